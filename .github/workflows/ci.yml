@@ -1,0 +1,24 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  test:
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    container:
+      # Debian 12 with micromamba. The sandbox makes namespaces and cgroups, which takes a privileged root.
+      image: mambaorg/micromamba:2-debian12-slim
+      options: --privileged --user root
+    steps:
+      - run: apt-get update && apt-get install --yes --no-install-recommends git iproute2
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          persist-credentials: false
+      - run: .ci/run

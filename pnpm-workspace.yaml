@@ -1,0 +1,5 @@
+packages:
+  - packages/*
+patchedDependencies:
+  "@kubernetes/client-node": patches/@kubernetes__client-node.patch
+updateNotifier: false

@@ -1,0 +1,140 @@
+# shellcheck shell=bash
+# Sourced by the scripts: installs the pinned tools into .cache and puts them on PATH.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=$(realpath -m "$root/.cache" 2>/dev/null)
+
+missing() {
+  echo "slipway: $1" >&2
+  exit 2
+}
+
+require_linux() {
+  [ "$(uname -s)" = Linux ] || missing "these scripts need Linux; run them in a Debian 12 machine or container."
+}
+
+require_root() {
+  require_linux
+  [ "$(id -u)" = 0 ] || missing "the sandbox's Kubernetes node needs root; run: sudo --preserve-env=PATH $0"
+  command -v ip >/dev/null || missing "the sandbox needs the ip command; run: apt-get install iproute2"
+}
+
+# once NAME LABEL INPUT...: runs install_NAME, unless it has finished before on the same input files.
+once() {
+  local name=$1 label=$2 stamp="$cache/stamps/$1" log="$cache/logs/$1.log" wanted began=$SECONDS job
+  shift 2
+  wanted=$({ echo "$cache" && declare -f "install_$name" && cat "$@"; } | sha256sum)
+  [ "$(cat "$stamp" 2>/dev/null)" != "$wanted" ] || return 0
+  rm -f "$stamp"
+
+  printf '%s ' "$label" >&2
+  # The ticker is the background job, so that Ctrl-C reaches the installer.
+  while sleep 3 && kill -0 $$ 2>/dev/null; do printf . >&2; done 9>&- >/dev/null &
+  job=$!
+  set +e
+  (
+    set -e
+    "install_$name"
+  ) >"$log" 2>&1 </dev/null
+  local status=$?
+  set -e
+  kill "$job"
+  if [ "$status" != 0 ]; then
+    printf ' failed; the end of %s:\n' "$log" >&2
+    tail -n 20 "$log" >&2
+    exit 1
+  fi
+  echo " $((SECONDS - began)) s" >&2
+  echo "$wanted" >"$stamp"
+}
+
+conda_client() {
+  command -v micromamba || command -v mamba || command -v conda
+}
+
+conda_prefix() {
+  rm -rf "${cache:?}/$1"
+  "$(conda_client)" create --yes --prefix "$cache/$1" --override-channels --channel conda-forge --file "$root/scripts/pins/$1.txt"
+}
+
+install_conda() {
+  conda_prefix conda
+}
+
+install_old_terraform() {
+  conda_prefix old-terraform
+}
+
+# Unpacked, not installed, and with package lists of its own: the machine gets no service and needs no root.
+install_debian() {
+  local apt=(apt-get -o "Dir::State::Lists=$cache/apt/lists" -o "Dir::Cache=$cache/apt" -o "APT::Sandbox::User=$(id -un)") packages package
+  rm -rf "$cache/apt" "$cache/debian"
+  mkdir -p "$cache/apt/lists/partial"
+  cd "$cache/apt" || return
+  mapfile -t packages <"$root/scripts/pins/debian.txt"
+  "${apt[@]}" update
+  "${apt[@]}" download "${packages[@]}"
+  for package in *.deb; do dpkg -x "$package" "$cache/debian"; done
+  rm -rf "$cache/apt"
+}
+
+install_packages() {
+  cd "$root" || return
+  npm install --prefix "$cache/pnpm" --no-audit --no-fund "$(node -p 'require("./package.json").packageManager')"
+  CI=true pnpm install --frozen-lockfile
+}
+
+install_links() {
+  mkdir -p "$cache/bin"
+  ln -sf "$root/bin/slipway.js" "$cache/bin/slipway"
+  ln -sf "$cache/old-terraform/bin/terraform" "$cache/bin/terraform-1.5.7"
+  ln -sf "$cache"/debian/usr/bin/{containerd,containerd-shim-runc-v2,ctr,docker-registry} "$cache/debian/usr/sbin/dockerd" "$cache/bin"
+}
+
+install_modules() {
+  go -C "$root/test/sample" mod download
+  go -C "$root/test/sample" tool controller-gen --version
+  go -C "$root/test/sample/terraform/provider" mod download
+}
+
+install_images() {
+  "$root/test/sandbox/make-images" "$cache"
+}
+
+lock_cache() {
+  mkdir -p "$cache/stamps" "$cache/logs"
+  exec 9>"$cache/lock"
+  flock 9
+}
+
+install_tools() {
+  require_linux
+  [ -x "$cache/conda/bin/node" ] || conda_client >/dev/null ||
+    missing "no conda client was found; install micromamba (https://mamba.readthedocs.io), mamba or conda, and put it on PATH."
+  command -v apt-get >/dev/null || missing "containerd and Docker come from Debian 12's packages; run this in a Debian 12 machine or container."
+
+  export PATH="$cache/bin:$cache/conda/bin:$cache/pnpm/node_modules/.bin:$root/node_modules/.bin:$PATH"
+  export GOTOOLCHAIN=local CHECKPOINT_DISABLE=1 ACT_DISABLE_VERSION_CHECK=1 NPM_CONFIG_UPDATE_NOTIFIER=false
+  unset GOROOT
+
+  lock_cache
+  [ -d "$root/node_modules" ] || rm -f "$cache/stamps/packages"
+  once conda "Installing Node, Go, Kubernetes, Terraform and act" "$root/scripts/pins/conda.txt"
+  once old_terraform "Installing Terraform 1.5.7" "$root/scripts/pins/old-terraform.txt"
+  once debian "Installing containerd, Docker and the image registry" "$root/scripts/pins/debian.txt"
+  once links "Linking the tools" /dev/null
+  once packages "Installing npm packages" "$root/package.json" "$root/pnpm-lock.yaml"
+  exec 9>&-
+}
+
+# The sandbox has no network, so all that the sample needs is fetched before.
+install_sample() {
+  local sums=("$cache/conda/go/VERSION" "$root/test/sample/go.sum")
+  lock_cache
+  [ -d "$(go env GOMODCACHE)/sigs.k8s.io" ] || rm -f "$cache/stamps/modules"
+  once modules "Fetching the sample's Go modules and compiling controller-gen" "${sums[@]}" "$root/test/sample/terraform/provider/go.sum"
+  if [ "$(id -u)" = 0 ]; then
+    once images "Compiling the sandbox's base images (minutes)" "${sums[@]}" "$root/test/sandbox/make-images" "$root/test/sandbox/pause/main.go"
+  fi
+  exec 9>&-
+}

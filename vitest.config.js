@@ -1,0 +1,15 @@
+import { defineConfig } from "vitest/config";
+
+const slow = { testTimeout: 600_000, hookTimeout: 600_000 };
+
+export default defineConfig({
+  test: {
+    maxWorkers: 2,
+    projects: [
+      { test: { name: "unit", include: ["packages/*/src/**/*.test.ts"], testTimeout: 30_000 } },
+      { test: { name: "sandbox", include: ["test/sandbox/*.test.ts"], ...slow } },
+      { test: { name: "services", include: ["test/e2e/*.test.ts"], ...slow } },
+      { test: { name: "node", include: ["test/e2e/node/*.test.ts"], ...slow } },
+    ],
+  },
+});
