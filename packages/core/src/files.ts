@@ -1,0 +1,36 @@
+import { createReadStream, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { causeOf, UsageError } from "./errors.ts";
+
+export const mebibyte = 2 ** 20;
+
+/** Reads a user's file as UTF-8 without its BOM. Streams, because the file may be a pipe or endless. */
+export async function readText(file: string, limit = mebibyte): Promise<string> {
+  let bytes: Buffer;
+  try {
+    bytes = Buffer.concat((await createReadStream(file, { end: limit }).toArray()) as Buffer[]);
+  } catch (error) {
+    throw new UsageError({ message: `The file cannot be read: ${causeOf(error)}.`, file });
+  }
+  if (bytes.length > limit)
+    throw new UsageError({ message: `The file is over the limit of ${limit / mebibyte} MiB.`, file });
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+  } catch {
+    throw new UsageError({ message: "The file is not UTF-8 text.", fix: "Save it as UTF-8.", file });
+  }
+}
+
+/** No shell sees a path in `with:` or in slipway.yaml, so `~` is expanded here. */
+export function resolvePath(directory: string, path: string): string {
+  return resolve(directory, path.replace(/^~(?=$|\/)/, homedir));
+}
+
+export function kindOfPath(path: string): "folder" | "file" | undefined {
+  try {
+    return statSync(path).isDirectory() ? "folder" : "file";
+  } catch {
+    return undefined;
+  }
+}

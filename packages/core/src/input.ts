@@ -1,0 +1,185 @@
+import { glob } from "tinyglobby";
+import { gather, UsageError } from "./errors.ts";
+import { kindOfPath, readText, resolvePath } from "./files.ts";
+import { listed, nearest, quoted } from "./wording.ts";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** Where a step runs: what relative paths and defaults are resolved against. */
+export interface Place {
+  directory: string;
+  /** Slipway's own folder for this job, outside the repository. */
+  jobFolder: string;
+  env: Environment;
+}
+
+/** One word of the vocabulary. It is required unless it has a default or is `optional`. */
+export interface Input<T> {
+  description: string;
+  shape: "text" | "boolean" | "list" | "pairs";
+  /** Throws a UsageError whose message reads well after the input's name. */
+  parse(text: string, place: Place): T | Promise<T>;
+  default?: Default;
+  optional?: boolean;
+  /** `content`: a path is no secret, but the file's content, given in its place, is. */
+  secret?: "value" | "content";
+  /** A decision about one run, which slipway.yaml refuses. */
+  oneRun?: boolean;
+}
+
+/** A literal, or one that depends on the place, with the words that document it. */
+export type Default = string | { says: string; find(place: Place): string | undefined };
+
+type Traits = Pick<Input<unknown>, "description" | "default" | "secret" | "oneRun">;
+type Parser<T> = Input<T>["parse"];
+
+export function optional<T>(input: Input<T>): Input<T | undefined> {
+  return { ...input, optional: true };
+}
+
+export function text<T>(traits: Traits, parse: Parser<T>): Input<T> {
+  return { ...traits, shape: "text", parse };
+}
+
+export function flag(traits: Traits): Input<boolean> {
+  return {
+    default: "false",
+    ...traits,
+    shape: "boolean",
+    parse(value) {
+      if (/^(true|yes|on|1)$/i.test(value)) return true;
+      if (/^(false|no|off|0)$/i.test(value)) return false;
+      throw new UsageError(`${quoted(value)} is neither true nor false.`);
+    },
+  };
+}
+
+/** Split on newlines and commas, but not on the commas of a glob's `{a,b}`. */
+export function list<T>(traits: Traits, parseItem: Parser<T | T[]>): Input<T[]> {
+  return {
+    ...traits,
+    shape: "list",
+    async parse(value, place) {
+      const items = (value.match(/(?:\{[^{}\n]*\}|[^,\n])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
+      if (items.length === 0 && value !== "") throw new UsageError("The list has no entries.");
+      const parsed = await gather(items.map(async (item) => parseItem(item, place)));
+      return [...new Set(parsed.flat() as T[])];
+    },
+  };
+}
+
+export function pairs(traits: Traits): Input<Record<string, string>> {
+  return { default: "", ...traits, shape: "pairs", parse: parsePairs };
+}
+
+function parsePairs(value: string): Record<string, string> {
+  const lines = value.split(/\r?\n/).map((line, index) => ({ line: line.trim(), number: index + 1 }));
+  const entries = lines.filter(({ line }) => line !== "" && !line.startsWith("#"));
+  // The lines are not quoted: they may be secret.
+  const malformed = entries.filter(({ line }) => !/^[A-Za-z_][\w.-]*=/.test(line));
+  if (malformed.length > 0)
+    throw new UsageError(malformed.map(({ number }) => ({ message: `Line ${number} is not KEY=VALUE.` })));
+  return Object.fromEntries(
+    entries.map(({ line }) => [line.slice(0, line.indexOf("=")), line.slice(line.indexOf("=") + 1)]),
+  );
+}
+
+export const verbatim: Parser<string> = (value) => value;
+
+export function matching(pattern: RegExp, what: string): (value: string) => string {
+  return (value) => {
+    if (pattern.test(value)) return value;
+    throw new UsageError(`${quoted(value)} is not ${what}.`);
+  };
+}
+
+export function oneOf<const T extends string>(...choices: T[]): (value: string) => T {
+  return (value) => {
+    const choice = choices.find((one) => one === value.toLowerCase());
+    if (choice !== undefined) return choice;
+    const meant = nearest(value, choices);
+    throw new UsageError({
+      message: `${quoted(value)} is not ${listed(choices, "or")}.`,
+      fix: meant && `Did you mean ${meant}?`,
+    });
+  };
+}
+
+/** Seconds, or units as kubectl takes them: `180`, `90s`, `2m30s`. In milliseconds. */
+export function duration(value: string): number {
+  const [, hours = 0, minutes = 0, seconds = 0] = /^(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s?)?$/i.exec(value) ?? [];
+  const total = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
+  if (total > 0 && total <= 86_400) return total * 1000;
+  throw new UsageError(`${quoted(value)} is not a time between 1s and 24h, such as 180, 90s or 2m30s.`);
+}
+
+export function httpUrl(value: string): string {
+  const url = URL.parse(value);
+  if (url?.password) throw new UsageError("The URL must not hold a password.");
+  if (url && /^https?:$/.test(url.protocol)) return url.href.replace(/\/$/, "");
+  throw new UsageError(`${quoted(value)} is not a URL that starts with https:// or http://.`);
+}
+
+export function anyPath(value: string, { directory }: Pick<Place, "directory">): string {
+  return resolvePath(directory, value);
+}
+
+export function existing(kind: "file" | "folder"): (value: string, place: Pick<Place, "directory">) => string {
+  return (value, { directory }) => {
+    const path = resolvePath(directory, value);
+    if (kindOfPath(path) === kind) return path;
+    throw new UsageError(`There is no ${kind} ${quoted(path)}.`);
+  };
+}
+
+/** A folder to write to, which need not exist yet. */
+export function outputFolder(value: string, { directory }: Place): string {
+  const path = resolvePath(directory, value);
+  if (kindOfPath(path) === "file") throw new UsageError(`${quoted(path)} is a file, not a folder.`);
+  return path;
+}
+
+/** A file, a folder, or a glob that matches some. */
+export async function paths(value: string, { directory }: Place): Promise<string[]> {
+  const path = resolvePath(directory, value);
+  if (kindOfPath(path)) return [path];
+  const matches = await glob(value, { cwd: directory, absolute: true, onlyFiles: false, expandDirectories: false });
+  if (matches.length === 0) throw new UsageError(`Nothing in ${directory} matches ${quoted(value)}.`);
+  return matches.map((match) => resolvePath(directory, match)).sort();
+}
+
+/** The default for a path that differs between layouts. */
+export function firstExisting(...candidates: string[]): Default {
+  return {
+    says: listed(
+      candidates.map((path) => `\`${path}\``),
+      "or",
+    ),
+    find: ({ directory }) => candidates.find((path) => kindOfPath(resolvePath(directory, path))),
+  };
+}
+
+/** A settings file that was given by its path or by its content. */
+export interface Document {
+  text: string;
+  file?: string;
+}
+
+/** Several lines, JSON, or more base64 than a path would be. */
+export function isContent(value: string): boolean {
+  return /[\n{]/.test(value) || /^[A-Za-z\d][A-Za-z\d+/]{99,}=*$/.test(value);
+}
+
+export async function pathOrContent(value: string, place: Place): Promise<Document> {
+  if (isContent(value)) {
+    const isBase64 = /^[A-Za-z\d+/=\s]+$/.test(value);
+    return { text: new TextDecoder().decode(Buffer.from(value, isBase64 ? "base64" : "utf8")) };
+  }
+  const file = resolvePath(place.directory, value);
+  // What is no file may be mangled content, so only a plain path is repeated.
+  if (!kindOfPath(file))
+    throw new UsageError(
+      /^[\w./~-]+$/.test(value) ? `There is no file ${quoted(file)}.` : "It is neither a file's path nor its content.",
+    );
+  return { text: await readText(file), file };
+}

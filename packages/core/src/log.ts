@@ -1,0 +1,18 @@
+import { stripVTControlCharacters } from "node:util";
+
+export interface Log {
+  info(text: string): void;
+  warn(text: string): void;
+}
+
+/**
+ * Makes text safe to print where a runner or a terminal reads it. The Actions runner obeys a line that starts with
+ * `::`, and `##[` anywhere in a line, on either stream.
+ */
+export function inert(text: string): string {
+  return stripVTControlCharacters(text)
+    .replace(/\r\n?/g, "\n")
+    .replace(/[^\P{Cc}\n\t]/gu, "")
+    .replace(/^([^\S\n]*):(?=:)/gm, "$1: ")
+    .replaceAll("##[", "## [");
+}

@@ -1,0 +1,91 @@
+import { gather, type Problem, problemsOf, UsageError } from "./errors.ts";
+import { type Input, isContent, type Place } from "./input.ts";
+import type { Context, Result, Step } from "./step.ts";
+import { kebabCase } from "./wording.ts";
+
+/** A value as a user gave it. */
+export interface Setting {
+  text: string;
+  file?: string;
+  line?: number;
+}
+
+/** One place that settings come from, keyed by kebab-case name. */
+export type Source = ReadonlyMap<string, Setting>;
+
+/** The first source with a value wins. An empty value means unset, as a workflow passes on what it was not given. */
+export function lookUp(name: string, sources: Source[]): Setting | undefined {
+  return sources.map((source) => source.get(name)).find((setting) => setting?.text.trim());
+}
+
+export function isSecret(input: Input<unknown>, text: string): boolean {
+  return input.secret === "value" || (input.secret === "content" && isContent(text.trim()));
+}
+
+export function variableOf(name: string): string {
+  return `SLIPWAY_${name.toUpperCase().replaceAll("-", "_")}`;
+}
+
+export async function resolveInput<T>(
+  name: string,
+  input: Input<T>,
+  sources: Source[],
+  place: Place,
+): Promise<T | undefined> {
+  const setting = lookUp(name, sources);
+  const text = setting?.text ?? (typeof input.default === "object" ? input.default.find(place) : input.default);
+  if (text === undefined) {
+    if (input.optional) return undefined;
+    throw new UsageError(missing(name, input));
+  }
+  try {
+    // Spaces can be part of a password. The line break that `echo` and editors add is not.
+    return await input.parse(input.secret === "value" ? text.replace(/[\r\n]+$/, "") : text.trim(), place);
+  } catch (error) {
+    const where = { file: setting?.file, line: setting?.line };
+    const label = setting ? name : `${name} (its default)`;
+    throw new UsageError(
+      problemsOf(error).map((one) => ({ ...(one.file ? {} : where), ...one, message: `${label}: ${one.message}` })),
+    );
+  }
+}
+
+function missing(name: string, input: Input<unknown>): Problem {
+  const looked =
+    typeof input.default === "object"
+      ? `, and its default (${input.default.says.replaceAll("`", "")}) was not found`
+      : "";
+  return {
+    message: `${name} is not set${looked}.`,
+    fix:
+      input.secret === "value"
+        ? `Give it in with:, as ${variableOf(name)} or with --${name}-file. A fork's pull request gets no secrets.`
+        : `Give it in with:, as --${name}, as ${variableOf(name)} or in slipway.yaml.`,
+  };
+}
+
+/** Checks all inputs and needs, changing nothing, and returns the step's work. Throws every mistake together. */
+export async function prepare(step: Step, sources: Source[], context: Context): Promise<() => Promise<Result>> {
+  const inputs: Record<string, unknown> = {};
+  const resolving = Object.entries(step.inputs).map(async ([key, input]) => {
+    try {
+      inputs[key] = await resolveInput(kebabCase(key), input, sources, context);
+    } catch (error) {
+      // A need that reads a bad input ends with that input's mistake, which `gather` lists once.
+      Object.defineProperty(inputs, key, {
+        get() {
+          throw error;
+        },
+      });
+      throw error;
+    }
+  });
+  await Promise.allSettled(resolving);
+
+  const needs: Record<string, unknown> = {};
+  const loading = Object.entries(step.needs).map(async ([key, load]) => {
+    needs[key] = await load(inputs, context);
+  });
+  await gather([...resolving, ...loading]);
+  return () => step.run(inputs, context, needs);
+}

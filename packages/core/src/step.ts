@@ -1,0 +1,66 @@
+import type { Problem } from "./errors.ts";
+import type { Input, Place } from "./input.ts";
+import type { Log } from "./log.ts";
+
+export interface Context extends Place {
+  log: Log;
+  /** Aborted when the user or the runner cancels. */
+  signal: AbortSignal;
+  /** A private folder that is removed when the step ends. */
+  scratch: string;
+  /** Keeps a value that was derived from a secret, or read from a file, out of all that Slipway prints or stores. */
+  conceal(secret: string | undefined): void;
+}
+
+export interface Output<T> {
+  description: string;
+  type: "string" | "boolean" | "JSON";
+  /** Never set: it carries the value's type. */
+  value?: T;
+}
+
+export const output = {
+  string: (description: string): Output<string> => ({ description, type: "string" }),
+  boolean: (description: string): Output<boolean> => ({ description, type: "boolean" }),
+  json: <T>(description: string): Output<T> => ({ description, type: "JSON" }),
+};
+
+export interface Result<Outputs = Record<string, unknown>> {
+  /** One line, for logs and tables. */
+  summary: string;
+  outputs: Outputs;
+  /** Rows of details; the first holds the headings. */
+  table?: string[][];
+  /** Any problem fails the step, which still gives its outputs. */
+  problems?: Problem[];
+}
+
+type Inputs = Record<string, Input<unknown>>;
+type Outputs = Record<string, Output<unknown>>;
+type Needs<I extends Inputs> = Record<string, (inputs: Values<I>, context: Context) => unknown>;
+
+export type Values<I extends Inputs> = { [Key in keyof I]: I[Key] extends Input<infer T> ? T : never };
+
+/** Keys are camelCase here and kebab-case wherever users see them. */
+export interface Step<I extends Inputs = Inputs, O extends Outputs = Outputs, N extends Needs<I> = Needs<I>> {
+  description: string;
+  /** There is a command for it, but no action. */
+  terminalOnly?: boolean;
+  inputs: I;
+  outputs: O;
+  /**
+   * What the step needs before it can work: tools found, files parsed, keys unlocked. These change nothing.
+   * All of them run, also beside bad inputs, so that every mistake is reported at once.
+   */
+  needs: N;
+  run(
+    inputs: Values<I>,
+    context: Context,
+    needs: { [Key in keyof N]: Awaited<ReturnType<N[Key]>> },
+  ): Promise<Result<{ [Key in keyof O]: Required<O[Key]>["value"] }>>;
+}
+
+/** Checks the declaration against its own inputs and outputs, and then forgets their types, for the hosts. */
+export function defineStep<I extends Inputs, O extends Outputs, N extends Needs<I>>(step: Step<I, O, N>): Step {
+  return step as unknown as Step;
+}

@@ -1,0 +1,46 @@
+import { appendFile } from "node:fs/promises";
+import * as runner from "@actions/core";
+import { causeOf, type Environment, inert, type Problem, type Setting } from "@slipway/core";
+import { loadStep } from "@slipway/pipeline";
+import { execute, exitCodes } from "./execute.ts";
+import { describeProblem, pathFrom, renderClosing, renderMarkdown } from "./render.ts";
+import { inputsOf, type NamedInputs, unknownInput } from "./step-inputs.ts";
+import type { Given } from "./variables.ts";
+
+export async function action(name: string): Promise<number> {
+  const step = await loadStep(name);
+  if (!step) throw new Error(`The bundle has no step ${name}`);
+  const { env } = process;
+  const record = await execute(name, step, {
+    given: readWith(env, inputsOf(step)),
+    log: { info: runner.info, warn: runner.warning },
+    mask: runner.setSecret,
+  });
+
+  const workspace = env.GITHUB_WORKSPACE ?? process.cwd();
+  for (const [key, value] of Object.entries(record.outputs)) runner.setOutput(key, value);
+  for (const problem of record.problems ?? []) {
+    const file = problem.file && pathFrom(workspace, problem.file);
+    runner.error(inert(describeProblem(problem, workspace)), { title: name, file, startLine: problem.line });
+  }
+  runner.info(renderClosing(record));
+  if (env.GITHUB_STEP_SUMMARY) {
+    await appendFile(env.GITHUB_STEP_SUMMARY, renderMarkdown(record, workspace)).catch((error: unknown) => {
+      runner.warning(`The summary could not be written: ${causeOf(error)}`);
+    });
+  }
+  return exitCodes[record.status];
+}
+
+/** The runner passes on every `with:` key, declared or not, and at most warns of a misspelt one. */
+function readWith(env: Environment, inputs: NamedInputs): Given {
+  const source = new Map<string, Setting>();
+  const mistakes: Problem[] = [];
+  for (const [variable, text = ""] of Object.entries(env)) {
+    if (!variable.startsWith("INPUT_")) continue;
+    const name = variable.slice("INPUT_".length).toLowerCase();
+    if (inputs.has(name)) source.set(name, { text });
+    else mistakes.push(unknownInput(name, inputs));
+  }
+  return { source, mistakes };
+}

@@ -1,0 +1,52 @@
+import { styleText } from "node:util";
+import { inert, nearest, quoted } from "@slipway/core";
+import { loadStep, stepNames } from "@slipway/pipeline";
+import { execute, exitCodes } from "./execute.ts";
+import { readFlags } from "./flags.ts";
+import { overview, stepHelp } from "./help.ts";
+import { describeProblem, renderClosing } from "./render.ts";
+import { inputsOf } from "./step-inputs.ts";
+import { version } from "./version.ts";
+
+const say = (text: string): void => void process.stderr.write(`${text}\n`);
+const label = (colour: "red" | "yellow", word: string): string =>
+  styleText(colour, `${word}:`, { stream: process.stderr });
+
+function print(text: string): number {
+  process.stdout.write(`${text}\n`);
+  return exitCodes.done;
+}
+
+export async function cli([name, ...args]: string[]): Promise<number> {
+  // A reader that has gone, as in `slipway … | head`, must not end a deploy midway.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
+
+  if (name === undefined) {
+    say(await overview());
+    return exitCodes.refused;
+  }
+  if (name === "--version") return print(version);
+  if (/^(--help|-h|help)$/.test(name)) return args[0] ? cli([args[0], "--help"]) : print(await overview());
+
+  const step = await loadStep(name);
+  if (!step) {
+    const meant = nearest(name, stepNames);
+    const word = quoted(name.replace(/=.*/s, ""));
+    say(
+      `${label("red", "error")} ${inert(word)} is not a step. ${meant ? `Did you mean ${meant}?` : "slipway --help lists them."}`,
+    );
+    return exitCodes.refused;
+  }
+  const flags = await readFlags(args, inputsOf(step));
+  if (flags.help) return print(stepHelp(name, step));
+
+  const warn = (text: string): void => {
+    say(`${label("yellow", "warning")} ${text}`);
+  };
+  const record = await execute(name, step, { given: flags, log: { info: say, warn } });
+  for (const problem of record.problems ?? [])
+    say(`${label("red", "error")} ${inert(describeProblem(problem, process.cwd()))}`);
+  say(renderClosing(record));
+  if (flags.json) print(JSON.stringify(record.outputs));
+  return exitCodes[record.status];
+}

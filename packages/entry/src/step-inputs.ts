@@ -1,0 +1,35 @@
+import { type Input, kebabCase, nearest, type Problem, type Step } from "@slipway/core";
+import { config, vocabulary, workingDirectory } from "@slipway/pipeline";
+
+export type NamedInputs = ReadonlyMap<string, Input<unknown>>;
+
+/** A step's own inputs and the two that every step takes, under the names that users see. */
+export function inputsOf(step: Step): NamedInputs {
+  return new Map(
+    Object.entries({ ...step.inputs, workingDirectory, config }).map(([key, input]) => [kebabCase(key), input]),
+  );
+}
+
+export function unknownInput(name: string, inputs: NamedInputs, prefix = ""): Problem {
+  const meant = nearest(name, [...inputs.keys()]);
+  const owner = vocabulary.has(name) ? "belongs to another step" : "is not an input of this step";
+  return {
+    message: `${prefix}${name} ${owner}.`,
+    fix: meant ? `Did you mean ${prefix}${meant}?` : `Its inputs are ${[...inputs.keys()].join(", ")}.`,
+  };
+}
+
+/** The description with all that the declaration knows, for `--help`, action.yml and the reference. */
+export function describeInput(input: Input<unknown>): string {
+  const fallback = typeof input.default === "object" ? input.default.says : input.default && `\`${input.default}\``;
+  const notes = [
+    input.description,
+    input.shape === "list" && "A list.",
+    input.shape === "pairs" && "One `KEY=VALUE` a line.",
+    input.secret === "value" && "Secret.",
+    input.secret === "content" && "The content is a secret; a path is not.",
+    fallback && `Default: ${fallback}.`,
+    input.default === undefined && !input.optional && "Required.",
+  ];
+  return notes.filter(Boolean).join(" ");
+}

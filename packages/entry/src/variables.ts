@@ -1,0 +1,26 @@
+import { type Environment, nearest, type Problem, type Setting, type Source, variableOf } from "@slipway/core";
+import { vocabulary } from "@slipway/pipeline";
+
+export interface Given {
+  source: Source;
+  mistakes: Problem[];
+}
+
+/** `SLIPWAY_*`. Users have variables of their own with this prefix, so only a near miss is a mistake. */
+export function readVariables(env: Environment): Given {
+  const source = new Map<string, Setting>();
+  const mistakes: Problem[] = [];
+  for (const [variable, text = ""] of Object.entries(env)) {
+    if (!variable.startsWith("SLIPWAY_")) continue;
+    const name = variable.slice("SLIPWAY_".length).toLowerCase().replaceAll("_", "-");
+    if (vocabulary.has(name)) {
+      source.set(name, { text });
+      continue;
+    }
+    // Among names as short as REF or DIR, two edits reach unrelated words.
+    const meant = name.length > 4 ? nearest(name, [...vocabulary.keys()]) : undefined;
+    if (meant)
+      mistakes.push({ message: `${variable} is no input of Slipway's.`, fix: `Did you mean ${variableOf(meant)}?` });
+  }
+  return { source, mistakes };
+}
