@@ -1,0 +1,36 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway operator-deploy
+description: Deploy the operator's manifests with a new image, and wait for the rollout.
+inputs:
+  manifests:
+    description: "The operator's manifests: files, folders, globs or kustomize folders. A list. Default: `deployments/k8s` or `config/default`."
+  image-ref:
+    description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
+  replace-image:
+    description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, and kubebuilder's `controller`."
+  namespace:
+    description: The namespace of objects that name none, if not the context's. An object that names another is refused.
+  kubeconfig:
+    description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+  kube-context:
+    description: The kubeconfig's context to use, if not its current one.
+  pull-secret:
+    description: The pull secret that the pods are made to reference. With a login, it is created or updated.
+  pull-username:
+    description: The user that the cluster pulls the image as.
+  pull-password:
+    description: The password or token of `pull-username`. Secret.
+  rollout-timeout:
+    description: "How long a rollout may take, such as `180`, `90s` or `5m`. Default: `180s`."
+  dry-run:
+    description: "Check everything and say what would change, but change nothing. Default: `false`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
+outputs:
+  objects:
+    description: "Each object's `kind`, `name`, `namespace` and `action`: `created`, `configured` or `unchanged`."
+runs:
+  using: node24
+  main: main.js

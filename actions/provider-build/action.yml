@@ -1,0 +1,32 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway provider-build
+description: Cross-build the Terraform provider into reproducible zips.
+inputs:
+  provider:
+    description: The provider's source address, such as `registry.example.com/acme/demo`. Required.
+  provider-directory:
+    description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
+  version:
+    description: The provider's version, such as `1.2.3` or `v1.2.3`. Required.
+  platforms:
+    description: The release's Go targets, such as `linux/amd64`. By default linux and darwin on amd64 and arm64, and windows/amd64, are built, and whatever was built is published. A list.
+  artifacts:
+    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+  dev-directory:
+    description: A folder for `dev_overrides`, which gets this machine's binary in place of any older one.
+  ldflags:
+    description: More linker flags, after `-s -w -X main.version=VERSION`.
+  build-tags:
+    description: Go build tags for the provider. A list.
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
+outputs:
+  artifacts:
+    description: The folder that holds the zips.
+  version:
+    description: The version, without a `v`.
+runs:
+  using: node24
+  main: main.js

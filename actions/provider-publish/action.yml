@@ -1,0 +1,48 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway provider-publish
+description: Checksum and sign the provider's zips, and publish them to an S3 bucket.
+inputs:
+  provider:
+    description: The provider's source address, such as `registry.example.com/acme/demo`. Required.
+  version:
+    description: The provider's version, such as `1.2.3` or `v1.2.3`.
+  artifacts:
+    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+  platforms:
+    description: The release's Go targets, such as `linux/amd64`. By default linux and darwin on amd64 and arm64, and windows/amd64, are built, and whatever was built is published. A list.
+  provider-directory:
+    description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
+  bucket:
+    description: The S3 bucket of the provider registry. Required.
+  bucket-prefix:
+    description: The folder in the bucket that the registry's host serves as its root.
+  s3-endpoint:
+    description: "The store's URL. Default: that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
+  s3cfg:
+    description: An `.s3cfg`, as a path or as content. Without one, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
+  layout:
+    description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
+  gpg-private-key:
+    description: The armored signing key. It may be indented or wrapped in base64. Secret. Required.
+  gpg-passphrase:
+    description: The signing key's passphrase. Secret.
+  gpg-key-id:
+    description: The id or fingerprint of the key or subkey to sign with, if `gpg-private-key` holds several.
+  verify:
+    description: "After publishing, fetch the version from the registry's host as a client does. Default: `true`."
+  dry-run:
+    description: "Check everything and say what would change, but change nothing. Default: `false`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
+outputs:
+  published:
+    description: False if the version was there already, and in a dry run.
+  key-id:
+    description: The id of the key that the version is signed with.
+  version:
+    description: The version, without a `v`.
+runs:
+  using: node24
+  main: main.js

@@ -1,0 +1,71 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { ask, type Context, findGo, findTool, kindOfPath, readText, UsageError } from "@slipway/core";
+
+const goPackage = "sigs.k8s.io/controller-tools/cmd/controller-gen";
+export const versionAnnotation = /controller-gen\.kubebuilder\.io\/version: "?(\S+?)"?\s/;
+
+export interface ControllerGen {
+  program: string;
+  args: string[];
+  /** Why this one, for the log. */
+  origin: string;
+}
+
+/** controller-gen stamps its version into each CRD, so any but the project's own would show as drift. */
+export async function findControllerGen(
+  context: Context,
+  given: string | undefined,
+  crdFolder: string,
+): Promise<ControllerGen> {
+  const go = await findGo(context);
+  const release = (version: string, origin: string): ControllerGen => ({
+    program: go,
+    args: ["run", `${goPackage}@${version}`],
+    origin: `${version}, ${origin}`,
+  });
+  const read = async (path: string): Promise<string> =>
+    kindOfPath(path) === "file" ? readText(path, 32 * 2 ** 20) : "";
+
+  if (given !== undefined) {
+    if (/^v?\d+\.\d+\.\d+$/.test(given)) return release(given.replace(/^v?/, "v"), "as asked");
+    return {
+      program: await findTool(given, context, "Give controller-gen a program, or a version such as v0.21.0."),
+      args: [],
+      origin: given,
+    };
+  }
+  if (new RegExp(`^\\s*(tool\\s+)?${goPackage}\\s*(//.*)?$`, "m").test(await read(join(context.directory, "go.mod")))) {
+    return { program: go, args: ["tool", "controller-gen"], origin: "the tool in go.mod" };
+  }
+
+  const makefile = await read(join(context.directory, "Makefile"));
+  const pinned = /(?:^\s*CONTROLLER_(?:TOOLS|GEN)_VERSION\s*[?:]?=\s*|controller-gen@)(v\d+\.\d+\.\d+)/m.exec(
+    makefile,
+  )?.[1];
+  let stamped: string | undefined;
+  for (const name of kindOfPath(crdFolder) ? (await readdir(crdFolder)).sort() : []) {
+    stamped ??= /^v\d.*/.exec(versionAnnotation.exec(await read(join(crdFolder, name)))?.[1] ?? "")?.[0];
+  }
+
+  // The project's bin/ outranks the stamp, which is out of date just after an upgrade.
+  const candidates = [
+    ["bin/controller-gen", pinned],
+    [`bin/controller-gen-${pinned ?? stamped ?? ""}`, pinned],
+    ["controller-gen", pinned ?? stamped],
+  ] as const;
+  for (const [name, version] of candidates) {
+    const program = await findTool(name, context, "").catch(() => undefined);
+    if (
+      program &&
+      (!version || (await ask(context, { program, args: ["--version"] }).catch(() => "")).endsWith(` ${version}`))
+    )
+      return { program, args: [], origin: program };
+  }
+  if (pinned) return release(pinned, "as the Makefile says");
+  if (stamped) return release(stamped, "which made the existing CRDs");
+  throw new UsageError({
+    message: "controller-gen was not found in go.mod, in bin/ or on PATH, and no Makefile or CRD names a version.",
+    fix: `Run: go get -tool ${goPackage}`,
+  });
+}

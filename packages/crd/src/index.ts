@@ -1,0 +1,4 @@
+export * from "./controller-gen.ts";
+export * from "./drift.ts";
+export * from "./generate.ts";
+export * from "./read.ts";

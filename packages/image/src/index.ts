@@ -1,0 +1,4 @@
+export * from "./buildx.ts";
+export * from "./docker-config.ts";
+export * from "./login.ts";
+export * from "./reference.ts";

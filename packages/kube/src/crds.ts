@@ -1,0 +1,34 @@
+import type { Condition, KubeObject } from "./objects.ts";
+
+export interface Schema {
+  type?: string;
+  properties?: Record<string, Schema>;
+  items?: Schema;
+  additionalProperties?: Schema | boolean;
+  required?: string[];
+  [keyword: string]: unknown;
+}
+
+export interface CrdVersion {
+  name: string;
+  served: boolean;
+  storage: boolean;
+  schema?: { openAPIV3Schema?: Schema };
+  subresources?: Record<string, unknown>;
+  [field: string]: unknown;
+}
+
+export interface Crd extends KubeObject {
+  spec: {
+    group: string;
+    scope: string;
+    names: { kind: string; plural: string; [field: string]: unknown };
+    versions: CrdVersion[];
+    [field: string]: unknown;
+  };
+  status?: { conditions?: Condition[] | null; storedVersions?: string[] | null };
+}
+
+export function crdPath(name: string): string {
+  return `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${encodeURIComponent(name)}`;
+}

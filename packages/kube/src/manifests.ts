@@ -1,0 +1,86 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import {
+  ask,
+  CommandFailure,
+  type Context,
+  findTool,
+  gather,
+  isRecord,
+  kindOfPath,
+  listed,
+  readText,
+  UsageError,
+} from "@slipway/core";
+import type { KubeObject, Manifest } from "./objects.ts";
+import { manifestLimits, parseDocuments } from "./yaml.ts";
+
+const kustomization = /(^|[/\\])(kustomization\.ya?ml|Kustomization)$/;
+
+/** Reads files, folders (not their subfolders, as with kubectl) and kustomize folders. */
+export async function readManifests(context: Context, paths: string[]): Promise<Manifest[]> {
+  const sources = new Set((await Promise.all(paths.map(sourcesAt))).flat());
+  const read = async (file: string): Promise<Manifest[]> =>
+    parseManifests(
+      kustomization.test(file) ? await kustomize(context, file) : await readText(file, manifestLimits.bytes),
+      file,
+    );
+  const manifests = (await gather([...sources].map(read))).flat();
+  if (manifests.length === 0) throw new UsageError(`There is no Kubernetes object in ${listed(paths, "or")}.`);
+  return manifests;
+}
+
+async function sourcesAt(path: string): Promise<string[]> {
+  if (kindOfPath(path) !== "folder") return [path];
+  const files = (await readdir(path))
+    .sort()
+    .map((name) => join(path, name))
+    .filter((file) => kindOfPath(file) === "file");
+  const recipe = files.find((file) => kustomization.test(file));
+  return recipe ? [recipe] : files.filter((file) => /\.(ya?ml|json)$/i.test(file));
+}
+
+async function kustomize(context: Context, file: string): Promise<string> {
+  const program = await findTool("kubectl", context, `Install kubectl, which builds ${file}.`);
+  try {
+    return await ask(context, { program, args: ["kustomize", join(file, "..")] });
+  } catch (error) {
+    if (!(error instanceof CommandFailure)) throw error;
+    throw new UsageError({ message: "kustomize cannot build this folder.", file, evidence: error.lines.join("\n") });
+  }
+}
+
+export function parseManifests(text: string, file: string): Manifest[] {
+  const objects = parseDocuments(text, file).flatMap(itemsOf);
+  const problems = objects.flatMap((object, index) => {
+    const lacking = lackingIn(object);
+    return lacking.length > 0
+      ? [{ message: `Object ${index + 1} has no ${listed(lacking, "or")} that is a string.`, file }]
+      : [];
+  });
+  if (problems.length > 0) throw new UsageError(problems);
+  return objects.map((object) => ({ object: object as KubeObject, file }));
+}
+
+function itemsOf(document: unknown): unknown[] {
+  if (
+    !isRecord(document) ||
+    typeof document.kind !== "string" ||
+    !document.kind.endsWith("List") ||
+    !("items" in document)
+  )
+    return [document];
+  // The items of a typed list, such as ConfigMapList, may leave out their kind.
+  const implied =
+    document.kind === "List" ? {} : { apiVersion: document.apiVersion, kind: document.kind.slice(0, -"List".length) };
+  return [document.items ?? []]
+    .flat()
+    .flatMap((item: unknown) => itemsOf(isRecord(item) ? { ...implied, ...item } : item));
+}
+
+function lackingIn(object: unknown): string[] {
+  const { apiVersion, kind, metadata } = isRecord(object) ? object : {};
+  const { name, namespace } = isRecord(metadata) ? metadata : {};
+  const fields = { apiVersion, kind, "metadata.name": name, "metadata.namespace": namespace || "unset" };
+  return Object.entries(fields).flatMap(([field, value]) => (typeof value === "string" && value !== "" ? [] : [field]));
+}

@@ -1,0 +1,24 @@
+import type { Step } from "@slipway/core";
+
+/** In the order of a release. Each step is a chunk of its own, loaded when it is used. */
+const catalog = new Map<string, () => Promise<{ default: Step }>>([
+  ["crd-generate", () => import("./steps/crd-generate.ts")],
+  ["crd-apply", () => import("./steps/crd-apply.ts")],
+  ["image-publish", () => import("./steps/image-publish.ts")],
+  ["operator-deploy", () => import("./steps/operator-deploy.ts")],
+  ["provider-build", () => import("./steps/provider-build.ts")],
+  ["provider-publish", () => import("./steps/provider-publish.ts")],
+  ["registry-verify", () => import("./steps/registry-verify.ts")],
+  ["terraform-apply", () => import("./steps/terraform-apply.ts")],
+  ["keygen", () => import("./steps/keygen.ts")],
+]);
+
+export const stepNames = [...catalog.keys()];
+
+export async function loadStep(name: string): Promise<Step | undefined> {
+  return (await catalog.get(name)?.())?.default;
+}
+
+export async function loadSteps(): Promise<Map<string, Step>> {
+  return new Map(await Promise.all([...catalog].map(async ([name, load]) => [name, (await load()).default] as const)));
+}

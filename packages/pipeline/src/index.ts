@@ -1,0 +1,3 @@
+export * from "./catalog.ts";
+export { config, workingDirectory } from "./inputs/run.ts";
+export * from "./vocabulary.ts";

@@ -1,0 +1,64 @@
+import { join } from "node:path";
+import {
+  existing,
+  firstExisting,
+  list,
+  matching,
+  optional,
+  outputFolder,
+  type Place,
+  text,
+  verbatim,
+} from "@slipway/core";
+import { parseAddress, parsePlatform, parseVersion } from "@slipway/provider";
+
+export const provider = text(
+  { description: "The provider's source address, such as `registry.example.com/acme/demo`." },
+  parseAddress,
+);
+
+export const providerDirectory = text(
+  {
+    description: "The folder of the provider's main package.",
+    default: firstExisting("terraform/provider", "provider"),
+  },
+  existing("folder"),
+);
+
+export const version = text({ description: "The provider's version, such as `1.2.3` or `v1.2.3`." }, parseVersion);
+
+export const platforms = optional(
+  list(
+    {
+      description:
+        "The release's Go targets, such as `linux/amd64`. By default linux and darwin on amd64 and arm64, and windows/amd64, are built, and whatever was built is published.",
+    },
+    parsePlatform,
+  ),
+);
+
+export const ownArtifacts = ({ jobFolder }: Place): string => join(jobFolder, "artifacts");
+
+export const artifacts = list(
+  {
+    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders.",
+    default: { says: "a folder of Slipway's, outside the repository", find: ownArtifacts },
+  },
+  outputFolder,
+);
+
+export const devDirectory = optional(
+  text(
+    { description: "A folder for `dev_overrides`, which gets this machine's binary in place of any older one." },
+    outputFolder,
+  ),
+);
+
+export const ldflags = optional(
+  text({ description: "More linker flags, after `-s -w -X main.version=VERSION`." }, verbatim),
+);
+
+export const buildTags = list(
+  { description: "Go build tags for the provider.", default: "" },
+  matching(/^[\w.]+$/, "a build tag"),
+);

@@ -1,0 +1,105 @@
+import {
+  flag,
+  httpUrl,
+  matching,
+  oneOf,
+  optional,
+  outputFolder,
+  pathOrContent,
+  quoted,
+  text,
+  UsageError,
+  verbatim,
+} from "@slipway/core";
+
+export const bucket = text({ description: "The S3 bucket of the provider registry." }, (value) =>
+  matching(
+    /^[\w][\w.:-]{2,254}$/,
+    "a bucket's name. A folder in the bucket goes in bucket-prefix",
+  )(value.replace(/^s3:\/\/|\/$/gi, "")),
+);
+
+export const bucketPrefix = text(
+  { description: "The folder in the bucket that the registry's host serves as its root.", default: "" },
+  (value) => {
+    const parts = value.split("/").filter(Boolean);
+    if (parts.every((part) => /^(?!\.+$)[\w.:=@-]+$/.test(part))) return parts.map((part) => `${part}/`).join("");
+    throw new UsageError(`${quoted(value)} is not a folder such as terraform/registry.`);
+  },
+);
+
+export const s3Endpoint = optional(
+  text(
+    {
+      description: "The store's URL.",
+      default: { says: "that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS", find: () => undefined },
+    },
+    httpUrl,
+  ),
+);
+
+export const s3cfg = optional(
+  text(
+    {
+      description:
+        "An `.s3cfg`, as a path or as content. Without one, credentials come from the AWS SDK's usual chain.",
+      secret: "content",
+    },
+    pathOrContent,
+  ),
+);
+
+export const layout = text(
+  {
+    description:
+      "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket.",
+    default: "static",
+  },
+  oneOf("static", "listing"),
+);
+
+export const gpgPrivateKey = text(
+  { description: "The armored signing key. It may be indented or wrapped in base64.", secret: "value" },
+  verbatim,
+);
+
+export const gpgPassphrase = optional(
+  text({ description: "The signing key's passphrase.", secret: "value" }, verbatim),
+);
+
+export const gpgKeyId = optional(
+  text(
+    { description: "The id or fingerprint of the key or subkey to sign with, if `gpg-private-key` holds several." },
+    (value) => matching(/^[\dA-F]{8,64}$/, "a key's id or fingerprint")(value.replace(/^0x|\s|!$/gi, "").toUpperCase()),
+  ),
+);
+
+export const verify = flag({
+  description: "After publishing, fetch the version from the registry's host as a client does.",
+  default: "true",
+});
+
+export const repair = flag({
+  description: "First rebuild the list of versions from the releases that are whole in the bucket.",
+  oneRun: true,
+});
+
+export const keyName = text(
+  { description: "The name on the new key.", default: "Terraform provider releases" },
+  matching(/^[^<>\n]+$/, "a name"),
+);
+
+export const keyEmail = optional(
+  text(
+    { description: "The e-mail address on the new key." },
+    matching(/^[^\s<>@]+@[^\s<>@]+\.[^\s<>@]+$/, "an e-mail address"),
+  ),
+);
+
+export const keyDirectory = text(
+  {
+    description: "The folder that the new key is written to. Keep it out of the repository.",
+    default: "~/.config/slipway",
+  },
+  outputFolder,
+);

@@ -1,0 +1,70 @@
+import { breakingProblems, defineStep, findingsTable, optional, output } from "@slipway/core";
+import {
+  checkAdvertisedKey,
+  formatAddress,
+  formatPlatform,
+  publish,
+  readRelease,
+  unlockKey,
+  verifyRegistry,
+} from "@slipway/provider";
+import { bucketInputs, openBucket } from "../bucket-access.ts";
+import { artifacts, platforms, provider, providerDirectory, version } from "../inputs/provider.ts";
+import { gpgKeyId, gpgPassphrase, gpgPrivateKey, verify } from "../inputs/registry.ts";
+import { dryRun } from "../inputs/run.ts";
+
+export default defineStep({
+  description: "Checksum and sign the provider's zips, and publish them to an S3 bucket.",
+  inputs: {
+    provider,
+    version: optional(version),
+    artifacts,
+    platforms,
+    providerDirectory: optional(providerDirectory),
+    ...bucketInputs,
+    gpgPrivateKey,
+    gpgPassphrase,
+    gpgKeyId,
+    verify,
+    dryRun,
+  },
+  outputs: {
+    published: output.boolean("False if the version was there already, and in a dry run."),
+    keyId: output.string("The id of the key that the version is signed with."),
+    version: output.string("The version, without a `v`."),
+  },
+  needs: {
+    release: (inputs) =>
+      readRelease(inputs.artifacts, {
+        address: inputs.provider,
+        version: inputs.version,
+        platforms: inputs.platforms,
+        sourceFolder: inputs.providerDirectory,
+      }),
+    key: (inputs, context) =>
+      unlockKey(context, { armored: inputs.gpgPrivateKey, passphrase: inputs.gpgPassphrase, id: inputs.gpgKeyId }),
+    bucket: openBucket,
+  },
+  async run({ layout, dryRun, verify }, context, { release, key, bucket }) {
+    const { address, version, packages } = release;
+    const isAdvertised = layout === "listing" && (await checkAdvertisedKey(context, address, key, verify));
+    const { isNew, keyId } = await publish(context, { release, key, bucket, layout, dryRun, isAdvertised });
+    const sums = new Map(packages.map(({ name, sha256 }) => [name, sha256]));
+    const { findings } = verify && !dryRun ? await verifyRegistry(context, address, version, sums) : { findings: [] };
+
+    const name = `${formatAddress(address)} ${version}`;
+    const problems = breakingProblems(findings);
+    const outcome = isNew
+      ? `${dryRun ? "Dry run: would publish" : "Published"} ${name}`
+      : `${name} is published already`;
+    return {
+      summary: problems.length > 0 ? `${name} is in the bucket, but clients cannot install it` : outcome,
+      outputs: { published: isNew && !dryRun, keyId, version },
+      table:
+        findings.length > 0
+          ? findingsTable(findings)
+          : [["Platform", "SHA-256"], ...packages.map(({ platform, sha256 }) => [formatPlatform(platform), sha256])],
+      problems,
+    };
+  },
+});

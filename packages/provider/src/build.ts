@@ -1,0 +1,180 @@
+import { copyFile, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import { ask, CommandFailure, type Context, gather, liftGoErrors, run, UsageError } from "@slipway/core";
+import pLimit from "p-limit";
+import { type Address, fileNames, formatPlatform, parsePlatform, type Platform, programName } from "./names.ts";
+import { formatManifest } from "./protocols.ts";
+import { writeZip } from "./zip.ts";
+
+export interface Build {
+  go: string;
+  address: Address;
+  version: string;
+  directory: string;
+  ldflags?: string;
+  tags: string[];
+}
+
+export const defaultPlatforms = ["linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"];
+
+/** Compiling and linking a provider with a cloud SDK takes about this much. */
+const memoryPerBuild = 2 * 2 ** 30;
+
+export function buildsAtOnce(cores: number, freeMemory: number): number {
+  return Math.max(1, Math.min(cores, Math.floor(freeMemory / memoryPerBuild)));
+}
+
+/** No path, commit or build id gets into the binary, so the same source gives the same bytes. */
+export function goBuildArguments(
+  { version, ldflags, tags }: Pick<Build, "version" | "ldflags" | "tags">,
+  binary: string,
+): string[] {
+  const linking = ["-s -w -buildid=", `-X main.version=${version}`, ldflags?.replace(/\s*\n\s*/g, " ")]
+    .filter(Boolean)
+    .join(" ");
+  return [
+    "build",
+    "-trimpath",
+    "-buildvcs=false",
+    `-ldflags=${linking}`,
+    ...(tags.length > 0 ? [`-tags=${tags.join(",")}`] : []),
+    "-o",
+    binary,
+    ".",
+  ];
+}
+
+const targeting = ({ os, arch }: Platform): Record<string, string> => ({ GOOS: os, GOARCH: arch, CGO_ENABLED: "0" });
+
+/** Go knows its own targets. Returns each platform once. */
+export async function checkPlatforms(context: Context, go: string, platforms: Platform[]): Promise<Platform[]> {
+  const distinct = [...new Map(platforms.map((one) => [formatPlatform(one), one])).values()];
+  const unusual = distinct.filter((one) => !defaultPlatforms.includes(formatPlatform(one)));
+  await gather(
+    unusual.map((one) =>
+      ask(context, {
+        program: go,
+        args: ["build", "-n", "unsafe"],
+        env: targeting(one),
+        directory: context.scratch,
+      }).catch((error: unknown) => {
+        if (!(error instanceof CommandFailure)) throw error;
+        throw new UsageError({
+          message: `platforms: Go cannot build for ${formatPlatform(one)}.`,
+          fix: "go tool dist list shows its targets.",
+        });
+      }),
+    ),
+  );
+  return distinct;
+}
+
+export async function hostPlatform(context: Context, go: string): Promise<Platform> {
+  return parsePlatform(
+    (await ask(context, { program: go, args: ["env", "GOHOSTOS", "GOHOSTARCH"] })).replace(/\s+/, "/"),
+  );
+}
+
+/** Compiles into scratch, and returns the binary's path. */
+export async function compile(context: Context, build: Build, platform: Platform): Promise<string> {
+  const binary = join(
+    context.scratch,
+    formatPlatform(platform, "_"),
+    fileNames(build.address, build.version).binary(platform),
+  );
+  context.log.info(`Compiling for ${formatPlatform(platform)}`);
+  const { go: program, directory } = build;
+  await run(context, { program, args: goBuildArguments(build, binary), directory, env: targeting(platform) }).catch(
+    liftGoErrors(directory),
+  );
+  return binary;
+}
+
+export interface Built {
+  platform: Platform;
+  binary: string;
+  zip: string;
+  size: number;
+}
+
+/** Builds side by side. Nothing reaches `folder` unless every platform compiles. */
+export async function buildZips(
+  context: Context,
+  build: Build,
+  platforms: Platform[],
+  protocols: string[],
+  folder: string,
+): Promise<Built[]> {
+  const names = fileNames(build.address, build.version);
+  const limit = pLimit(buildsAtOnce(availableParallelism(), process.availableMemory()));
+  let failure: Promise<never> | undefined;
+  const built = await gather(
+    platforms.map(async (platform) => {
+      // After one failure, the platforms that have not begun would only repeat it.
+      const binary = await limit(
+        () =>
+          failure ??
+          compile(context, build, platform).catch((error: unknown) => (failure ??= Promise.reject(error as Error))),
+      );
+      const zip = join(context.scratch, names.zip(platform));
+      await writeZip(binary, names.binary(platform), zip);
+      return { platform, binary, zip, size: (await stat(zip)).size };
+    }),
+  );
+
+  await mkdir(folder, { recursive: true });
+  await writeFile(join(folder, names.manifest), formatManifest(protocols));
+  return gather(built.map(async (one) => ({ ...one, zip: await place(one.zip, folder, names.zip(one.platform)) })));
+}
+
+/** Appears whole or not at all, also across file systems and over a binary that is running. */
+async function place(source: string, folder: string, name: string): Promise<string> {
+  const partial = join(folder, `.${name}.${process.pid}`);
+  await copyFile(source, partial);
+  await rename(partial, join(folder, name));
+  return join(folder, name);
+}
+
+/** Removes this provider's files but for `kept`. Those of a provider whose name merely begins alike stay. */
+export async function removeOthers(folder: string, address: Address, kept: string[], pattern: RegExp): Promise<void> {
+  const program = programName(address);
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (
+      !entry.isDirectory() &&
+      entry.name.startsWith(program) &&
+      pattern.test(entry.name.slice(program.length)) &&
+      !kept.includes(path)
+    )
+      await rm(path);
+  }
+}
+
+/** Of several binaries in a `dev_overrides` folder, Terraform runs the first by name, which is often a stale one. */
+export async function installForDevelopment(
+  build: Build,
+  platform: Platform,
+  binary: string,
+  folder: string,
+): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  const installed = await place(binary, folder, fileNames(build.address, build.version).binary(platform));
+  await removeOthers(folder, build.address, [installed], /^(\.exe)?$|^_(?!.*(\.zip|\.json|\.sig|SHA256SUMS)$)/);
+}
+
+export function devOverrides(source: string, folder: string): string {
+  const hcl = (text: string): string => JSON.stringify(text).replace(/[$%](?=\{)/g, "$&$&");
+  return `provider_installation {\n  dev_overrides {\n    ${hcl(source)} = ${hcl(folder)}\n  }\n  direct {}\n}`;
+}
+
+/** For any other package, `go build` would succeed and write an archive that is no program. */
+export async function requireMainPackage(folder: string): Promise<void> {
+  for (const name of (await readdir(folder)).filter((one) => one.endsWith(".go"))) {
+    if (/^\uFEFF?package main\b/m.test(await readFile(join(folder, name), "utf8"))) return;
+  }
+  throw new UsageError({
+    message: `provider-directory: There is no Go main package in ${folder}.`,
+    fix: "Name the folder with the provider's main.go.",
+  });
+}

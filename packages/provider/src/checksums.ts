@@ -1,0 +1,27 @@
+import { createHash, hash } from "node:crypto";
+
+export async function sha256Of(stream: AsyncIterable<Uint8Array>): Promise<string> {
+  const digest = createHash("sha256");
+  for await (const chunk of stream) digest.update(chunk);
+  return digest.digest("hex");
+}
+
+/** `sha256sum`'s format, sorted by name. A blank line would make every client panic. */
+export function formatShasums(sums: ReadonlyMap<string, string>): string {
+  return [...sums]
+    .sort(([a], [b]) => Buffer.compare(Buffer.from(a), Buffer.from(b)))
+    .map(([name, sum]) => `${sum}  ${name}\n`)
+    .join("");
+}
+
+/** Names are kept as written: clients match neither `*name` nor `./name`. */
+export function parseShasums(text: string): Map<string, string> {
+  return new Map(
+    [...text.matchAll(/^([\da-f]{64})[ \t]+(\S+)/gim)].map(([, sum = "", name = ""]) => [name, sum.toLowerCase()]),
+  );
+}
+
+/** The lock file's `h1:` hash, of a package's files by name. */
+export function contentHash(files: ReadonlyMap<string, string>): string {
+  return `h1:${hash("sha256", formatShasums(files), "base64")}`;
+}

@@ -1,0 +1,48 @@
+import { mkdir, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { kindOfPath, listed, UsageError } from "@slipway/core";
+import { loadOpenpgp } from "./openpgp.ts";
+import { idOf } from "./signing-key.ts";
+
+export interface KeyFiles {
+  privateKeyFile: string;
+  publicKeyFile: string;
+}
+
+export function freeKeyFiles(folder: string): KeyFiles {
+  const files = {
+    privateKeyFile: join(folder, "signing-key.private.asc"),
+    publicKeyFile: join(folder, "signing-key.public.asc"),
+  };
+  const taken = Object.values(files).filter((file) => kindOfPath(file));
+  if (taken.length > 0)
+    throw new UsageError({
+      message: `Slipway overwrites no key, and there is ${listed(taken)}.`,
+      fix: "Choose another key-directory.",
+    });
+  return files;
+}
+
+/** RSA in a version 4 packet, which every Terraform reads. It does not expire, as releases must outlive it. */
+export async function generateKey(
+  files: KeyFiles,
+  owner: { name: string; email?: string },
+  passphrase: string | undefined,
+): Promise<string> {
+  const openpgp = await loadOpenpgp();
+  // A day early, so that a signature made at once can be backdated for clients with slow clocks.
+  const date = new Date(Date.now() - 86_400_000);
+  const { privateKey, publicKey } = await openpgp.generateKey({
+    type: "rsa",
+    rsaBits: 4096,
+    userIDs: owner,
+    subkeys: [],
+    passphrase,
+    date,
+    format: "object",
+  });
+  await mkdir(join(files.privateKeyFile, ".."), { recursive: true, mode: 0o700 });
+  await writeFile(files.privateKeyFile, privateKey.armor(), { mode: 0o600, flag: "wx" });
+  await writeFile(files.publicKeyFile, publicKey.armor(), { flag: "wx" });
+  return idOf(publicKey);
+}

@@ -1,0 +1,3 @@
+export * from "./examples.ts";
+export * from "./lifecycle.ts";
+export * from "./terraform.ts";
