@@ -1,0 +1,76 @@
+import { randomBytes } from "node:crypto";
+import { cp, mkdtemp, readFile, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { routeTo } from "../sandbox/api-route.ts";
+import { execute } from "../sandbox/processes.ts";
+
+export interface Team {
+  repository: string;
+  secrets: Record<string, string>;
+  vars: Record<string, string>;
+}
+
+export async function commitAll(repository: string, message: string): Promise<void> {
+  await execute("git", ["add", "--all"], { cwd: repository });
+  await execute(
+    "git",
+    [
+      "-c",
+      "user.name=Sample",
+      "-c",
+      "user.email=sample@slipway.test",
+      "commit",
+      "--quiet",
+      "--allow-empty",
+      "--message",
+      message,
+    ],
+    { cwd: repository },
+  );
+}
+
+/** A git repository that holds the sample. */
+export async function copySample(): Promise<string> {
+  const repository = await mkdtemp(join(tmpdir(), "sample-"));
+  await cp(join(import.meta.dirname, "../sample"), repository, { recursive: true });
+  await execute("git", ["init", "--quiet", "--initial-branch=main"], { cwd: repository });
+  await commitAll(repository, "Start");
+  return repository;
+}
+
+/** What a team has before its first release: a repository, a signing key, the API's token in the cluster, and CI secrets. */
+export async function setUpTeam(slipway: string): Promise<Team> {
+  const { env } = process;
+  const folder = await mkdtemp(join(tmpdir(), "team-"));
+  const [token, passphrase] = [randomBytes(16).toString("hex"), randomBytes(16).toString("hex")];
+  await execute("node", [join(slipway, "bin/slipway.js"), "keygen", "--key-directory", folder], {
+    env: { ...env, SLIPWAY_GPG_PASSPHRASE: passphrase },
+  });
+  await writeFile(join(folder, "token"), token, { mode: 0o600 });
+  await execute("kubectl", ["create", "namespace", "sample"]);
+  await execute("kubectl", [
+    "create",
+    "secret",
+    "generic",
+    "sample-api",
+    "--namespace=sample",
+    `--from-file=${join(folder, "token")}`,
+  ]);
+
+  return {
+    repository: await copySample(),
+    secrets: {
+      KUBECONFIG: await readFile(env.KUBECONFIG ?? "", "utf8"),
+      REGISTRY_PASSWORD: env.SANDBOX_REGISTRY_PASSWORD ?? "",
+      GPG_PRIVATE_KEY: await readFile(join(folder, "signing-key.private.asc"), "utf8"),
+      GPG_PASSPHRASE: passphrase,
+      S3CFG: `[default]\naccess_key = ${env.AWS_ACCESS_KEY_ID ?? ""}\nsecret_key = ${env.AWS_SECRET_ACCESS_KEY ?? ""}\n`,
+      SAMPLE_TOKEN: token,
+    },
+    vars: {
+      REGISTRY_USERNAME: env.SANDBOX_REGISTRY_USERNAME ?? "",
+      SAMPLE_ENDPOINT: (await routeTo("sample", "operator", 8080)).url,
+    },
+  };
+}

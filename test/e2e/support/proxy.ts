@@ -1,0 +1,44 @@
+import { once } from "node:events";
+import { createServer, request } from "node:http";
+import { onTestFinished } from "vitest";
+
+/** Listens on loopback until the test ends, and returns the port. */
+export async function listen(server) {
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.closeAllConnections?.();
+    server.close();
+  });
+  return server.address().port;
+}
+
+/**
+ * A fault-injecting proxy in front of a real HTTP server. `intercept(incoming, outgoing, forward)` may change the request,
+ * answer it, or break the connection. `forward()` passes it on and resolves to the real answer; `forward.andReply()` also relays that.
+ */
+export async function faultProxy(upstream, intercept = (_incoming, _outgoing, forward) => forward.andReply()) {
+  const requests = [];
+  const server = createServer(async (incoming, outgoing) => {
+    requests.push({ method: incoming.method, path: decodeURIComponent(incoming.url) });
+    const forward = async () => {
+      const { method, headers } = incoming;
+      const onward = request(new URL(incoming.url, upstream), { method, headers, agent: false }).on(
+        "error",
+        () => undefined,
+      );
+      incoming.on("error", () => onward.destroy(new Error("The client left"))).pipe(onward);
+      return (await once(onward, "response"))[0];
+    };
+    forward.andReply = async () => {
+      const answer = await forward();
+      answer.on("error", () => outgoing.destroy()).pipe(outgoing.writeHead(answer.statusCode, answer.headers));
+    };
+    try {
+      await intercept(incoming, outgoing, forward);
+    } catch {
+      outgoing.destroy();
+    }
+  });
+  const port = await listen(server);
+  return { url: `http://127.0.0.1:${port}`, host: `127.0.0.1:${port}`, requests };
+}
