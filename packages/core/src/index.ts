@@ -13,3 +13,4 @@ export * from "./retry.ts";
 export * from "./secrets.ts";
 export * from "./step.ts";
 export * from "./wording.ts";
+export * from "./edits.ts";

@@ -10,3 +10,4 @@ export * from "./pods.ts";
 export * from "./pull-secret.ts";
 export * from "./targets.ts";
 export * from "./yaml.ts";
+export * from "./image-edits.ts";

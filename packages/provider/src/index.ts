@@ -11,3 +11,5 @@ export * from "./repair.ts";
 export * from "./s3cfg.ts";
 export * from "./signing-key.ts";
 export * from "./verify.ts";
+export * from "./lock-hashes.ts";
+export * from "./registry-client.ts";

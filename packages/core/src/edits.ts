@@ -1,0 +1,37 @@
+import { readFile, realpath, writeFile } from "node:fs/promises";
+
+/** Text that takes the place of a span of a file, as `readText` gives it. */
+export interface Edit {
+  start: number;
+  end: number;
+  text: string;
+}
+
+export interface Rewrite {
+  file: string;
+  before: string;
+  after: string;
+}
+
+export function applyEdits(text: string, edits: Edit[]): string {
+  return edits
+    .toSorted((a, b) => b.start - a.start)
+    .reduce((result, edit) => result.slice(0, edit.start) + edit.text + result.slice(edit.end), text);
+}
+
+export function lineEndingOf(text: string): string {
+  return text.includes("\r\n") ? "\r\n" : "\n";
+}
+
+/** Those that change something, and a file that several links lead to once. */
+export async function effective(rewrites: Rewrite[]): Promise<Rewrite[]> {
+  const changing = rewrites.filter(({ before, after }) => before !== after);
+  const byFile = await Promise.all(changing.map(async (one) => ({ ...one, file: await realpath(one.file) })));
+  return [...new Map(byFile.map((one) => [one.file, one])).values()];
+}
+
+/** Writes in place, so that the file keeps its mode and links, and the BOM that `readText` dropped. */
+export async function rewrite({ file, before, after }: Rewrite): Promise<void> {
+  const bytes = await readFile(file);
+  await writeFile(file, Buffer.concat([bytes.subarray(0, -Buffer.byteLength(before)), Buffer.from(after)]));
+}
