@@ -1,8 +1,8 @@
 // Bundles the sources into .cache/bundle, laid out like a checkout, which is what the tests run.
 // Then it replaces dist/; or, with --check, fails if dist/ differs; or, with --for-tests, stops.
 import { execFileSync } from "node:child_process";
-import { cp, readFile, realpath, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { cp, mkdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
 import { failIfDifferent, readTree, root } from "./lib/tree.ts";
 
 const bundle = join(root, ".cache/bundle");
@@ -37,10 +37,24 @@ await writeFile(
   join(dist, "openpgp/README"),
   `OpenPGP.js ${version}, unchanged from the npm package "openpgp", under the GNU LGPL 3.0 or later (see LICENSE).\nIts source is at https://github.com/openpgpjs/openpgpjs. You may replace openpgp.min.mjs with another build.\n`,
 );
-await writeFile(
-  join(dist, "package.json"),
-  `${JSON.stringify({ type: "module", imports: { "#openpgp": "./openpgp/openpgp.min.mjs" } }, null, 2)}\n`,
-);
+
+// The HCL parser finds its WebAssembly beside its own file.
+const parserModules = join(root, "packages/terraform/node_modules");
+for (const [from, files] of [
+  ["web-tree-sitter", ["web-tree-sitter.js", "web-tree-sitter.wasm", "LICENSE"]],
+  ["@tree-sitter-grammars/tree-sitter-hcl", ["tree-sitter-hcl.wasm", "LICENSE"]],
+] as const) {
+  await mkdir(join(dist, basename(from)));
+  for (const file of files)
+    await writeFile(join(dist, basename(from), file), await readFile(join(parserModules, from, file)));
+}
+
+const imports = {
+  "#openpgp": "./openpgp/openpgp.min.mjs",
+  "#tree-sitter": "./web-tree-sitter/web-tree-sitter.js",
+  "#hcl-grammar": "./tree-sitter-hcl/tree-sitter-hcl.wasm",
+};
+await writeFile(join(dist, "package.json"), `${JSON.stringify({ type: "module", imports }, null, 2)}\n`);
 for (const path of ["actions", "bin", "package.json"])
   await cp(join(root, path), join(bundle, path), { recursive: true });
 

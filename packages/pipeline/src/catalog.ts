@@ -7,8 +7,10 @@ const catalog = new Map<string, () => Promise<{ default: Step }>>([
   ["image-publish", () => import("./steps/image-publish.ts")],
   ["operator-deploy", () => import("./steps/operator-deploy.ts")],
   ["provider-build", () => import("./steps/provider-build.ts")],
+  ["provider-check", () => import("./steps/provider-check.ts")],
   ["provider-publish", () => import("./steps/provider-publish.ts")],
   ["registry-verify", () => import("./steps/registry-verify.ts")],
+  ["version-bump", () => import("./steps/version-bump.ts")],
   ["terraform-apply", () => import("./steps/terraform-apply.ts")],
   ["keygen", () => import("./steps/keygen.ts")],
 ]);

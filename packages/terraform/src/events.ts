@@ -1,5 +1,5 @@
-import { resolve } from "node:path";
-import { jsonOf, type Problem } from "@slipway/core";
+// What Terraform prints: events with -json, and for `init`, which has no -json before 1.9, text.
+import { jsonOf } from "@slipway/core";
 import * as z from "zod";
 
 const diagnosticSchema = z.object({
@@ -11,8 +11,9 @@ const diagnosticSchema = z.object({
 });
 
 const eventSchema = z.object({
-  type: z.string(),
+  type: z.string().optional(),
   "@message": z.string(),
+  // Without the source snippet, which can show the values of variables.
   diagnostic: diagnosticSchema.optional(),
   changes: z.object({ add: z.number(), change: z.number(), remove: z.number() }).optional(),
 });
@@ -21,13 +22,32 @@ export type Event = z.infer<typeof eventSchema>;
 export type Diagnostic = z.infer<typeof diagnosticSchema>;
 export type Counts = NonNullable<Event["changes"]>;
 
-/** A line of Terraform's `-json` output, if it is one. */
 export function parseEvent(line: string): Event | undefined {
   return eventSchema.safeParse(jsonOf(line)).data;
 }
 
-/** Leaves out the source snippet, which can show the values of variables. */
-export function problemOf({ summary, detail, address, range }: Diagnostic, folder: string): Problem {
-  const message = [address, summary, detail].filter(Boolean).join(": ");
-  return range ? { message, file: resolve(folder, range.filename), line: range.start.line } : { message };
+/** The line for the log, if the event is worth one. An id may be made of a sensitive value. */
+export function progressOf({ type = "", "@message": message }: Event): string | undefined {
+  if (/^(version|outputs|diagnostic|refresh_start|refresh_complete)$/.test(type)) return undefined;
+  return type.startsWith("apply_") ? message.replace(/ \[\w+=.*\]$/s, "") : message;
+}
+
+const location = /^ {2}on (.+?) line (\d+)(?:, in .*)?:\n(?:.+\n?)*/m;
+
+/** Splits text into the diagnostics that it ends with. Source snippets are left out. */
+export function diagnosticsIn(lines: string[]): Diagnostic[] {
+  return lines
+    .join("\n")
+    .split(/^(?=(?:Error|Warning): )/m)
+    .flatMap((block) => {
+      const [, severity, summary = "", body = ""] = /^(Error|Warning): (.*)\n?([^]*)/.exec(block) ?? [];
+      if (!severity) return [];
+      const [, filename, line] = location.exec(body) ?? [];
+      const detail = body
+        .replace(location, "")
+        .replace(/(?<=\S)\n(?=[^\s-])/g, " ")
+        .trim();
+      const range = filename ? { filename, start: { line: Number(line) } } : undefined;
+      return [{ severity: severity.toLowerCase(), summary, detail, range }];
+    });
 }

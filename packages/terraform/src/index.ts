@@ -1,3 +1,16 @@
+export * from "./backend.ts";
+export * from "./bump.ts";
+export * from "./cli-config.ts";
+export * from "./compare-schemas.ts";
+export * from "./example-run.ts";
 export * from "./examples.ts";
-export * from "./lifecycle.ts";
+export * from "./explain.ts";
+export * from "./installation.ts";
+export * as modes from "./modes.ts";
+export * from "./published.ts";
+export * from "./run-examples.ts";
+export * from "./schema.ts";
 export * from "./terraform.ts";
+export * from "./upgrade.ts";
+export * from "./variables.ts";
+export * from "./versioning.ts";

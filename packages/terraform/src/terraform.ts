@@ -6,40 +6,91 @@ import {
   type Environment,
   Failure,
   findTool,
+  jsonOf,
   kindOfPath,
-  type Problem,
   run,
+  UsageError,
 } from "@slipway/core";
-import { type Counts, parseEvent, problemOf } from "./events.ts";
+import { parsePlatform, type Platform } from "@slipway/provider";
+import type * as z from "zod";
+import { readCliConfig } from "./cli-config.ts";
+import { type Counts, type Diagnostic, diagnosticsIn, parseEvent, progressOf } from "./events.ts";
+import type { Dialect } from "./modules.ts";
 
-export async function findTerraform(context: Context, name: string): Promise<string> {
-  const program = await findTool(
-    name,
-    context,
-    "Install Terraform or OpenTofu, or name one with terraform. In a workflow, add hashicorp/setup-terraform.",
-  );
+export interface Tool {
+  program: string;
+  dialect: Dialect;
+  /** Such as `Terraform v1.5.7`. */
+  title: string;
+  version: string;
+  platform: Platform;
+  env: Environment;
+  cliConfig: string;
+}
+
+const quiet = { TF_IN_AUTOMATION: "1", TF_INPUT: "0", CHECKPOINT_DISABLE: "1" };
+
+export async function findTerraform(context: Context, name: string, env: Environment): Promise<Tool> {
+  const fix =
+    "Install Terraform or OpenTofu, or name one with terraform. In a workflow, add hashicorp/setup-terraform.";
+  const found = await findTool(name, context, fix);
   // The setup actions' wrapper turns exit code 2 into 0, copies all output into step outputs, and forwards no signals.
-  const unwrapped = program.replace(/(\.exe)?$/i, "-bin$1");
-  return kindOfPath(unwrapped) ? unwrapped : program;
+  const unwrapped = found.replace(/(\.exe)?$/i, "-bin$1");
+  const program = kindOfPath(unwrapped) ? unwrapped : found;
+  const answer = await ask(context, { program, args: ["version"], env: { ...quiet, TF_CLI_ARGS: undefined } });
+  const [, title, version, platform] = /^((?:Terraform|OpenTofu) v(\d+\.\d+\.\d+)\S*)\r?\non (\w+)/m.exec(answer) ?? [];
+  if (!title || !version || !platform)
+    throw new UsageError({ message: `terraform: ${program} is neither Terraform nor OpenTofu.`, fix });
+  const dialect = title.startsWith("OpenTofu") ? "tofu" : "terraform";
+  const cliConfig = await readCliConfig(context.directory, { ...context.env, ...env }, dialect);
+  return { program, dialect, title, version, platform: parsePlatform(platform), env, cliConfig };
+}
+
+/** A command that failed, and said why in diagnostics. */
+export class Diagnosed extends Failure {
+  readonly diagnostics: Diagnostic[];
+
+  constructor(diagnostics: Diagnostic[]) {
+    super(diagnostics.map(({ summary, detail }) => ({ message: [summary, detail].filter(Boolean).join(": ") })));
+    this.diagnostics = diagnostics;
+  }
+}
+
+export interface Streamed {
+  counts: Counts;
+  /** The exit code of `plan -detailed-exitcode`, which also counts outputs, moves and imports. */
+  isEmpty: boolean;
 }
 
 /** Terraform or OpenTofu, in one folder. */
 export class Terraform {
+  /** Not logged as they come: one may quote a value that is only later known to be sensitive. */
+  readonly warnings: Diagnostic[] = [];
   readonly #context: Context;
-  readonly #command: Omit<Command, "args"> & { directory: string };
+  readonly #command: Omit<Command, "args">;
 
-  constructor(context: Context, program: string, directory: string, env: Environment) {
+  constructor(context: Context, tool: Tool, directory: string, env: Environment) {
     this.#context = context;
     this.#command = {
-      program,
+      program: tool.program,
       directory,
-      env: { TF_IN_AUTOMATION: "1", TF_INPUT: "0", CHECKPOINT_DISABLE: "1", ...env },
+      env: { ...tool.env, ...quiet, PWD: directory, ...env },
       credentials: ["aws", "actions", "terraform"],
     };
   }
 
-  async plain(...args: string[]): Promise<void> {
-    await run(this.#context, { ...this.#command, args });
+  /** For the commands that have no `-json`. Of their output only what was installed is logged. */
+  async plain(command: string[], ...args: string[]): Promise<void> {
+    const lines: string[] = [];
+    const onLine = (line: string): void => {
+      if (/^(- (Installed|Using) |Downloading |Created and switched)/.test(line)) this.#context.log.info(line);
+      else lines.push(line);
+    };
+    try {
+      await run(this.#context, { ...this.#command, args: [...command, "-no-color", ...args], onLine });
+    } catch (error) {
+      throw diagnosed(error, diagnosticsIn(lines));
+    }
   }
 
   /** For output that may hold sensitive values. */
@@ -47,23 +98,45 @@ export class Terraform {
     return ask(this.#context, { ...this.#command, args });
   }
 
+  async json<T>(schema: z.ZodType<T>, ...args: string[]): Promise<T> {
+    const answer = await this.ask(...args);
+    // A warning about the CLI configuration may come first.
+    const { data } = schema.safeParse(jsonOf(answer.slice(answer.search(/^\{/m))));
+    if (data === undefined)
+      throw new Failure(`The answer to ${args.slice(0, 2).join(" ")} is not the JSON that was expected.`);
+    return data;
+  }
+
   /** Runs a command with `-json`: logs its progress, returns its counts, and fails with its diagnostics. */
-  async streamed(name: string, ...args: string[]): Promise<Counts> {
-    const { log } = this.#context;
-    const errors: Problem[] = [];
+  async streamed(name: "plan" | "apply", ...args: string[]): Promise<Streamed> {
+    const errors: Diagnostic[] = [];
     let counts: Counts = { add: 0, change: 0, remove: 0 };
     const onLine = (line: string): void => {
       const event = parseEvent(line);
       counts = event?.changes ?? counts;
-      if (event?.diagnostic?.severity === "error") errors.push(problemOf(event.diagnostic, this.#command.directory));
-      else if (event?.diagnostic) log.warn(problemOf(event.diagnostic, this.#command.directory).message);
-      else if (event?.type !== "version" && event?.type !== "outputs") log.info(`  ${event?.["@message"] ?? line}`);
+      if (event?.diagnostic) (event.diagnostic.severity === "error" ? errors : this.warnings).push(event.diagnostic);
+      // `apply` repeats its plan. Other JSON, such as a dump of state that could not be saved, is never shown.
+      const isRepeat = name === "apply" && event?.type === "planned_change";
+      const progress = event ? progressOf(event) : !line.startsWith("{") && line;
+      if (progress && !isRepeat) this.#context.log.info(progress);
     };
     try {
-      await run(this.#context, { ...this.#command, args: [name, "-json", ...args], onLine });
+      const accept = name === "plan" ? [2] : [];
+      const flags = name === "plan" ? ["-json", "-detailed-exitcode"] : ["-json"];
+      const { code } = await run(this.#context, { ...this.#command, args: [name, ...flags, ...args], onLine, accept });
+      return { counts, isEmpty: code === 0 };
     } catch (error) {
-      throw error instanceof CommandFailure && errors.length > 0 ? new Failure(errors) : error;
+      if (!(error instanceof CommandFailure)) throw error;
+      const evidence = error.lines
+        .filter((line) => !line.startsWith("{"))
+        .slice(-20)
+        .join("\n");
+      throw errors.length > 0 ? new Diagnosed(errors) : new Failure({ message: error.message, evidence });
     }
-    return counts;
   }
+}
+
+function diagnosed(error: unknown, diagnostics: Diagnostic[]): unknown {
+  const errors = diagnostics.filter(({ severity }) => severity === "error");
+  return error instanceof CommandFailure && errors.length > 0 ? new Diagnosed(errors) : error;
 }

@@ -60,7 +60,11 @@ test("a field that is added to the API and the provider reaches the cluster thro
     SLIPWAY_TERRAFORM_ENV: `SAMPLE_ENDPOINT=${team.vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${team.secrets.SAMPLE_TOKEN}`,
   };
   const apply = (mode) =>
-    ship("terraform-apply", { examples: "examples/function", mode }, { cwd: team.repository, env });
+    ship(
+      "terraform-apply",
+      { examples: "examples/function", mode, "allow-local-state": true },
+      { cwd: team.repository, env },
+    );
   await apply("apply");
   const before = await read("function/hello", ".status.deployedHash");
   edit(at("examples/function/hello.js"), "Hello", "Ahoy");

@@ -1,4 +1,17 @@
-import { existing, firstExisting, list, oneOf, pairs, paths, text, verbatim } from "@slipway/core";
+import {
+  existing,
+  firstExisting,
+  flag,
+  list,
+  matching,
+  oneOf,
+  optional,
+  pairs,
+  paths,
+  text,
+  verbatim,
+} from "@slipway/core";
+import { parseVersion } from "@slipway/provider";
 
 export const examples = list(
   {
@@ -9,8 +22,21 @@ export const examples = list(
 );
 
 export const mode = text(
-  { description: "`plan`, `apply` or `destroy`.", default: "apply", oneRun: true },
-  oneOf("plan", "apply", "destroy"),
+  {
+    description:
+      "`plan`, `apply`, `destroy`, or `test`, which applies on throwaway state, requires an empty second plan, and destroys.",
+    default: "apply",
+    oneRun: true,
+  },
+  oneOf("plan", "apply", "test", "destroy"),
+);
+
+export const installFrom = text(
+  {
+    description: "Where the provider comes from: `registry`, or `artifacts` for the fresh build.",
+    default: "registry",
+  },
+  oneOf("registry", "artifacts"),
 );
 
 export const terraform = text(
@@ -23,4 +49,66 @@ export const terraformEnv = pairs({
   secret: "value",
 });
 
+export const variables = pairs({
+  description:
+    "Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`.",
+});
+
 export const varFiles = list({ description: "Files of variables, for every example.", default: "" }, existing("file"));
+
+export const backendConfig = text(
+  {
+    description:
+      "Settings for the examples' backends: a `KEY=VALUE` or a file on each line. `{example}` stands for the example's folder.",
+    default: "",
+  },
+  (value) =>
+    value
+      .split("\n")
+      .map((line) => line.trim())
+      .filter((line) => line !== "" && !line.startsWith("#")),
+);
+
+export const workspace = optional(
+  text(
+    {
+      description: "The Terraform workspace. `apply` creates it if it is missing.",
+      default: { says: "`TF_WORKSPACE`, or the one that is selected in the folder", find: () => undefined },
+    },
+    matching(/^(?!\.+$)\w[\w.~+=@-]*$/, "a workspace's name"),
+  ),
+);
+
+export const allowLocalState = flag({
+  description: "On a CI runner, apply examples that have no backend, although their state is lost with the runner.",
+  oneRun: true,
+});
+
+export const examplesAtOnce = text({ description: "How many examples run side by side.", default: "4" }, (value) =>
+  Number(matching(/^([1-9]|[1-5]\d|6[0-4])$/, "a number from 1 to 64")(value)),
+);
+
+export const baselineVersion = optional(
+  text(
+    {
+      description: "The published version to compare the fresh build with.",
+      default: { says: "the last release up to the build's version", find: () => undefined },
+    },
+    parseVersion,
+  ),
+);
+
+export const allowProvider = list(
+  {
+    description:
+      "Changes of the provider to accept whatever the version: rules, resources, attributes such as `demo_job.timeout`, or `all`.",
+    default: "",
+    oneRun: true,
+  },
+  (value) => value.toLowerCase(),
+);
+
+export const proveUpgrade = flag({
+  description:
+    "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them.",
+});

@@ -1,44 +1,167 @@
-import { count, defineStep, output } from "@slipway/core";
-import { type ExampleResult, findExamples, findTerraform, type Outcome, runExample } from "@slipway/terraform";
+import { type Context, defineStep, gather, optional, output, UsageError, type Values } from "@slipway/core";
+import { formatAddress, readRelease } from "@slipway/provider";
+import {
+  type Backend,
+  backendOf,
+  doomedStates,
+  type Example,
+  type ExampleResult,
+  findTerraform,
+  freshBuild,
+  type FreshSchema,
+  type Installation,
+  modes,
+  readBackendConfig,
+  readExamples,
+  readSchema,
+  requireAccepted,
+  requireDeclared,
+  requireProvider,
+  runExamples,
+  sharedStates,
+  type Tool,
+} from "@slipway/terraform";
+import { resultOfExamples } from "../example-results.ts";
+import { artifacts, provider, version } from "../inputs/provider.ts";
 import { dryRun } from "../inputs/run.ts";
-import { examples, mode, terraform, terraformEnv, varFiles } from "../inputs/terraform.ts";
+import {
+  allowLocalState,
+  backendConfig,
+  examples,
+  examplesAtOnce,
+  installFrom,
+  mode,
+  terraform,
+  terraformEnv,
+  varFiles,
+  variables,
+  workspace,
+} from "../inputs/terraform.ts";
+
+const inputs = {
+  examples,
+  mode,
+  provider: optional(provider),
+  installFrom,
+  version: optional(version),
+  artifacts,
+  terraform,
+  terraformEnv,
+  variables,
+  varFiles,
+  backendConfig,
+  workspace,
+  allowLocalState,
+  examplesAtOnce,
+  dryRun,
+};
+
+type Inputs = Values<typeof inputs>;
 
 export default defineStep({
-  description: "Plan, apply or destroy the Terraform examples.",
-  inputs: { examples, mode, terraform, terraformEnv, varFiles, dryRun },
+  description: "Plan, apply, test or destroy the Terraform examples, with the published provider or the fresh build.",
+  inputs,
   outputs: {
-    results: output.json<ExampleResult[]>("Each example's `example`, `status`, `add`, `change` and `remove`."),
+    results: output.json<ExampleResult[]>(
+      "Each example's `example` and `status`, its plan's `add`, `change` and `remove`, the provider's `version`, and the path of any local `state`.",
+    ),
     outputs: output.json<Record<string, Record<string, unknown>>>(
       "Each example's outputs that are not sensitive, by its folder.",
     ),
   },
   needs: {
-    program: (inputs, context) => findTerraform(context, inputs.terraform),
-    folders: (inputs) => findExamples(inputs.examples),
+    tool: (inputs, context) => findTerraform(context, inputs.terraform, inputs.terraformEnv),
+    async examples(inputs, context) {
+      // A missing program is reported by the need above, and should not hide what is wrong with the examples.
+      const tool = await findTerraform(context, inputs.terraform, {}).catch(() => undefined);
+      await checkedExamples(inputs, context, tool?.dialect ?? "terraform");
+    },
+    provider(inputs) {
+      if (!inputs.provider && isPinned(inputs))
+        throw new UsageError(
+          `provider is not set, and ${inputs.version ? "version" : "install-from artifacts"} needs it.`,
+        );
+    },
   },
-  async run(inputs, context, { program, folders }) {
-    const settings = {
-      program,
-      mode: inputs.dryRun ? "plan" : inputs.mode,
-      env: inputs.terraformEnv,
-      varFiles: inputs.varFiles,
-    } as const;
-    const outcomes: Outcome[] = [];
-    for (const folder of folders) outcomes.push(await runExample(context, folder, settings));
+  async run(inputs, context, { tool }) {
+    // Read again, as version-bump may have run since.
+    const { examples, backends } = await checkedExamples(inputs, context, tool.dialect);
+    const installation = await installationOf(inputs, tool);
+    if (installation && !installation.isForced) requireAccepted(examples, installation);
 
-    const results = outcomes.map(({ result }) => result);
-    const failed = results.filter(({ status }) => status === "failed").length;
-    return {
-      summary: `${settings.mode}: ${failed > 0 ? `${failed} of ` : ""}${count(results.length, "example")} ${failed > 0 ? "failed" : "done"}`,
-      outputs: {
-        results,
-        outputs: Object.fromEntries(outcomes.map(({ result, outputs }) => [result.example, outputs])),
-      },
-      table: [
-        ["Example", "Result", "Add", "Change", "Destroy"],
-        ...results.map((one) => [one.example, one.status, one.add, one.change, one.remove].map(String)),
-      ],
-      problems: outcomes.flatMap(({ problems }) => problems),
-    };
+    const { mode, dryRun } = inputs;
+    const preview = modes.plan(...(mode === "destroy" ? ["-destroy"] : []));
+    let fresh: Promise<FreshSchema | undefined> | undefined;
+    const outcomes = await runExamples(context, examples, {
+      tool,
+      procedure: dryRun || mode === "plan" ? preview : modes[mode],
+      variables: { values: inputs.variables, files: inputs.varFiles },
+      address: inputs.provider && formatAddress(inputs.provider),
+      installation,
+      backends,
+      atOnce: inputs.examplesAtOnce,
+      // It only adds to an error's message, so a build that is missing or broken is no second error.
+      freshSchema: () => (fresh ??= readFreshSchema(inputs, context, tool).catch(() => undefined)),
+    });
+    return resultOfExamples(dryRun ? `Dry run: ${mode}` : mode, outcomes, context.signal.aborted);
   },
 });
+
+const isPinned = (inputs: Inputs): boolean => inputs.installFrom === "artifacts" || inputs.version !== undefined;
+
+async function checkedExamples(
+  inputs: Inputs,
+  context: Context,
+  dialect: Tool["dialect"],
+): Promise<{ examples: Example[]; backends: Map<Example, Backend> }> {
+  const examples = await readExamples(context.directory, inputs.examples, dialect);
+  const backends = backendsOf(inputs, context, examples);
+  const checks = [
+    () => {
+      if (inputs.provider && isPinned(inputs)) requireProvider(examples, formatAddress(inputs.provider), dialect);
+    },
+    () => {
+      requireDeclared(examples, { values: inputs.variables, files: [] });
+    },
+  ];
+  await gather<unknown>([backends, ...checks.map((check) => Promise.resolve().then(check))]);
+  return { examples, backends: await backends };
+}
+
+/** None in a test, which ignores them. */
+async function backendsOf(inputs: Inputs, context: Context, examples: Example[]): Promise<Map<Example, Backend>> {
+  if (inputs.mode === "test") return new Map();
+  const settings = await readBackendConfig(context, inputs.backendConfig);
+  const workspace = inputs.workspace ?? inputs.terraformEnv.TF_WORKSPACE ?? context.env.TF_WORKSPACE;
+  const backends = await gather(
+    examples.map(async (example): Promise<[Example, Backend]> => [
+      example,
+      await backendOf(example, settings, workspace),
+    ]),
+  );
+  const problems = [
+    ...sharedStates(backends),
+    ...(inputs.mode === "apply" && !inputs.allowLocalState ? doomedStates(context, backends) : []),
+  ];
+  if (inputs.backendConfig.length > 0 && !backends.some(([, { isDeclared }]) => isDeclared))
+    problems.push({
+      message: "backend-config is set, but no example has a backend block.",
+      fix: 'Add one, such as backend "s3" {}.',
+    });
+  if (problems.length > 0) throw new UsageError(problems);
+  return new Map(backends);
+}
+
+async function installationOf(
+  { provider: address, installFrom, artifacts, version }: Inputs,
+  tool: Tool,
+): Promise<Installation | undefined> {
+  if (!address) return undefined;
+  if (installFrom === "artifacts") return freshBuild(await readRelease(artifacts, { address, version }), tool);
+  return version === undefined ? undefined : { address: formatAddress(address), version, isForced: false };
+}
+
+async function readFreshSchema(inputs: Inputs, context: Context, tool: Tool): Promise<FreshSchema | undefined> {
+  const build = await installationOf({ ...inputs, installFrom: "artifacts", version: undefined }, tool);
+  return build && { ...build, schema: await readSchema(context, tool, build) };
+}

@@ -58,6 +58,8 @@ jobs:
       - name: terraform-apply
         uses: OWNER/slipway/actions/terraform-apply@main
         with:
+          # The sample has no backend. Real state needs one.
+          allow-local-state: true
           terraform-env: |
             SAMPLE_ENDPOINT=${{ vars.SAMPLE_ENDPOINT }}
             SAMPLE_TOKEN=${{ secrets.SAMPLE_TOKEN }}

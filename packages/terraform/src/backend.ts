@@ -1,0 +1,147 @@
+// Where an example's state lives.
+import { join, relative, resolve } from "node:path";
+import { type Context, kindOfPath, listed, type Problem, readText, resolvePath, UsageError } from "@slipway/core";
+import type { Example } from "./examples.ts";
+import { find, textOf } from "./modules.ts";
+import { readSource } from "./source.ts";
+import { type Entry, hclString, type Source } from "./syntax.ts";
+
+export interface BackendSetting {
+  /** As HCL. */
+  text: string;
+  literal?: string;
+}
+
+export type BackendSettings = Record<string, BackendSetting>;
+
+export interface Backend {
+  /** `local` for an example that declares none. */
+  type: string;
+  isDeclared: boolean;
+  /** The lines of backend-config, for `init`. Empty for local state. */
+  config: string;
+  /** The file of the default workspace, and the folder of the others. */
+  local?: { path: string; workspaces: string };
+  workspace: string;
+  /** Equal for two examples that would share one state. */
+  identity: string;
+}
+
+const settingsOf = (source: Source, entries: Entry[]): BackendSettings =>
+  Object.fromEntries(entries.map((entry) => [entry.name, { text: textOf({ source, entry }), literal: entry.literal }]));
+
+/** Each line is what `-backend-config` takes: `KEY=VALUE`, or a file. Later ones win. */
+export async function readBackendConfig(context: Context, lines: string[]): Promise<BackendSettings> {
+  const settings: BackendSettings = {};
+  for (const [index, line] of lines.entries()) {
+    const [, key, value = ""] = /^([\w-]+)\s*=\s*(.*)$/.exec(line) ?? [];
+    const file = resolvePath(context.directory, line);
+    if (key) {
+      const literal = value.replace(/^"(.*)"$/, "$1");
+      settings[key] = /^[[{]/.test(value) ? { text: value } : { text: hclString(literal), literal };
+    } else if (kindOfPath(file) === "file") {
+      const source = await readSource(file);
+      if (source.damagedAt)
+        throw new UsageError({ message: "backend-config: This cannot be parsed.", file, line: source.damagedAt });
+      Object.assign(settings, settingsOf(source, source.entries));
+    } else throw new UsageError(`backend-config: Entry ${index + 1} is neither KEY=VALUE nor a file.`);
+  }
+  for (const [key, { literal }] of Object.entries(settings))
+    if (/password|secret|token|_key$|conn_str|credentials/.test(key)) context.conceal(literal);
+  return settings;
+}
+
+export async function backendOf(
+  { name, root }: Example,
+  given: BackendSettings,
+  workspace: string | undefined,
+): Promise<Backend> {
+  const declared = root.sources
+    .flatMap((source) =>
+      [["backend", "*"], ["cloud"]].flatMap((path) => find({ ...root, sources: [source] }, "terraform", ...path)),
+    )
+    .at(-1);
+  const type = declared?.entry.name ?? "local";
+  const fill = (text: string): string => text.replaceAll("{example}", () => name);
+  const added = Object.entries(declared && type !== "cloud" ? given : {}).map(
+    ([key, { text, literal }]) => [key, { text: fill(text), literal: literal && fill(literal) }] as const,
+  );
+  const settings = {
+    ...(declared && settingsOf(declared.source, declared.entry.children)),
+    ...Object.fromEntries(added),
+  };
+
+  // What `terraform workspace select` left in the folder.
+  const selection = join(root.folder, ".terraform/environment");
+  const chosen = workspace || (kindOfPath(selection) && (await readText(selection)).trim()) || "default";
+  if (type !== "local") {
+    const values = Object.entries(settings).map(([key, { text, literal }]) => `${key}=${literal ?? text}`);
+    const config = added.map(([key, { text }]) => `${key} = ${text}\n`).join("");
+    return {
+      type,
+      isDeclared: declared !== undefined,
+      config,
+      workspace: chosen,
+      identity: JSON.stringify([type, chosen, values.sort()]),
+    };
+  }
+  const pathAt = (key: string, usual: string): string => {
+    const setting = settings[key];
+    if (setting && setting.literal === undefined)
+      throw new UsageError({
+        message: `The local backend's ${key} is not a plain string.`,
+        fix: "Give it in backend-config.",
+        file: declared?.source.file,
+        line: declared?.entry.line,
+      });
+    return resolve(root.folder, setting?.literal ?? usual);
+  };
+  const local = {
+    path: pathAt("path", "terraform.tfstate"),
+    workspaces: pathAt("workspace_dir", "terraform.tfstate.d"),
+  };
+  return {
+    type,
+    isDeclared: declared !== undefined,
+    config: "",
+    local,
+    workspace: chosen,
+    identity: localStateOf({ local, workspace: chosen }) ?? "",
+  };
+}
+
+export function throwawayBackend(folder: string): Backend {
+  const local = { path: join(folder, "terraform.tfstate"), workspaces: join(folder, "workspaces") };
+  return { type: "local", isDeclared: false, config: "", local, workspace: "default", identity: local.path };
+}
+
+export function localStateOf({ local, workspace }: Pick<Backend, "local" | "workspace">): string | undefined {
+  return local && (workspace === "default" ? local.path : join(local.workspaces, workspace, "terraform.tfstate"));
+}
+
+/** Each would destroy the other's resources. */
+export function sharedStates(backends: [Example, Backend][]): Problem[] {
+  return [...Map.groupBy(backends, ([, { identity }]) => identity).values()]
+    .filter((same) => same.length > 1)
+    .map((same) => ({
+      message: `${listed(same.map(([{ name }]) => name))} would share one state.`,
+      fix: "Give each its own, as with key={example}.tfstate in backend-config.",
+    }));
+}
+
+export function doomedStates({ env, directory }: Context, backends: [Example, Backend][]): Problem[] {
+  const isRunner = [env.CI, env.GITHUB_ACTIONS].some((value) => value && !/^(false|0)$/i.test(value));
+  const isDoomed = ([{ root }, backend]: [Example, Backend]): boolean => {
+    const state = localStateOf(backend);
+    const holders = [root.folder, directory, env.GITHUB_WORKSPACE ?? directory];
+    return state !== undefined && holders.some((folder) => !relative(folder, state).startsWith(".."));
+  };
+  const doomed = isRunner ? backends.filter(isDoomed).map(([{ name }]) => name) : [];
+  if (doomed.length === 0) return [];
+  return [
+    {
+      message: `The state of ${listed(doomed)} would be a local file, which is lost with this runner.`,
+      fix: "Add a backend, use mode test, or accept that with allow-local-state.",
+    },
+  ];
+}

@@ -1,0 +1,78 @@
+// The user's CLI configuration. It is HCL 1, which no HCL 2 parser reads, so it is only ever added to, token by token.
+import { readdir } from "node:fs/promises";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { type Environment, isRecord, jsonOf, kindOfPath, readText, resolvePath } from "@slipway/core";
+import { type Dialect, fullAddress } from "./modules.ts";
+
+/** Terraform looks here unasked, and then does not ask the registry for what it finds. */
+export const impliedMirror = "terraform.d/plugins";
+
+/** All the files that the program would read, as one: TF_CLI_CONFIG_FILE, which names Slipway's, hides the others. */
+export async function readCliConfig(directory: string, env: Environment, dialect: Dialect): Promise<string> {
+  const named = env.TF_CLI_CONFIG_FILE || env.TERRAFORM_CONFIG;
+  const files = named ? [resolvePath(directory, named)] : await usualFiles(env, dialect);
+  const texts = await Promise.all(files.filter((file) => kindOfPath(file) === "file").map((file) => readText(file)));
+  return texts
+    .map((text) => {
+      const json = jsonOf(text);
+      return isRecord(json) ? blocksOf(json) : text;
+    })
+    .join("\n");
+}
+
+async function usualFiles(env: Environment, dialect: Dialect): Promise<string[]> {
+  const isWindows = process.platform === "win32";
+  const home = (isWindows ? env.APPDATA : env.HOME) ?? homedir();
+  const xdg = dialect === "tofu" && env.XDG_CONFIG_HOME ? [join(env.XDG_CONFIG_HOME, "opentofu")] : [];
+  const main = [
+    ...(dialect === "tofu" ? ["tofu", "terraform"] : ["terraform"]).map((name) =>
+      join(home, isWindows ? `${name}.rc` : `.${name}rc`),
+    ),
+    ...xdg.map((folder) => join(folder, "tofurc")),
+  ].find(kindOfPath);
+  const folder = [join(home, isWindows ? "terraform.d" : ".terraform.d"), ...xdg].find(kindOfPath);
+  const more = folder ? (await readdir(folder)).filter((name) => /\.tfrc(\.json)?$/.test(name)).sort() : [];
+  return [...(main ? [main] : []), ...more.map((name) => join(folder ?? "", name))];
+}
+
+/** JSON in the native syntax, as one file cannot mix the two. */
+export function blocksOf(json: Record<string, unknown>): string {
+  const format = (key: string, value: unknown): string => {
+    if (Array.isArray(value) && value.some(isRecord)) return value.map((item) => format(key, item)).join("");
+    return isRecord(value) ? `${key} {\n${blocksOf(value)}}\n` : `${key} = ${JSON.stringify(value)}\n`;
+  };
+  return Object.entries(json)
+    .map(([key, value]) => format(JSON.stringify(key), value))
+    .join("");
+}
+
+const string = String.raw`"(?:[^"\\\n]|\\.)*"`;
+const comment = String.raw`#.*|//.*|/\*[^]*?\*/`;
+const blockStart = String.raw`"?\b(?<block>provider_installation|direct|filesystem_mirror|network_mirror|oci_mirror)"?\s*=?\s*\{`;
+// Only in dev_overrides is a key an address.
+const override = String.raw`"(?<source>[^"\s]+/[^"\s]+)"\s*=\s*${string},?`;
+const tokens = new RegExp([comment, blockStart, override, string, "[{}]"].join("|"), "g");
+
+/** Without a dev override for the provider; and if it is `mirrored`, with the implied mirror as its only source. */
+export function redirect(config: string, address: string, mirrored: boolean, dialect: Dialect): string {
+  const open: (string | undefined)[] = [];
+  return config.replace(tokens, (token, block?: string, source?: string) => {
+    if (source) return fullAddress(source, dialect) === address ? "" : token;
+    if (!mirrored) return token;
+    if (block || token === "{") open.push(block);
+    // Last, as Terraform wants dev_overrides before every method.
+    if (token === "}" && open.pop() === "provider_installation")
+      return `\nfilesystem_mirror {\npath = "${impliedMirror}"\ninclude = ["${address}"]\n}\n}`;
+    // HCL 1 joins the lists of an argument that is repeated.
+    return block && block !== "provider_installation" ? `${token}\nexclude = ["${address}"]\n` : token;
+  });
+}
+
+/** The `credentials` of a host. */
+export function tokenFor(config: string, host: string): string | undefined {
+  const code = config.replace(new RegExp(`(${string})|${comment}`, "g"), "$1");
+  const blocks = code.matchAll(new RegExp(String.raw`"([^"\s]+)"\s*=?\s*\{\s*"?token"?\s*=\s*(${string})`, "g"));
+  const token = jsonOf([...blocks].findLast(([, name]) => name?.toLowerCase() === host)?.[2] ?? "");
+  return typeof token === "string" ? token : undefined;
+}

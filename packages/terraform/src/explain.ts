@@ -1,0 +1,109 @@
+// Turns Terraform's diagnostics into problems at the user's file and line.
+import { resolve } from "node:path";
+import { kindOfPath, type Problem, problemsOf } from "@slipway/core";
+import type { Diagnostic } from "./events.ts";
+import { lockOf } from "./lock-file.ts";
+import { addressOf, type Configuration, type Dialect, find, providerNameOf } from "./modules.ts";
+import type { Block, ProviderSchema } from "./schema.ts";
+import type { Session } from "./session.ts";
+import { pathTo } from "./syntax.ts";
+import { Diagnosed } from "./terraform.ts";
+
+export interface FreshSchema {
+  address: string;
+  version: string;
+  schema: ProviderSchema;
+}
+
+export interface Explaining {
+  dialect: Dialect;
+  /** Called only when a diagnostic needs it. */
+  freshSchema(): Promise<FreshSchema | undefined>;
+}
+
+export const isUnknownName = ({ summary }: Diagnostic): boolean =>
+  /^(Unsupported (argument|block type)|Invalid (resource type|data source)|Extraneous JSON object property)$/.test(
+    summary,
+  );
+
+export function problemOf({ summary, detail, address, range }: Diagnostic, folder: string): Problem {
+  const message = [address, summary, detail].filter(Boolean).join(": ");
+  if (!range) return { message };
+  const file = resolve(folder, range.filename);
+  // A module that was downloaded into the data folder is not the user's file.
+  const downloaded = /example-\w{6}[/\\]data[/\\](modules[/\\].*)/.exec(range.filename)?.[1];
+  if (downloaded || !kindOfPath(file))
+    return { message: `${message} (${downloaded ?? range.filename}, line ${range.start.line})` };
+  return { message, file, line: range.start.line };
+}
+
+export async function explain(session: Session, error: unknown, explaining: Explaining): Promise<Problem[]> {
+  if (!(error instanceof Diagnosed)) return problemsOf(error);
+  const problems: Problem[] = [];
+  for (const diagnostic of error.diagnostics) {
+    const problem = problemOf(diagnostic, session.example.root.folder);
+    const use = isUnknownName(diagnostic) ? useAt(session.example, problem, diagnostic, explaining.dialect) : undefined;
+    problems.push(use ? { ...problem, fix: await advise(session, use, explaining) } : problem);
+  }
+  return problems;
+}
+
+/** A name that a configuration expects of a provider. */
+interface Use {
+  address: string;
+  kind: string;
+  type: string;
+  /** The nested blocks and the argument; empty if the type itself is unknown. */
+  path: string[];
+}
+
+function useAt(
+  { modules }: Configuration,
+  { file, line }: Problem,
+  { summary, detail = "" }: Diagnostic,
+  dialect: Dialect,
+): Use | undefined {
+  const module = modules.find(({ sources }) => sources.some((source) => source.file === file));
+  const source = module?.sources.find((one) => one.file === file);
+  if (!module || !source || !line) return undefined;
+  const [kind = "", type = "", ...rest] = pathTo(source.entries, line);
+  if (!/^(resource|data|ephemeral|provider)$/.test(kind)) return undefined;
+  const block = kind === "provider" ? undefined : find(module, kind, type, rest.shift() ?? "")[0];
+  const name = /"([^"]+)"/.exec(detail)?.[1] ?? "";
+  const around = rest
+    .slice(0, rest.includes(name) ? rest.indexOf(name) : undefined)
+    .filter((one) => !/^(dynamic|content)$/.test(one));
+  if (/^(lifecycle|provisioner|connection)$/.test(around[0] ?? "")) return undefined;
+  const address = addressOf(module, block ? providerNameOf(block.source, type, block.entry) : type, dialect);
+  return { address, kind, type, path: summary.startsWith("Invalid") ? [] : [...around, name] };
+}
+
+function offers(schema: ProviderSchema, { kind, type, path }: Use): boolean {
+  const byKind = {
+    resource: schema.resource_schemas,
+    data: schema.data_source_schemas,
+    ephemeral: schema.ephemeral_resource_schemas,
+  };
+  const top = kind === "provider" ? schema.provider : byKind[kind as keyof typeof byKind]?.[type];
+  const found = path.reduce<Block | undefined>(
+    (block, name) =>
+      block?.block_types?.[name]?.block ?? (Object.hasOwn(block?.attributes ?? {}, name) ? {} : undefined),
+    top && (top.block ?? {}),
+  );
+  return found !== undefined;
+}
+
+async function advise(session: Session, use: Use, explaining: Explaining): Promise<string | undefined> {
+  const lock = lockOf(session.lockFile, use.address);
+  if (!lock) return undefined;
+  const name = use.path.at(-1) ?? use.type;
+  if (session.installation?.build && session.installation.address === use.address)
+    return `The fresh build of ${use.address} ${lock.version} ran, and it has no ${name} here. Correct the example, or add it to the provider.`;
+
+  const ran = `${use.address} ${lock.version} ran.`;
+  const fresh = await explaining.freshSchema();
+  if (fresh?.address !== use.address) return `${ran} There is no fresh build of it to compare with.`;
+  return offers(fresh.schema, use)
+    ? `${ran} The fresh build (${fresh.version}) has ${name}: publish it and raise the version, or set install-from to artifacts.`
+    : `${ran} The fresh build (${fresh.version}) has no ${name} either.`;
+}

@@ -1,0 +1,95 @@
+import { jsonOf } from "@slipway/core";
+import type { Language, Node } from "web-tree-sitter";
+import type { Entry, Source } from "./syntax.ts";
+
+/** The bundle carries the parser and the grammar as files of their own, as both are WebAssembly. */
+async function loadParser(): Promise<{ Parser: typeof import("web-tree-sitter").Parser; grammar: Language }> {
+  // Its types are declared for the package's name only.
+  const { Parser, Language } = (await import(
+    /* webpackIgnore: true */ "#tree-sitter" as string
+  )) as typeof import("web-tree-sitter");
+  await Parser.init();
+  const here = process.getBuiltinModule("node:module").createRequire(import.meta.url);
+  return { Parser, grammar: await Language.load(here.resolve("#hcl-grammar")) };
+}
+
+// The library has one WebAssembly instance for the process, and two `init`s at once would make two.
+let loading: ReturnType<typeof loadParser> | undefined;
+
+export async function parseHcl(text: string, file: string): Promise<Source> {
+  const { Parser, grammar } = await (loading ??= loadParser());
+  const parser = new Parser().setLanguage(grammar);
+  const tree = parser.parse(text);
+  try {
+    if (!tree) return { file, text, entries: [], damagedAt: 1 };
+    return { file, text, entries: entriesIn(tree.rootNode), damagedAt: damageIn(tree.rootNode) };
+  } finally {
+    tree?.delete();
+    parser.delete();
+  }
+}
+
+/** An expression that the grammar does not know, inside a block that Slipway has no use for, does no harm. */
+function damageIn(node: Node): number | undefined {
+  if (node.isError || node.isMissing) return node.startPosition.row + 1;
+  const isContained =
+    node.type === "block" &&
+    /^(resource|data|locals|output|check)$/.test(node.firstChild?.text ?? "") &&
+    !/^\s*(terraform\s*\{|module\s+")/m.test(node.text);
+  if (!node.hasError || isContained) return undefined;
+  return node.children.map(damageIn).find(Boolean);
+}
+
+const partsOf = (node: Node): Node[] => node.namedChildren.filter(({ type }) => type !== "comment");
+
+/** Looks through parentheses, and the grammar's wrappers. */
+function core(node: Node): Node {
+  const [only, more] = /^(expression|literal_value|collection_value|template_expr)$/.test(node.type)
+    ? partsOf(node)
+    : [];
+  return only && !more ? core(only) : node;
+}
+
+function entriesIn(node: Node): Entry[] {
+  return partsOf(node).flatMap((part): Entry[] => {
+    if (part.type === "block") return blockOf(part);
+    if (part.type === "attribute" || part.type === "object_elem") {
+      const [key, value] = partsOf(part);
+      return key && value ? [entryOf(nameOf(key), value)] : [];
+    }
+    if (part.type === "expression") return [entryOf("", part)];
+    return /^(body|ERROR|function_arguments)$/.test(part.type) ? entriesIn(part) : [];
+  });
+}
+
+function blockOf(block: Node): Entry[] {
+  const labels = partsOf(block).filter(({ type }) => type === "identifier" || type === "string_lit");
+  const span = spanOf(block);
+  return labels.reduceRight((children, label) => [{ name: nameOf(label), ...span, children }], entriesIn(block));
+}
+
+function entryOf(name: string, expression: Node): Entry {
+  const value = core(expression);
+  const literal = literalOf(value);
+  return { name, ...spanOf(value), literal, children: literal === undefined ? entriesIn(value) : [] };
+}
+
+function spanOf({ startPosition, endPosition, startIndex, endIndex }: Node): Omit<Entry, "name" | "children"> {
+  return { line: startPosition.row + 1, lastLine: endPosition.row + 1, start: startIndex, end: endIndex };
+}
+
+const nameOf = (node: Node): string => literalOf(core(node)) ?? node.text;
+
+function literalOf(node: Node): string | undefined {
+  const unescaped = (text: string): string => text.replace(/([$%])\1\{/g, "$1{");
+  if (node.type === "numeric_lit") return node.text;
+  if (node.type === "heredoc_template") return unescaped(node.text.split(/\r?\n/).slice(1, -1).join("\n"));
+  if (node.type !== "string_lit") return undefined;
+  const json = node.text
+    .replaceAll("\t", "\\t")
+    .replace(/\\(?:U([\da-fA-F]{8})|.)/g, (escape, code?: string) =>
+      code ? String.fromCodePoint(Math.min(parseInt(code, 16), 0x10ffff)) : escape,
+    );
+  const value = jsonOf(json);
+  return typeof value === "string" ? unescaped(value) : undefined;
+}

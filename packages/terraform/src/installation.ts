@@ -1,0 +1,95 @@
+// Which build of the provider Terraform gets, and the proof that it got it.
+import { mkdtemp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Context, type Environment, Failure, listed, quoted, UsageError } from "@slipway/core";
+import { formatAddress, formatPlatform, type Package, type Release } from "@slipway/provider";
+import { impliedMirror, redirect } from "./cli-config.ts";
+import { accepts, parseConstraint } from "./constraints.ts";
+import { type Lock, lockFileName, lockOf, readLockFile, withLock } from "./lock-file.ts";
+import { type Configuration, constraintsOn, pinned } from "./modules.ts";
+import type { Replacement } from "./overlay.ts";
+import type { Tool } from "./terraform.ts";
+
+export interface Installation {
+  address: string;
+  version: string;
+  /** The fresh build. Without one, the version is installed as any client would. */
+  build?: Package;
+  /** The version is run whatever the examples' constraints say. */
+  isForced: boolean;
+}
+
+export function freshBuild({ address, version, packages }: Release, tool: Tool): Installation {
+  const wanted = formatPlatform(tool.platform);
+  const build = packages.find(({ platform }) => formatPlatform(platform) === wanted);
+  if (!build)
+    throw new UsageError({
+      message: `${tool.title} runs on ${wanted}, but ${version} was built for ${listed(packages.map(({ platform }) => formatPlatform(platform)))}.`,
+      fix: `Add ${wanted} to platforms.`,
+    });
+  return { address: formatAddress(address), version, build, isForced: true };
+}
+
+export function requireAccepted(configurations: Configuration[], { address, version }: Installation): void {
+  const problems = configurations.flatMap(({ modules, isPartial }) => {
+    const all = modules
+      .flatMap((module) => constraintsOn(module, address))
+      .map((found) => ({ ...found, terms: parseConstraint(found.entry.literal ?? "") ?? [] }));
+    const isPinned = isPartial || all.some(({ terms }) => accepts(terms, version));
+    const pin = isPinned ? (parseConstraint(version) ?? []) : [];
+    return all
+      .filter(({ terms }) => !accepts([...pin, ...terms], version))
+      .map(({ source, entry }) => ({
+        message: `The constraint ${quoted(entry.literal ?? "")} refuses ${address} ${version}.`,
+        fix: version.includes("-") ? "Only an exact pin takes a prerelease." : "Raise it, as version-bump does.",
+        file: source.file,
+        line: entry.line,
+      }));
+  });
+  if (problems.length > 0)
+    throw new UsageError([...new Map(problems.map((one) => [`${one.file}:${one.line}`, one])).values()]);
+}
+
+/** The files that make Terraform choose this installation. It enforces the build's hash itself, in every command. */
+export async function filesFor(
+  { root, modules }: Configuration,
+  installation: Installation | undefined,
+): Promise<Map<string, Replacement>> {
+  const lockFile = await readLockFile(root.folder);
+  const lockPath = join(root.folder, lockFileName);
+  if (!installation) return new Map([[lockPath, lockFile?.text]]);
+
+  const { address, version, build, isForced } = installation;
+  const locked = lockOf(lockFile, address);
+  const hashes = build ? [build.h1] : !isForced && locked?.version === version ? locked.hashes : [];
+  const files = new Map<string, Replacement>(isForced ? pinned(modules, address, version) : []);
+  files.set(lockPath, withLock(lockFile, address, { version, hashes }));
+  if (build) {
+    const mirror = join(root.folder, impliedMirror, address);
+    files.set(join(mirror, version), undefined).set(join(mirror, build.name), { link: build.file });
+  }
+  return files;
+}
+
+export async function environmentFor(
+  context: Context,
+  tool: Tool,
+  installation: Installation | undefined,
+): Promise<Environment> {
+  if (!installation) return {};
+  const config = redirect(tool.cliConfig, installation.address, installation.build !== undefined, tool.dialect);
+  const env = { TF_REATTACH_PROVIDERS: undefined };
+  if (config === tool.cliConfig) return env;
+  const file = join(await mkdtemp(join(context.scratch, "config-")), "slipway.tfrc");
+  await writeFile(file, config, { mode: 0o600 });
+  return { ...env, TF_CLI_CONFIG_FILE: file };
+}
+
+/** `lock` is the provider's entry as `init` left it. */
+export function requireInstalled(lock: Lock, { address, version, build }: Installation): void {
+  if (lock.version === version && (!build || lock.hashes.includes(build.h1))) return;
+  throw new Failure({
+    message: `${address} ${lock.version} was installed, not ${build ? "the fresh build of " : ""}${version}.`,
+    fix: "Check TF_CLI_ARGS_init for -upgrade or -plugin-dir.",
+  });
+}

@@ -1,0 +1,113 @@
+// What each mode does with an example whose providers are installed.
+import { count, Failure } from "@slipway/core";
+import type { Counts } from "./events.ts";
+import type { Installation } from "./installation.ts";
+import type { Session } from "./session.ts";
+
+/** Filled in as the work goes on, so that a failure loses nothing that came before it. */
+export interface Progress {
+  counts: Counts;
+  changes: string[];
+  outputs: Record<string, unknown>;
+  errors: unknown[];
+  /** Terraform has begun to change things. */
+  hasApplied: boolean;
+  /** All that it made is gone again. */
+  isDestroyed: boolean;
+}
+
+export type Procedure = (session: Session, progress: Progress) => Promise<void>;
+
+export class PlanNotEmpty extends Failure {
+  readonly changes: string[];
+
+  constructor(when: string, changes: string[], fix: string) {
+    const more = changes.length > 20 ? [`and ${count(changes.length - 20, "more change")}`] : [];
+    super({ message: `The plan ${when} is not empty.`, evidence: [...changes.slice(0, 20), ...more].join("\n"), fix });
+    this.changes = changes;
+  }
+}
+
+async function makePlan(session: Session, progress: Progress, ...flags: string[]): Promise<boolean> {
+  const { counts, changes, isEmpty } = await session.plan(...flags);
+  Object.assign(progress, { counts, changes });
+  return isEmpty;
+}
+
+export const plan =
+  (...flags: string[]): Procedure =>
+  async (session, progress) => {
+    await session.selectWorkspace({ create: false });
+    if (!(await makePlan(session, progress, ...flags))) session.context.log.info(await session.describePlan());
+  };
+
+export const apply: Procedure = async (session, progress) => {
+  await session.selectWorkspace({ create: true });
+  await makePlan(session, progress);
+  progress.hasApplied = true;
+  await session.applyPlan();
+  progress.outputs = await session.outputs();
+};
+
+export const destroy: Procedure = async (session, progress) => {
+  await session.selectWorkspace({ create: false });
+  await makePlan(session, progress, "-destroy");
+  progress.hasApplied = true;
+  await session.applyPlan();
+};
+
+async function requireEmptyPlan(session: Session, when: string, fix: string): Promise<void> {
+  const { isEmpty, changes } = await session.plan();
+  if (!isEmpty) throw new PlanNotEmpty(when, changes, fix);
+}
+
+/** Applies, checks, and destroys whatever happened. A cancelled step has no time left for that. */
+function trial(check: (session: Session) => Promise<void>, tearDown: (session: Session) => Promise<void>): Procedure {
+  return async (session, progress) => {
+    try {
+      await apply(session, progress);
+      await check(session);
+    } catch (error) {
+      progress.errors.push(error);
+      // Once the state is destroyed, nothing tells which of the error's words are sensitive.
+      await session.outputs().catch(() => undefined);
+    }
+    if (!progress.hasApplied) return;
+    await tearDown(session);
+    progress.isDestroyed = true;
+  };
+}
+
+export const test = trial(
+  (session) =>
+    requireEmptyPlan(
+      session,
+      "after the apply",
+      "The provider reads back other values than it was given, or the example changes with each run.",
+    ),
+  (session) => session.destroy(),
+);
+
+/** Starts with the version that is installed, and goes on with `next`. */
+export function upgradeTo(next: Installation): Procedure {
+  return (session, progress) => {
+    const first = session.installation;
+    const check = async (): Promise<void> => {
+      await session.install(next);
+      await requireEmptyPlan(
+        session,
+        `with ${next.version}`,
+        "Users who only upgrade the provider would see these changes.",
+      );
+    };
+    const tearDown = (): Promise<void> =>
+      session.destroy().catch(async (error: unknown) => {
+        if (session.installation === first) throw error;
+        // What the new version cannot destroy, the one that made it may.
+        progress.errors.push(error);
+        await session.install(first);
+        await session.destroy();
+      });
+    return trial(check, tearDown)(session, progress);
+  };
+}

@@ -1,0 +1,29 @@
+import { mkdtemp } from "node:fs/promises";
+import { join } from "node:path";
+import type { Context } from "@slipway/core";
+import pLimit from "p-limit";
+import { ExampleRun, type Job, type Outcome } from "./example-run.ts";
+import { addressesIn, type Example, notRequired } from "./examples.ts";
+
+/**
+ * Installs for one example after the other, and only then runs them side by side: `init` writes to the plugin cache
+ * without a lock, and may replace a binary that another example is running.
+ */
+export async function runExamples(context: Context, examples: Example[], job: Job): Promise<Outcome[]> {
+  const cache = await mkdtemp(join(context.scratch, "cache-"));
+  const runs = examples.map((example) => new ExampleRun(context, example, job));
+  context.log.info(`Running ${job.tool.title}`);
+  for (const run of runs) await run.install(cache);
+
+  // Only now is it known what remote modules require.
+  if (job.installation && !context.signal.aborted && !runs.some((run) => run.hasFailed || run.version)) {
+    await Promise.all(runs.map((run) => run.finish()));
+    throw notRequired(job.installation.address, addressesIn(examples, job.tool.dialect));
+  }
+  return pLimit(job.atOnce).map(runs, async (run) => {
+    await run.perform();
+    const outcome = await run.finish();
+    context.log.info(`[${outcome.result.example}] ${outcome.result.status}`);
+    return outcome;
+  });
+}

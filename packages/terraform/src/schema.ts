@@ -1,0 +1,100 @@
+import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { type Context, Failure, problemsOf } from "@slipway/core";
+import * as z from "zod";
+import { throwawayBackend } from "./backend.ts";
+import type { Installation } from "./installation.ts";
+import { readConfiguration } from "./modules.ts";
+import { Session } from "./session.ts";
+import type { Tool } from "./terraform.ts";
+
+const attributeSchema = z.object({
+  type: z.unknown().optional(),
+  get nested_type() {
+    return z
+      .object({ nesting_mode: z.string(), attributes: z.record(z.string(), attributeSchema).optional() })
+      .optional();
+  },
+  required: z.boolean().optional(),
+  optional: z.boolean().optional(),
+  computed: z.boolean().optional(),
+  sensitive: z.boolean().optional(),
+  deprecated: z.boolean().optional(),
+  write_only: z.boolean().optional(),
+});
+
+const blockSchema = z.object({
+  attributes: z.record(z.string(), attributeSchema).optional(),
+  get block_types() {
+    const nested = z.object({
+      nesting_mode: z.string(),
+      block: blockSchema,
+      min_items: z.number().optional(),
+      max_items: z.number().optional(),
+    });
+    return z.record(z.string(), nested).optional();
+  },
+  deprecated: z.boolean().optional(),
+});
+
+const versioned = z.object({ version: z.number().optional(), block: blockSchema.optional() });
+const byName = z.record(z.string(), versioned).optional();
+const parameter = z.object({ type: z.unknown() });
+
+const providerSchema = z.object({
+  provider: versioned.optional(),
+  resource_schemas: byName,
+  data_source_schemas: byName,
+  ephemeral_resource_schemas: byName,
+  functions: z
+    .record(
+      z.string(),
+      z.object({
+        return_type: z.unknown(),
+        parameters: z.array(parameter).optional(),
+        variadic_parameter: parameter.optional(),
+      }),
+    )
+    .optional(),
+});
+
+export type Attribute = z.infer<typeof attributeSchema>;
+export type Block = z.infer<typeof blockSchema>;
+export type ProviderSchema = z.infer<typeof providerSchema>;
+
+/** Installs the provider for a configuration that holds nothing else, and asks it. */
+export async function readSchema(context: Context, tool: Tool, installation: Installation): Promise<ProviderSchema> {
+  const { address, version, build } = installation;
+  const scratch = await mkdtemp(join(context.scratch, "schema-"));
+  const folder = join(scratch, "configuration");
+  await mkdir(folder);
+  await writeFile(
+    join(folder, "main.tf.json"),
+    JSON.stringify({ terraform: { required_providers: { it: { source: address, version } } } }),
+  );
+
+  const example = { name: build ? "fresh build" : version, ...(await readConfiguration(folder)) };
+  const backend = throwawayBackend(scratch);
+  const session = await Session.open({ ...context, jobFolder: scratch }, tool, example, {
+    backend,
+    isThrowaway: true,
+    variables: { values: {}, files: [] },
+  });
+  try {
+    await session.install(installation, { cache: scratch });
+    const { provider_schemas: all } = await session.terraform.json(
+      z.object({ provider_schemas: z.record(z.string(), providerSchema) }),
+      "providers",
+      "schema",
+      "-json",
+    );
+    const schema = all[address];
+    if (!schema) throw new Failure(`${tool.title} gave none.`);
+    return schema;
+  } catch (error) {
+    const whose = `The schema of ${build ? "the fresh build" : `${address} ${version}`} cannot be read`;
+    throw new Failure(problemsOf(error).map((problem) => ({ ...problem, message: `${whose}: ${problem.message}` })));
+  } finally {
+    await session.close();
+  }
+}

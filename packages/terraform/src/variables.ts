@@ -1,0 +1,67 @@
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { type Environment, nearest, UsageError } from "@slipway/core";
+import { parseHcl } from "./hcl.ts";
+import { type Configuration, find, type Module, textOf } from "./modules.ts";
+import { readSource } from "./source.ts";
+import { child, hclString, literalsIn, select } from "./syntax.ts";
+
+export interface Variables {
+  values: Record<string, string>;
+  files: string[];
+}
+
+const declaredIn = (module: Module): string[] => find(module, "variable", "*").map(({ entry }) => entry.name);
+
+function secretIn(module: Module): string[] {
+  const has = (name: string, trait: string): boolean =>
+    find(module, "variable", name, trait).some((found) => textOf(found).includes("true"));
+  return declaredIn(module).filter((name) => has(name, "sensitive") || has(name, "ephemeral"));
+}
+
+export function requireDeclared(configurations: Configuration[], { values }: Variables): void {
+  if (configurations.some(({ root }) => root.sources.some(({ damagedAt }) => damagedAt))) return;
+  const declared = configurations.flatMap(({ root }) => declaredIn(root));
+  const problems = Object.keys(values)
+    .filter((name) => !declared.includes(name))
+    .map((name) => {
+      const meant = nearest(name, declared);
+      return { message: `variables: No example declares ${name}.`, fix: meant && `Did you mean ${meant}?` };
+    });
+  if (problems.length > 0) throw new UsageError(problems);
+}
+
+/** The values that the module declares, read as `-var` reads them, but in a file, which no process list shows. */
+export function formatVariables(root: Module, { values }: Variables): string {
+  return Object.entries(values)
+    .filter(([name]) => declaredIn(root).includes(name))
+    .map(([name, value]) => {
+      const type = find(root, "variable", name, "type").at(-1);
+      return `${name} = ${!type || /^"?(string|number|bool)"?$/.test(textOf(type)) ? hclString(value) : value}\n`;
+    })
+    .join("");
+}
+
+/** The values of sensitive variables from every source, as a plan that fails may quote one and tells of none. */
+export async function sensitiveVariables(
+  { root, modules }: Configuration,
+  { values, files }: Variables,
+  env: Environment,
+): Promise<string[]> {
+  const defaults = modules.flatMap((module) =>
+    secretIn(module).flatMap((name) =>
+      find(module, "variable", name).flatMap(({ entry }) => child(entry, "default") ?? []),
+    ),
+  );
+  const names = secretIn(root);
+  if (names.length === 0) return defaults.flatMap(literalsIn);
+
+  const automatic = (await readdir(root.folder)).filter((name) => /(^terraform|\.auto)\.tfvars(\.json)?$/.test(name));
+  const sources = await Promise.all([...automatic.map((name) => join(root.folder, name)), ...files].map(readSource));
+  const inFiles = sources.flatMap(({ entries }) => names.flatMap((name) => select(entries, name)));
+  const given = names.flatMap((name) => [values[name] ?? [], env[`TF_VAR_${name}`] ?? []].flat());
+  const structured = await Promise.all(
+    given.filter((text) => /^\s*[[{]/.test(text)).map((text) => parseHcl(`value = ${text}\n`, "")),
+  );
+  return [...given, ...[...defaults, ...inFiles, ...structured.flatMap(({ entries }) => entries)].flatMap(literalsIn)];
+}

@@ -1,0 +1,60 @@
+import { type Finding, isBreaking } from "@slipway/core";
+import compare from "semver/functions/compare.js";
+
+const bumps = ["none", "patch", "minor", "major"] as const;
+
+export type SemverBump = (typeof bumps)[number];
+
+const numbersOf = (version: string): number[] => version.split(/[.-]/, 3).map(Number);
+
+/**
+ * The release that users of `version` come from: the last one up to it, so that a fix to an old line is judged against
+ * that line. Prereleases promise nothing, and count only while there is nothing else.
+ */
+export function chooseBaseline(published: string[], version: string): string | undefined {
+  const stable = published.filter((one) => !one.includes("-"));
+  const candidates = (stable.length > 0 ? stable : published).toSorted(compare);
+  return candidates.findLast((one) => compare(one, version) <= 0) ?? candidates.at(-1);
+}
+
+/** Under 1.0 each kind of change moves one place to the right. */
+export function smallestBump(findings: Finding[], baseline: string): SemverBump {
+  const isStable = !baseline.startsWith("0.");
+  if (findings.some(isBreaking)) return isStable ? "major" : "minor";
+  return isStable && findings.length > 0 ? "minor" : "patch";
+}
+
+export function bumpBetween(baseline: string, version: string): SemverBump {
+  if (compare(version, baseline) <= 0) return "none";
+  const [from, to] = [numbersOf(baseline), numbersOf(version)];
+  // From a prerelease to its release, or to its next prerelease, anything may change.
+  return (["major", "minor", "patch"] as const).find((_, index) => from[index] !== to[index]) ?? "major";
+}
+
+export const isEnough = (given: SemverBump, needed: SemverBump): boolean =>
+  bumps.indexOf(given) >= bumps.indexOf(needed);
+
+export function bumped(baseline: string, bump: SemverBump): string {
+  const [major = 0, minor = 0, patch = 0] = numbersOf(baseline);
+  return {
+    none: baseline,
+    patch: `${major}.${minor}.${patch + 1}`,
+    minor: `${major}.${minor + 1}.0`,
+    major: `${major + 1}.0.0`,
+  }[bump];
+}
+
+/** An allowance names a rule, a subject, or an attribute with all beneath it. */
+export function allows(allowance: string, { rule, subject, path }: Finding): boolean {
+  return (
+    /^(all|true)$/.test(allowance) ||
+    allowance === rule ||
+    `${subject}.${path}.`.toLowerCase().startsWith(`${allowance}.`)
+  );
+}
+
+/** The findings that `version` bumps too little for. */
+export function unpaid(findings: Finding[], baseline: string, version: string): Finding[] {
+  const given = bumpBetween(baseline, version);
+  return findings.filter((finding) => !isEnough(given, smallestBump([finding], baseline)));
+}
