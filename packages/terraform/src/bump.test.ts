@@ -85,6 +85,13 @@ test("no text around the constraint moves the edit", async () => {
   );
 });
 
+test("an expression that the grammar lacks hides no constraint", async () => {
+  const file = (version) =>
+    `variable "a" {\n  default = 1e3\n}\nmodule "b" {\n  size = 1e3\n}\n${ours(`"${version}"`)}`;
+  expect((await parseSource(file("0.1.18"), "main.tf")).damagedAt).toBeUndefined();
+  expect((await bump(file("0.1.18"))).after).toBe(file("0.1.19"));
+});
+
 test("a block that is not closed is damage", async () => {
   expect((await parseSource("terraform {\n  required_providers {\n", "main.tf")).damagedAt).toBeGreaterThan(0);
   expect((await parseSource("{", "main.tf.json")).damagedAt).toBe(1);

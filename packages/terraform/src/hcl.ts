@@ -2,12 +2,12 @@ import { jsonOf } from "@slipway/core";
 import type { Language, Node } from "web-tree-sitter";
 import type { Entry, Source } from "./syntax.ts";
 
+type TreeSitter = typeof import("web-tree-sitter");
+
 /** The bundle carries the parser and the grammar as files of their own, as both are WebAssembly. */
-async function loadParser(): Promise<{ Parser: typeof import("web-tree-sitter").Parser; grammar: Language }> {
-  // Its types are declared for the package's name only.
-  const { Parser, Language } = (await import(
-    /* webpackIgnore: true */ "#tree-sitter" as string
-  )) as typeof import("web-tree-sitter");
+async function loadParser(): Promise<{ Parser: TreeSitter["Parser"]; grammar: Language }> {
+  // @ts-expect-error: its types are declared for the package's own name only.
+  const { Parser, Language } = (await import(/* webpackIgnore: true */ "#tree-sitter")) as TreeSitter;
   await Parser.init();
   const here = process.getBuiltinModule("node:module").createRequire(import.meta.url);
   return { Parser, grammar: await Language.load(here.resolve("#hcl-grammar")) };
@@ -29,13 +29,13 @@ export async function parseHcl(text: string, file: string): Promise<Source> {
   }
 }
 
-/** An expression that the grammar does not know, inside a block that Slipway has no use for, does no harm. */
+/** An expression that the grammar does not know, such as `1e3`, does no harm in a block that holds no constraint. */
 function damageIn(node: Node): number | undefined {
   if (node.isError || node.isMissing) return node.startPosition.row + 1;
   const isContained =
     node.type === "block" &&
-    /^(resource|data|locals|output|check)$/.test(node.firstChild?.text ?? "") &&
-    !/^\s*(terraform\s*\{|module\s+")/m.test(node.text);
+    /^(resource|data|ephemeral|locals|output|check|variable|module)$/.test(node.firstChild?.text ?? "") &&
+    !/\n[ \t]*(terraform\s*\{|module\s+")/.test(node.text);
   if (!node.hasError || isContained) return undefined;
   return node.children.map(damageIn).find(Boolean);
 }

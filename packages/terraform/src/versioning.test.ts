@@ -29,6 +29,7 @@ test.for([
 test("an allowance covers a rule, a subject or a path, but no name that only begins alike", () => {
   const tried = [
     "all",
+    "attribute-removed:demo_job.spec",
     "attribute-removed",
     "demo_job",
     "demo_job.spec",
@@ -36,6 +37,7 @@ test("an allowance covers a rule, a subject or a path, but no name that only beg
     "demo",
     "demo_job.sp",
     "false",
+    "type-changed:demo_job",
   ];
-  expect(tried.filter((allowance) => allows(allowance, breaking))).toEqual(tried.slice(0, 5));
+  expect(tried.filter((allowance) => allows(allowance, breaking))).toEqual(tried.slice(0, 6));
 });

@@ -44,13 +44,11 @@ export function bumped(baseline: string, bump: SemverBump): string {
   }[bump];
 }
 
-/** An allowance names a rule, a subject, or an attribute with all beneath it. */
+/** An allowance names a rule, a place (a subject, or an attribute with all beneath it), or both as `RULE:PLACE`. */
 export function allows(allowance: string, { rule, subject, path }: Finding): boolean {
-  return (
-    /^(all|true)$/.test(allowance) ||
-    allowance === rule ||
-    `${subject}.${path}.`.toLowerCase().startsWith(`${allowance}.`)
-  );
+  const isAt = (place: string): boolean => `${subject}.${path}.`.toLowerCase().startsWith(`${place}.`);
+  if (/^(all|true)$/.test(allowance) || allowance === rule) return true;
+  return isAt(allowance.startsWith(`${rule}:`) ? allowance.slice(rule.length + 1) : allowance);
 }
 
 /** The findings that `version` bumps too little for. */

@@ -101,7 +101,7 @@ export const baselineVersion = optional(
 export const allowProvider = list(
   {
     description:
-      "Changes of the provider to accept whatever the version: rules, resources, attributes such as `demo_job.timeout`, or `all`.",
+      "Changes of the provider to accept whatever the version: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`.",
     default: "",
     oneRun: true,
   },
