@@ -1,0 +1,362 @@
+// The steps that install the provider: from the fresh build, and from the sandbox's registry.
+import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { beforeAll, describe, expect, test } from "vitest";
+import {
+  build,
+  host,
+  newAddress,
+  nullMirror,
+  project,
+  publish,
+  requiring,
+  snapshot,
+  thing,
+  tools,
+} from "./support/demo-provider.ts";
+import { action, edit, folderWith, must, ship, slipway } from "./support/programs.ts";
+import { listen } from "./support/proxy.ts";
+
+const provider = newAddress();
+const needsNull = 'null = { source = "registry.terraform.io/hashicorp/null" }';
+const edition = 'output "edition" {\n  value = demo_thing.a.edition\n}\n';
+const installation = (more = "") => `provider_installation {
+  ${more}
+  # direct { "quoted" }
+  filesystem_mirror {
+    path    = "${nullMirror}"
+    include = ["registry.terraform.io/hashicorp/null"]
+  }
+  direct {
+    exclude = ["registry.terraform.io/*/*", "registry.opentofu.org/*/*"]
+  }
+}
+`;
+let second, colour;
+
+/** A stand-in for a private module registry, with one module. */
+async function moduleRegistry(folder, token) {
+  const server = createServer(({ url, headers }, response) => {
+    if (headers.authorization !== `Bearer ${token}`) response.writeHead(401).end();
+    else if (url.endsWith("/versions"))
+      response.end(JSON.stringify({ modules: [{ versions: [{ version: "1.0.0" }] }] }));
+    else response.writeHead(204, { "X-Terraform-Get": `file://${folder}` }).end();
+  });
+  return `http://127.0.0.1:${await listen(server)}/`;
+}
+
+beforeAll(async () => {
+  let first;
+  [first, second, colour] = await Promise.all([
+    build("1.0.0", "first"),
+    build("1.1.0", "second"),
+    build("1.2.0-rc.1", "colour"),
+  ]);
+  await Promise.all([publish(provider, first), publish(provider, second)]);
+});
+
+describe("install-from artifacts", () => {
+  test.for(tools)("%s runs the fresh build whatever else would choose, and changes nothing", async (terraform) => {
+    const stale = folderWith({ "terraform-provider-demo": "#!/bin/sh\nexit 1\n" });
+    const cache = folderWith();
+    const remote = folderWith({ "main.tf": requiring(provider, "< 1.1.0") + thing("remote") });
+    const token = randomUUID();
+    const home = folderWith({
+      ".terraformrc": `plugin_cache_dir = "${cache}"\n${installation()}`,
+      ".terraform.d/hosts.tfrc": `host "modules.test" {\n  services = { "modules.v1" = "${await moduleRegistry(remote, token)}" }\n}\n`,
+      ".terraform.d/credentials.tfrc.json": JSON.stringify({ credentials: { "modules.test": { token } } }),
+    });
+    const site = project(
+      {
+        "examples/one/versions.tf": `\uFEFF${requiring(provider, "1.0.0", needsNull)}`.replaceAll("\n", "\r\n"),
+        "examples/one/main.tf": `${thing("a", 'colour = trimspace(file("../colour.txt"))')}${edition}
+          resource "null_resource" "other" {}
+          module "local" { source = "../../shared" }
+          module "remote" { source = "modules.test/acme/remote/demo" }
+          output "module" { value = module.local.path }\n`,
+        "examples/colour.txt": "red\n",
+        "shared/main.tf": `${requiring(provider.toUpperCase(), "~> 1.0.0")}${thing("b")}output "path" { value = path.module }\n`,
+      },
+      { HOME: home },
+    );
+    await must(terraform, ["init"], { ...site.options, cwd: site.at("examples/one") });
+    expect(site.read("examples/one/.terraform.lock.hcl")).toContain('"1.0.0"');
+    edit(
+      join(home, ".terraformrc"),
+      /provider_installation[^]*/,
+      installation(`dev_overrides {\n"${provider}" = "${stale}"\n}`),
+    );
+    const before = [site.cwd, cache, remote].map(snapshot);
+
+    const ran = await ship(
+      "terraform-apply",
+      { provider, terraform, mode: "test", "install-from": "artifacts", artifacts: colour },
+      site.options,
+    );
+    expect(ran.outputs.results).toEqual([
+      { example: "examples/one", status: "done", add: 4, change: 0, remove: 0, version: "1.2.0-rc.1" },
+    ]);
+    expect(ran.outputs.outputs).toEqual({ "examples/one": { edition: "colour", module: "../../shared" } });
+    expect([site.cwd, cache, remote].map(snapshot)).toEqual(before);
+    expect(site.things()).toEqual([]);
+  });
+
+  test("a build runs in place of the published release of the same version, and its state stays in the example", async () => {
+    const site = project({ "examples/one/main.tf": requiring(provider, "~> 1.0") + thing("a") + edition });
+    const inputs = { provider, "install-from": "artifacts", artifacts: await build("1.1.0", "fresh") };
+    expect((await ship("terraform-apply", inputs, site.options)).outputs.outputs).toEqual({
+      "examples/one": { edition: "fresh" },
+    });
+    expect(readdirSync(site.at("examples/one"))).toEqual(["main.tf", "terraform.tfstate"]);
+    expect(site.things()).toEqual(["a"]);
+  });
+
+  test("an address that no example requires is refused, with both", async () => {
+    const site = project({ "examples/one/main.tf": requiring(provider, "1.0.0") + thing("a") });
+    const ran = await slipway(
+      "terraform-apply",
+      { provider: `${host}/other/demo`, "install-from": "artifacts", artifacts: colour },
+      site.options,
+    );
+    expect(ran.status).toBe(2);
+    expect(ran.stderr).toContain(`No example requires ${host}/other/demo. They require ${provider}.`);
+  });
+
+  test("a test destroys after a failed apply, fails on a second plan, and keeps a state that it cannot destroy", async () => {
+    const head = requiring(provider, "1.0.0");
+    const site = project({
+      "examples/create/main.tf":
+        head + thing("made") + thing("refused", 'fault = "create"\n  note = demo_thing.made.name'),
+      "examples/delete/main.tf": head + thing("stuck", 'fault = "delete"'),
+      "examples/drift/main.tf": head + thing("drifts", 'fault = "drift"'),
+      "examples/fine/main.tf": head + thing("fine"),
+    });
+    const ran = await action(
+      "terraform-apply",
+      { provider, mode: "test", "install-from": "artifacts", artifacts: colour },
+      site.options,
+    );
+    const results = JSON.parse(ran.outputs.results);
+    expect(ran.status).toBe(1);
+    expect(results.map(({ status }) => status)).toEqual(["failed", "failed", "failed", "done"]);
+    expect(site.things()).toEqual(["stuck"]);
+    expect(ran.log).toMatch(/^::error .*file=examples\/create\/main.tf,line=14::.*Refused to create/m);
+    expect(ran.summary).toContain("demo_thing.drifts: update (note)");
+    expect(ran.summary).toContain(`Its state is kept in ${results[1].state}.`);
+    expect(JSON.parse(readFileSync(results[1].state, "utf8")).resources).toMatchObject([{ name: "stuck" }]);
+    expect(readdirSync(join(ran.temp, "slipway/state"))).toHaveLength(1);
+    expect(readdirSync(join(ran.temp, "slipway/overlays"))).toEqual([]);
+  });
+
+  test.for(tools)("with %s, sensitive values reach no log, summary, output or record", async (terraform) => {
+    const secret = () => `SECRET-${randomUUID()}`;
+    const head = `${requiring(provider, "1.0.0")}variable "pem" {\n  sensitive = true\n}\n`;
+    const site = project({
+      "examples/apply/main.tf": `${head}${thing("a", "note = var.pem")}${thing("b", `fault = "create"\n  note = sensitive("\${demo_thing.a.name}${secret()}")`)}`,
+      "examples/apply/terraform.tfvars": `pem = <<-END\n  ${secret()}\n  "${secret()}"\n  END\n`,
+      "examples/done/main.tf": `${head}${thing("c", "note = var.pem")}
+        output "hidden" {\n value = demo_thing.c.key\n sensitive = true\n}
+        output "slipped" { value = nonsensitive(var.pem) }\n`,
+      "examples/plan/main.tf": head + thing("d", 'fault = "plan"\n  note = var.pem'),
+      "examples/plan/a.auto.tfvars.json": JSON.stringify({ pem: `${secret()}\r\n${secret()}` }),
+    });
+    const env = { ...site.options.env, TF_VAR_pem: `${secret()}\n${secret()}` };
+    const inputs = {
+      provider,
+      terraform,
+      "install-from": "artifacts",
+      artifacts: colour,
+      "terraform-env": `DEMO_TOKEN=${secret()}`,
+    };
+    const ran = await action("terraform-apply", inputs, { cwd: site.cwd, env });
+
+    expect(JSON.parse(ran.outputs.results).map(({ status }) => status)).toEqual(["failed", "done", "failed"]);
+    for (const words of ["Refused to plan: note", "Refused to create: note", "Created: note"])
+      expect(ran.log).toContain(words);
+    expect(Object.keys(JSON.parse(ran.outputs.outputs)["examples/done"])).toEqual(["slipped"]);
+    const record = readFileSync(join(ran.temp, "slipway/results/terraform-apply.json"), "utf8");
+    expect([ran.log, ran.summary, JSON.stringify(ran.outputs), record].join("\n")).not.toMatch(/SECRET-|KEY-/);
+  });
+});
+
+describe("install-from registry", () => {
+  test.for(tools)("%s moves only this provider to the version", async (terraform) => {
+    const mirror = folderWith(
+      Object.fromEntries(
+        ["1.0.0", "2.0.0"].map((version) => [
+          `${host}/other/spare/${version}/linux_amd64/terraform-provider-spare`,
+          "#!/bin/sh\n",
+        ]),
+      ),
+    );
+    const config = folderWith({
+      rc: `provider_installation {\nfilesystem_mirror { path = "${mirror}" }\ndirect { include = ["${provider}"] }\n}\n`,
+    });
+    const lock = (address) => `provider "${address}" {\n  version = "1.0.0"\n}\n`;
+    const site = project(
+      {
+        "examples/one/main.tf":
+          requiring(provider, "~> 1.0", `spare = { source = "${host}/other/spare" }`) + thing("a"),
+        "examples/one/.terraform.lock.hcl": lock(provider) + lock(`${host}/other/spare`),
+      },
+      { TF_CLI_CONFIG_FILE: join(config, "rc") },
+    );
+    const before = snapshot(site.cwd);
+    const ran = await slipway("terraform-apply", { provider, terraform, version: "1.1.0", mode: "plan" }, site.options);
+    expect(ran.stderr).toContain(`Installed ${provider} v1.1.0 (`);
+    expect(ran.stderr).toContain(`Installed ${host}/other/spare v1.0.0 (`);
+    expect(ran.outputs.results).toMatchObject([{ version: "1.1.0" }]);
+    expect(snapshot(site.cwd)).toEqual(before);
+  });
+
+  test("a version that the constraints refuse, or that is not what was installed, runs nothing", async () => {
+    const site = project({ "examples/one/main.tf": requiring(provider, "~> 1.0") + thing("a") });
+    const refused = await slipway("terraform-apply", { provider, version: "2.0.0" }, site.options);
+    expect(refused.status).toBe(2);
+    expect(refused.stderr).toContain(`examples/one/main.tf:5: The constraint "~> 1.0" refuses ${provider} 2.0.0.`);
+
+    const env = { ...site.options.env, TF_CLI_ARGS_init: "-upgrade" };
+    const other = await slipway("terraform-apply", { provider, version: "1.0.0" }, { cwd: site.cwd, env });
+    expect(other.stderr).toContain(`${provider} 1.1.0 was installed, not 1.0.0.`);
+    expect(site.things()).toEqual([]);
+  });
+
+  test("Unsupported argument names the version that ran, and what the fresh build has", async () => {
+    const site = project({
+      "examples/one/main.tf": `${requiring(provider, "1.0.0")}module "m" { source = "./m" }\n${thing("a", 'colour = "red"')}`,
+      "examples/one/m/main.tf": requiring(provider, "1.0.0") + thing("b", 'flavour = "mint"'),
+    });
+    const plan = () => action("terraform-apply", { provider, mode: "plan", artifacts: colour }, site.options);
+    const { log } = await plan();
+    expect(log).toMatch(
+      /file=examples\/one\/main.tf,line=13::.*Unsupported argument.*demo 1.0.0 ran. The fresh build \(1.2.0-rc.1\) has colour:/,
+    );
+    expect(log).toMatch(
+      /file=examples\/one\/m\/main.tf,line=12::.*demo 1.0.0 ran. The fresh build \(1.2.0-rc.1\) has no flavour either/,
+    );
+  });
+});
+
+describe("provider-check", () => {
+  test.for(tools)("%s finds what breaks, and fails a version that bumps too little", async (terraform) => {
+    const ran = await slipway("provider-check", { provider, terraform, artifacts: await build("1.2.0", "breaking") });
+    expect(ran.status).toBe(1);
+    expect(ran.outputs).toMatchObject({ breaking: true, bump: "major", "baseline-version": "1.1.0" });
+    expect(ran.outputs.findings.map(({ rule, subject, path }) => `${rule} ${subject} ${path}`)).toEqual([
+      "type-changed demo_thing fault",
+      "made-required demo_thing note",
+      "required-added demo_thing owner",
+      "attribute-removed demo_thing size",
+    ]);
+    expect(ran.stderr).toContain("Release 2.0.0");
+  });
+
+  test("an addition needs a minor bump, unless it is allowed", async () => {
+    const inputs = { provider, artifacts: await build("1.0.1", "colour") };
+    const refused = await slipway("provider-check", inputs);
+    expect([refused.status, refused.outputs.bump, refused.outputs["baseline-version"]]).toEqual([1, "minor", "1.0.0"]);
+    expect((await slipway("provider-check", { ...inputs, "allow-provider": "demo_thing.colour" })).status).toBe(0);
+  });
+
+  test("a first release passes, and a baseline that cannot be installed does not", async () => {
+    const inputs = { provider: newAddress(), artifacts: colour };
+    expect((await ship("provider-check", inputs)).outputs).toMatchObject({
+      breaking: false,
+      findings: [],
+      bump: "none",
+    });
+    const missing = await slipway("provider-check", { ...inputs, "baseline-version": "0.9.0" });
+    expect(missing.status).toBe(1);
+    expect(missing.stderr).toContain(`The schema of ${inputs.provider} 0.9.0 cannot be read`);
+  });
+
+  test("the upgrade is proven on throwaway state", async () => {
+    const site = project({
+      "examples/ahead/main.tf": requiring(provider, "~> 1.2") + thing("b", 'colour = "red"'),
+      "examples/one/main.tf": requiring(provider, "~> 1.2") + thing("a"),
+    });
+    const before = snapshot(site.cwd);
+    const proven = await ship("provider-check", { provider, artifacts: colour, "prove-upgrade": true }, site.options);
+    expect(proven.stderr).toContain("the upgrade is proven on 1 example");
+    expect(proven.outputs.findings.at(-1)).toMatchObject({ rule: "upgrade-unproven", subject: "examples/ahead" });
+
+    const inputs = {
+      provider,
+      artifacts: await build("1.1.1", "drifting"),
+      "prove-upgrade": true,
+      examples: "examples/one",
+    };
+    const drifted = await slipway("provider-check", inputs, site.options);
+    expect(drifted.status).toBe(1);
+    expect(drifted.stderr).toContain("After an upgrade from 1.1.0 the plan is not empty: demo_thing.a: update (note).");
+    expect(site.things()).toEqual([]);
+    expect(snapshot(site.cwd)).toEqual(before);
+  });
+});
+
+describe("version-bump", () => {
+  test("writes the lock entry that Terraform would, from the registry or from the zips", async () => {
+    const site = project({
+      "examples/one/main.tf": `${requiring(provider, "~> 1.0.0")}module "m" { source = "./m" }\n`,
+      "examples/one/m/main.tf": requiring(provider, ">= 0.9, < 3, != 1.0.5") + thing("b"),
+    });
+    const inExample = { cwd: site.at("examples/one") };
+    const lockFile = "examples/one/.terraform.lock.hcl";
+    const lock = async () => {
+      await must("terraform", ["get"], inExample);
+      await must("terraform", ["providers", "lock", "-platform=linux_amd64", "-platform=windows_amd64"], inExample);
+      return site.read(lockFile);
+    };
+    const old = await lock();
+    const inputs = { provider, version: "v1.1.0" };
+    const dry = await ship("version-bump", { ...inputs, "dry-run": true }, site.options);
+    expect([dry.outputs.changed, site.read(lockFile)]).toEqual([true, old]);
+
+    const ran = await ship("version-bump", inputs, site.options);
+    expect(ran.outputs).toMatchObject({
+      files: [lockFile, "examples/one/main.tf"],
+      findings: [{ subject: "examples/one/m/main.tf:5", severity: "warning" }],
+    });
+    const bumped = site.read(lockFile);
+    expect((await ship("version-bump", inputs, site.options)).outputs).toMatchObject({ changed: false, files: [] });
+    rmSync(site.at(lockFile));
+    expect(bumped).toBe(await lock());
+
+    const unpublished = newAddress();
+    const moved = (text) => text.replaceAll(provider, unpublished);
+    const early = project(
+      Object.fromEntries([
+        [lockFile, moved(old)],
+        ...["examples/one/main.tf", "examples/one/m/main.tf"].map((file) => [file, moved(site.read(file))]),
+      ]),
+    );
+    const before = snapshot(early.cwd);
+    const lacking = await slipway("version-bump", { provider: unpublished, version: "1.1.0" }, early.options);
+    expect([lacking.status, snapshot(early.cwd)]).toEqual([1, before]);
+    await ship("version-bump", { provider: unpublished, version: "1.1.0", artifacts: second }, early.options);
+    expect(early.read(lockFile)).toBe(moved(bumped));
+  });
+
+  test("keeps a BOM and CRLF, sets the image, and fails on a constraint that refuses the version", async () => {
+    const windows = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
+    const pod = (image) => windows(`kind: Pod\nspec:\n  containers:\n    - image: '${image}' # é\n`);
+    const site = project({
+      "examples/a/deep/er/providers.tf": windows(requiring(provider, "~> 0.1.18")),
+      "examples/b/main.tf": requiring(provider, "< 0.1.19"),
+      "deployments/k8s/pod.yaml": pod("harbor.example.com/acme/operator:1"),
+    });
+    const ran = await action(
+      "version-bump",
+      { provider, version: "0.1.19", "image-ref": "harbor.example.com/acme/operator:2" },
+      site.options,
+    );
+    expect(ran.status).toBe(1);
+    expect(ran.log).toMatch(/file=examples\/b\/main.tf,line=5::.*"< 0.1.19" was not raised.*It refuses 0.1.19/);
+    expect(site.read("examples/a/deep/er/providers.tf")).toBe(windows(requiring(provider, "~> 0.1.19")));
+    expect(site.read("examples/b/main.tf")).toBe(requiring(provider, "< 0.1.19"));
+    expect(site.read("deployments/k8s/pod.yaml")).toBe(pod("harbor.example.com/acme/operator:2"));
+    expect(existsSync(site.at("examples/b/.terraform.lock.hcl"))).toBe(false);
+  });
+});

@@ -1,0 +1,243 @@
+// terraform-apply on Terraform's built-in resource: state, variables, signals and reporting.
+import { randomUUID } from "node:crypto";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, test, vi } from "vitest";
+import { project, snapshot, tools } from "./support/demo-provider.ts";
+import { action, folderWith, must, ship, slipway } from "./support/programs.ts";
+import { stateServer } from "./support/state-server.ts";
+
+const data = (name, more = "") => `resource "terraform_data" "${name}" {\n  ${more}\n}\n`;
+const running = (command) => `provisioner "local-exec" {\n    command = ${JSON.stringify(command)}\n  }`;
+const httpBackend = (address) =>
+  `terraform {\n  backend "http" {\n    retry_max = 0\n${["address", "lock_address", "unlock_address"].map((key) => (address ? `    ${key} = "${address}"\n` : "")).join("")}  }\n}\n`;
+const namesIn = (state) => JSON.parse(state).resources.map(({ name }) => name);
+const statuses = (results) => results.map(({ status }) => status);
+
+test.for(tools)("%s plans, applies and destroys, with local state where it always is", async (terraform) => {
+  const site = project({
+    "examples/one/main.tf": `variable "text" {}\nvariable "list" { type = list(number) }\nvariable "filed" {}
+      ${data("a", running("echo made > made.txt"))}
+      output "all" { value = [var.text, var.list, var.filed, terraform.workspace] }
+      output "folder" { value = abspath(path.root) }\n`,
+    "examples/one/terraform.tfvars": 'text = "overridden"\n',
+    "my vars.tfvars": '\uFEFFfiled = "yes"\r\n',
+  });
+  const text = '${not} "code" \\ $(id) %{ x }';
+  const run = async (more) =>
+    (
+      await ship(
+        "terraform-apply",
+        { terraform, variables: `text=${text}\nlist=[1, 2]`, "var-files": "my vars.tfvars", ...more },
+        site.options,
+      )
+    ).outputs;
+
+  const before = snapshot(site.cwd);
+  expect((await run({ "dry-run": true })).results).toMatchObject([{ status: "done", add: 1 }]);
+  expect(snapshot(site.cwd)).toEqual(before);
+
+  const applied = await run({});
+  expect(applied.outputs["examples/one"].all).toEqual([text, [1, 2], "yes", "default"]);
+  expect(applied.results[0].state).toBe(site.at("examples/one/terraform.tfstate"));
+  expect(readdirSync(site.at("examples/one"))).toEqual([
+    "made.txt",
+    "main.tf",
+    "terraform.tfstate",
+    "terraform.tfvars",
+  ]);
+
+  const staging = await run({ workspace: "staging" });
+  expect(staging.outputs["examples/one"]).toEqual({
+    ...applied.outputs["examples/one"],
+    all: [text, [1, 2], "yes", "staging"],
+  });
+  expect((await run({ mode: "destroy" })).results).toMatchObject([{ status: "done", remove: 1 }]);
+  expect(namesIn(site.read("examples/one/terraform.tfstate"))).toEqual([]);
+  expect(namesIn(site.read("examples/one/terraform.tfstate.d/staging/terraform.tfstate"))).toEqual(["a"]);
+});
+
+test.for(tools)("a test with %s touches no backend and no existing state", async (terraform) => {
+  const backend = await stateServer();
+  const site = project({
+    "examples/cloud/main.tf": `terraform {\n  cloud {\n    hostname = "${new URL(backend.url).host}"\n    organization = "a"\n    workspaces { name = "b" }\n  }\n}\n${data("a")}`,
+    "examples/local/main.tf": data("a"),
+    "examples/remote/main.tf": data("a"),
+    "examples/remote/z_override.tf": httpBackend(`${backend.url}/state`),
+  });
+  for (const args of [["init"], ["apply", "-auto-approve"]])
+    await must(terraform, args, { cwd: site.at("examples/local") });
+  const before = snapshot(site.cwd);
+  const state = site.at("examples/local/terraform.tfstate");
+  const env = { TF_WORKSPACE: "production", TF_CLI_ARGS_init: `-backend-config=path=${state}` };
+
+  const ran = await ship(
+    "terraform-apply",
+    { terraform, mode: "test", "backend-config": `path=${state}` },
+    { cwd: site.cwd, env },
+  );
+  expect(ran.outputs.results).toMatchObject(Array(3).fill({ status: "done", add: 1 }));
+  expect(ran.stderr.match(/Destruction complete/g)).toHaveLength(3);
+  expect(backend.requests).toEqual([]);
+  expect(snapshot(site.cwd)).toEqual(before);
+});
+
+test("all mistakes come together, among them local state on a runner", async () => {
+  const site = project({
+    "examples/local/main.tf": `variable "name" {}\n`,
+    "examples/one/main.tf": httpBackend(),
+    "examples/two/main.tf": httpBackend(),
+  });
+  const inputs = {
+    variables: "nmae=a",
+    "backend-config": "address=http://127.0.0.1:1/same",
+    "install-from": "artifacts",
+  };
+  const ran = await action("terraform-apply", inputs, { cwd: site.cwd });
+  expect(ran.status).toBe(2);
+  for (const words of [
+    "The state of examples/local would be a local file",
+    "examples/one and examples/two would share one state",
+    "Did you mean name?",
+    "provider is not set",
+  ])
+    expect(ran.log).toContain(words);
+  const accepted = await action(
+    "terraform-apply",
+    { examples: "examples/local", variables: "name=a", "allow-local-state": "true" },
+    { cwd: site.cwd },
+  );
+  expect(accepted.status, accepted.log).toBe(0);
+});
+
+test("backend-config gives each example its state, and one that the backend refuses is kept but not shown", async () => {
+  const backend = await stateServer();
+  const marker = randomUUID();
+  const site = project({
+    "examples/one/main.tf": httpBackend() + data("a", `input = "${marker}"`),
+    "examples/two/main.tf": httpBackend() + data("b"),
+    "http.tfbackend": `address = "${backend.url}/{example}"\n`,
+  });
+  const inputs = { "backend-config": "http.tfbackend\nretry_wait_max=1" };
+  expect((await action("terraform-apply", inputs, { cwd: site.cwd })).status).toBe(0);
+  expect(Object.fromEntries([...backend.states].map(([path, state]) => [path, namesIn(state)]))).toEqual({
+    "/examples/one": ["a"],
+    "/examples/two": ["b"],
+  });
+
+  backend.states.clear();
+  backend.refusesWrites = true;
+  const ran = await action("terraform-apply", { ...inputs, examples: "examples/one" }, { cwd: site.cwd });
+  const [{ status, state }] = JSON.parse(ran.outputs.results);
+  expect([ran.status, status]).toEqual([1, "failed"]);
+  expect(readFileSync(state, "utf8")).toContain(marker);
+  expect(ran.summary).toContain(`It is kept in ${state}.`);
+  expect(ran.log + ran.summary).not.toContain(marker);
+});
+
+test("examples run side by side up to the limit, and a failure hides no other", async () => {
+  const meeting = folderWith();
+  // Each of the two ends only once the other has begun, and the third finds that one of them has ended.
+  const meet = (own, other) =>
+    data(
+      "a",
+      running(
+        `cd ${meeting}; touch ${own}; for i in $(seq 600); do [ -e ${other} ] && touch ended && exit; sleep 0.1; done; exit 1`,
+      ),
+    );
+  const site = project({
+    "examples/a/main.tf": meet("a", "b"),
+    "examples/b/main.tf": meet("b", "a"),
+    "examples/c/main.tf": data("a", running(`test -e ${meeting}/ended`)),
+    "examples/d/main.tf": `${data("a")}\nresource "terraform_data" {\n}\n`,
+    "examples/e/main.tf": data("a", "input = var.missing"),
+  });
+  const ran = await action("terraform-apply", { mode: "test", "examples-at-once": "2" }, { cwd: site.cwd });
+  expect(statuses(JSON.parse(ran.outputs.results))).toEqual(["done", "done", "done", "failed", "failed"]);
+  expect(ran.log).toMatch(/^::error .*file=examples\/d\/main.tf,line=5::.*Missing name for resource/m);
+  expect(ran.log).toMatch(/^::error .*file=examples\/e\/main.tf,line=2::.*undeclared input variable/m);
+  expect(ran.log).toContain("[examples/c] terraform_data.a: Creating...");
+});
+
+test.for(tools)(
+  "on the runner's signals %s gets one, saves and unlocks, and nothing more starts",
+  async (terraform) => {
+    const backend = await stateServer();
+    const flags = folderWith();
+    const site = project({
+      "examples/a/main.tf":
+        httpBackend(`${backend.url}/a`) +
+        data("first") +
+        data("slow", `input = terraform_data.first.id\n  ${running(`touch ${flags}/started; exec sleep 60`)}`),
+      "examples/b/main.tf": httpBackend(`${backend.url}/b`) + data("never"),
+    });
+    // The state is saved only after the runner's second signal, which would abort a Terraform that got it.
+    const { promise, resolve: release } = Promise.withResolvers();
+    let child;
+    const ending = action(
+      "terraform-apply",
+      { terraform, "examples-at-once": "1" },
+      { cwd: site.cwd, onStart: (one) => (child = one) },
+    );
+    await vi.waitUntil(() => existsSync(join(flags, "started")), { timeout: 120_000 });
+    backend.beforeWrite = promise;
+    child.kill("SIGINT");
+    await vi.waitUntil(() => backend.requests.includes("POST /a"), { timeout: 120_000 });
+    child.kill("SIGTERM");
+    await sleep(300);
+    release();
+
+    const ran = await ending;
+    expect(ran.status).toBe(1);
+    expect(ran.log.match(/Interrupt received/g)).toHaveLength(1);
+    expect(ran.log).not.toContain("Two interrupts");
+    expect(statuses(JSON.parse(ran.outputs.results))).toEqual(["cancelled", "skipped"]);
+    expect(namesIn(backend.states.get("/a"))).toContain("first");
+    expect(backend.requests).toContain("LOCK /a");
+    expect([...backend.locks]).toEqual([]);
+    expect(backend.requests).not.toContain("LOCK /b");
+  },
+);
+
+test("a cancelled test names the state of what it made", async () => {
+  const flags = folderWith();
+  const site = project({ "examples/a/main.tf": data("slow", running(`touch ${flags}/started; exec sleep 60`)) });
+  const onStart = (child) =>
+    vi.waitUntil(() => existsSync(join(flags, "started")), { timeout: 120_000 }).then(() => child.kill("SIGINT"));
+  const ran = await slipway("terraform-apply", { mode: "test" }, { ...site.options, onStart });
+  const [{ status, state }] = ran.outputs.results;
+  expect([ran.status, status, namesIn(readFileSync(state, "utf8"))]).toEqual([1, "cancelled", ["slow"]]);
+  expect(ran.stderr).toContain(`Its state is kept in ${state}.`);
+});
+
+test("setup-terraform's wrapper changes no result", async () => {
+  const real = await must("sh", ["-c", "command -v terraform"]);
+  // A stand-in that does what the wrapper does to a result.
+  const bin = folderWith({
+    terraform: `#!/bin/sh\necho "stdout<<END\nwrapped\nEND" >> "$GITHUB_OUTPUT"\n"$0-bin" "$@"\n[ $? != 1 ]\n`,
+    "terraform-bin": `#!/bin/sh\nexec ${real} "$@"\n`,
+  });
+  const site = project({ "examples/a/main.tf": data("a", "input = uuid()") });
+  const ran = await action(
+    "terraform-apply",
+    { mode: "test" },
+    { cwd: site.cwd, env: { PATH: `${bin}:${process.env.PATH}` } },
+  );
+  expect(ran.log).toContain("The plan after the apply is not empty.");
+  expect(Object.keys(ran.outputs)).toEqual(["results", "outputs"]);
+});
+
+test("a plan of 5,000 resources has right counts and a short summary", async () => {
+  const groups = Array.from({ length: 98 }, (_, index) => data(`r${index}`, "count = 51"));
+  const site = project({ "examples/a/main.tf": data("odd", 'for_each = toset(["a|b", "<b>`"])') + groups.join("") });
+  const ran = await action("terraform-apply", { mode: "plan" }, { cwd: site.cwd });
+  expect(JSON.parse(ran.outputs.results)).toEqual([
+    { example: "examples/a", status: "done", add: 5000, change: 0, remove: 0 },
+  ]);
+  const rows = ran.summary.split("\n").filter((line) => line.startsWith("|"));
+  expect(rows).toHaveLength(104);
+  expect(new Set(rows.map((row) => row.split("|").length))).toEqual(new Set([6]));
+  expect(rows.at(-1)).toContain("4900 more changes in the log");
+  expect(ran.summary).not.toContain("<b>");
+});
