@@ -1,5 +1,6 @@
 // Runs the sandbox in private namespaces and cgroups, and removes those when the command has ended.
 import { spawn } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createCgroups, removeCgroup } from "./cgroups.ts";
 import { exitStatus, onInterrupt, until } from "./processes.ts";
@@ -10,7 +11,7 @@ let interrupted: number | undefined;
 onInterrupt((status) => {
   interrupted = status;
   // A terminal's Ctrl-C has reached the command too, so it may end by itself.
-  setTimeout(() => sandbox.kill("SIGKILL"), graceMs).unref();
+  setTimeout(endNamespaces, graceMs).unref();
 });
 
 const cgroups = createCgroups(`slipway-sandbox-${process.pid}`);
@@ -34,3 +35,10 @@ await until("the sandbox's processes to end", () => {
   return true;
 });
 process.exit(interrupted ?? status);
+
+/** All processes go with the first one. unshare is left alive to reap that, and ends only then. */
+function endNamespaces(): void {
+  if (sandbox.pid === undefined || sandbox.exitCode !== null || sandbox.signalCode !== null) return;
+  const first = Number(readFileSync(`/proc/${sandbox.pid}/task/${sandbox.pid}/children`, "utf8"));
+  process.kill(first || sandbox.pid, "SIGKILL");
+}

@@ -1,0 +1,49 @@
+import { expect, test } from "vitest";
+import { UsageError } from "./errors.ts";
+import { duration, optional, text, verbatim } from "./input.ts";
+import { prepare } from "./prepare.ts";
+
+const context = { directory: "/", jobFolder: "/", env: {} };
+const source = (settings) => new Map(Object.entries(settings).map(([name, value]) => [name, { text: value }]));
+const echo = (inputs, needs = {}) => ({ inputs, needs, run: (values) => Promise.resolve(values) });
+
+test("the first source with a value wins, and an empty value is unset", async () => {
+  const word = text({ description: "", default: "default" }, verbatim);
+  const sources = [
+    source({ a: "flag", b: "", c: " " }),
+    source({ a: "variable", b: "variable" }),
+    source({ a: "file", b: "file", c: "file", d: "" }),
+  ];
+  const work = await prepare(echo({ a: word, b: word, c: word, d: word }), sources, context);
+  expect(await work()).toEqual({ a: "flag", b: "variable", c: "file", d: "default" });
+});
+
+test("a password keeps its spaces and loses its final line break", async () => {
+  const work = await prepare(
+    echo({ password: text({ description: "", secret: "value" }, verbatim) }),
+    [source({ password: " a b \r\n" })],
+    context,
+  );
+  expect(await work()).toEqual({ password: " a b " });
+});
+
+test("bad inputs and unmet needs are reported together, each once", async () => {
+  const step = echo(
+    {
+      waitTime: text({ description: "" }, duration),
+      name: text({ description: "" }, verbatim),
+      note: optional(text({ description: "" }, verbatim)),
+    },
+    {
+      dependent: (inputs) => inputs.waitTime,
+      tool: () => Promise.reject(new UsageError("No tool.")),
+    },
+  );
+  const error = await prepare(step, [source({ "wait-time": "soon" })], context).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(UsageError);
+  expect(error.problems.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^wait-time: "soon"/),
+    "name is not set.",
+    "No tool.",
+  ]);
+});
