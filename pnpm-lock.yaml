@@ -183,6 +183,7 @@ settings:
 
 patchedDependencies:
   '@kubernetes/client-node': d37980bacaa33cc2458ee3a2bac456738f0657bd4d79b887aaf45d0c6eb8789a
+  js-yaml@5.6.1: 9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070
 
 importers:
 
@@ -252,6 +253,9 @@ importers:
 
   packages/crd:
     dependencies:
+      '@marcbachmann/cel-js':
+        specifier: ^8.0.0
+        version: 8.0.0
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
@@ -261,9 +265,9 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      p-limit:
-        specifier: ^7.3.3
-        version: 7.3.3
+      re2js:
+        specifier: ^2.10.0
+        version: 2.10.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -308,7 +312,7 @@ importers:
         version: link:../image
       js-yaml:
         specifier: ^5.6.1
-        version: 5.6.1
+        version: 5.6.1(patch_hash=9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070)
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -576,6 +580,11 @@ packages:
 
   '@kubernetes/client-node@2.0.2':
     resolution: {integrity: sha512-AvVq87luFXIoo95dkBsNnzU6pIwKGJM5CZD/iLfxMPXPzVa4w8isIMvXmYly+4TkodQFf3fQzX3KDysVy1OYng==}
+
+  '@marcbachmann/cel-js@8.0.0':
+    resolution: {integrity: sha512-oaTrAziGr3zDLFiMt/yLU3nZuRMawyWQB5X1a0I7s9eGy3JYzX9l8ZXXHyMd64nzbeVFZTewuUShwsZQdK6UCA==}
+    engines: {node: '>=20.19.0'}
+    hasBin: true
 
   '@oxc-project/types@0.163.0':
     resolution: {integrity: sha512-qhrnX/CaAe5hmDfzReWpZifJ7hJ7hfR4ChsDF355GjyoQAJjB2wXy5aFvJqpNCu1sEevUO45REl7JgtF1X+y8w==}
@@ -1418,6 +1427,10 @@ packages:
     resolution: {integrity: sha512-LaDq8WI96p84Ep/TLtUevOKqrf5SNG1F/tGWIqNvWXpJVUoxED4BFYEs0aPxqDGTkHhp8flRhVzIEiO7F9GOPA==}
     engines: {node: '>=22'}
 
+  re2js@2.10.0:
+    resolution: {integrity: sha512-/P6FNnLbHjXJMRF1dPoZoVTyHvFcuVhbDpzml9DPMlbeErYlZ18GueAaG9GhYhAm/9AN7i7Y6crmDrLX0DeJ4Q==}
+    engines: {node: '>=20.0.0'}
+
   rfc4648@1.5.4:
     resolution: {integrity: sha512-rRg/6Lb+IGfJqO05HZkN50UtY7K/JhxJag1kP23+zyMfrvoB0B7RWv06MbOzoc79RgCdNTiUaNsTT1AJZ7Z+cg==}
 
@@ -1957,7 +1970,7 @@ snapshots:
       form-data: 4.0.7
       hpagent: 1.2.0
       isomorphic-ws: 5.0.0(ws@8.23.4)
-      js-yaml: 5.6.1
+      js-yaml: 5.6.1(patch_hash=9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070)
       jsonpath-plus: 10.4.0
       openid-client: 6.9.1
       rfc4648: 1.5.4
@@ -1974,6 +1987,8 @@ snapshots:
       - react-native-b4a
       - supports-color
       - utf-8-validate
+
+  '@marcbachmann/cel-js@8.0.0': {}
 
   '@oxc-project/types@0.163.0': {}
 
@@ -2545,7 +2560,7 @@ snapshots:
 
   jose@6.3.1: {}
 
-  js-yaml@5.6.1:
+  js-yaml@5.6.1(patch_hash=9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070):
     dependencies:
       argparse: 3.0.5
 
@@ -2717,6 +2732,8 @@ snapshots:
   qified@0.13.4:
     dependencies:
       hookified: 3.3.1
+
+  re2js@2.10.0: {}
 
   rfc4648@1.5.4: {}
 

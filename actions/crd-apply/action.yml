@@ -1,6 +1,6 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway crd-apply
-description: Apply the CRDs, and wait until the cluster serves them.
+description: Check the CRDs against the cluster's, apply them, and wait until the cluster serves them.
 inputs:
   crds:
     description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
@@ -8,6 +8,10 @@ inputs:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
   kube-context:
     description: The kubeconfig's context to use, if not its current one.
+  allow-crd:
+    description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
+  refuse-crd:
+    description: "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share. Default: `breaking`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
@@ -16,7 +20,9 @@ inputs:
     description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
 outputs:
   objects:
-    description: "Each object's `kind`, `name`, `namespace` and `action`: `created`, `configured` or `unchanged`."
+    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged` or `restored`) and changed `fields`.
+  findings:
+    description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding."
 runs:
   using: node24
   main: main.js

@@ -1,6 +1,6 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway operator-deploy
-description: Deploy the operator's manifests with a new image, and wait for the rollout.
+description: Deploy the operator's manifests with a new image, wait for the rollout, and roll back if it fails.
 inputs:
   manifests:
     description: "The operator's manifests: files, folders, globs or kustomize folders. A list. Default: `deployments/k8s` or `config/default`."
@@ -22,6 +22,14 @@ inputs:
     description: The password or token of `pull-username`. Secret.
   rollout-timeout:
     description: "How long a rollout may take, such as `180`, `90s` or `5m`. Default: `180s`."
+  rollback:
+    description: "When the rollout fails, restore the objects that were updated. The step still fails. Default: `true`."
+  rollback-timeout:
+    description: "How long the rollback may take. Default: `rollout-timeout`."
+  allow-crd:
+    description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
+  refuse-crd:
+    description: "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share. Default: `breaking`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
@@ -30,7 +38,9 @@ inputs:
     description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
 outputs:
   objects:
-    description: "Each object's `kind`, `name`, `namespace` and `action`: `created`, `configured` or `unchanged`."
+    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged` or `restored`) and changed `fields`.
+  findings:
+    description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding."
 runs:
   using: node24
   main: main.js

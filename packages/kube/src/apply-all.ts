@@ -1,5 +1,6 @@
 import { gather, UsageError } from "@slipway/core";
-import { apply, type Change, Refusal } from "./apply.ts";
+import { apply, dryRun, Refusal } from "./apply.ts";
+import type { Change } from "./changes.ts";
 import { ApiError, type Cluster } from "./cluster.ts";
 import type { Crd } from "./crds.ts";
 import { isCrd, isKind, type KubeObject, nameOf } from "./objects.ts";
@@ -24,7 +25,7 @@ const stages: ((object: KubeObject) => boolean)[] = [
 export async function rehearse(cluster: Cluster, targets: Target[]): Promise<Change[]> {
   const absent = await absentNamespaces(cluster, targets);
   const definitions = await gather(
-    targets.filter(({ object }) => isCrd(object)).map((target) => apply(cluster, target, { dryRun: true })),
+    targets.filter(({ object }) => isCrd(object)).map((target) => dryRun(cluster, target)),
   );
   const changing = definitions.filter(({ action }) => action !== "unchanged").map(({ target }) => target);
 
@@ -42,7 +43,7 @@ export async function rehearse(cluster: Cluster, targets: Target[]): Promise<Cha
       ? { ...target, object: { ...object, metadata: { ...object.metadata, namespace: "default" } } }
       : target;
     try {
-      const change = await apply(cluster, probe, { dryRun: true });
+      const change = await dryRun(cluster, probe);
       return isHomeless ? created : change;
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
@@ -62,7 +63,7 @@ export async function applyAll(cluster: Cluster, targets: Target[], onChange: (c
   for (const [, stage] of [...staged].sort(([a], [b]) => a - b)) {
     const changes = await gather(
       stage.map(async (target) => {
-        const change = await apply(cluster, target, { dryRun: false });
+        const change = await apply(cluster, target);
         onChange(change);
         return change;
       }),

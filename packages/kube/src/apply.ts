@@ -1,32 +1,25 @@
-import { isDeepStrictEqual } from "node:util";
-import { Failure, isRecord, Secrets } from "@slipway/core";
+import { Failure, retry } from "@slipway/core";
+import { type Change, changeOf } from "./changes.ts";
 import { ApiError, type Cluster } from "./cluster.ts";
-import { isKind, type KubeObject, nameOf } from "./objects.ts";
+import { type KubeObject, nameOf } from "./objects.ts";
+import { fieldManager, takenOver } from "./ownership.ts";
+import { withoutSecretData } from "./secret-data.ts";
 import { pathOf, type Target } from "./targets.ts";
-
-export const fieldManager = "slipway";
-
-export interface Change {
-  target: Target;
-  action: "created" | "configured" | "unchanged";
-  before?: KubeObject;
-  after: KubeObject;
-}
-
-/** What the `objects` output holds. */
-export interface AppliedObject {
-  kind: string;
-  name: string;
-  namespace?: string;
-  action: Change["action"];
-}
 
 export class Refusal extends Failure {
   readonly status: number;
   readonly #answer: ApiError;
 
   constructor({ object, file }: Target, answer: ApiError) {
-    super({ message: `The cluster refused ${nameOf(object)}: ${withoutSecretData(object, answer.message)}`, file });
+    const reason = withoutSecretData(object, answer.message).replace(
+      /^failed to create typed patch object \(.*?\): /,
+      "",
+    );
+    super({
+      message: `The cluster refused ${nameOf(object)}: ${reason}`,
+      file,
+      fix: reason.includes("not declared in schema") ? "Correct the field's name." : undefined,
+    });
     this.status = answer.status;
     this.#answer = answer;
   }
@@ -37,49 +30,95 @@ export class Refusal extends Failure {
   }
 }
 
-export function summarise({ target: { object }, action }: Change): AppliedObject {
-  return { kind: object.kind, name: object.metadata.name, namespace: object.metadata.namespace, action };
+/** Server-side: the client-side kind keeps a copy in an annotation, which real CRDs are too large for. */
+function send(cluster: Cluster, target: Target, query: Record<string, string> = {}): Promise<KubeObject> {
+  return cluster.json({
+    method: "PATCH",
+    path: pathOf(target),
+    query: { fieldManager, force: "true", fieldValidation: "Strict", ...query },
+    contentType: "application/apply-patch+yaml",
+    body: target.object,
+  });
 }
 
-/** Server-side apply: the client-side kind keeps a copy in an annotation, which real CRDs are too large for. */
-export async function apply(cluster: Cluster, target: Target, options: { dryRun: boolean }): Promise<Change> {
+export function replace(
+  cluster: Cluster,
+  target: Target,
+  object: KubeObject,
+  query: Record<string, string> = {},
+): Promise<KubeObject> {
+  return cluster.json({
+    method: "PUT",
+    path: pathOf(target),
+    query: { fieldManager, ...query },
+    contentType: "application/json",
+    body: object,
+  });
+}
+
+/** Repeats a read and a guarded write while controllers get in between. */
+export function retryOnConflict<T>(cluster: Cluster, attempt: () => Promise<T>): Promise<T> {
+  return retry(
+    cluster.context,
+    { attempts: 8, firstDelayMs: 20, when: (error) => error instanceof ApiError && error.status === 409 },
+    attempt,
+  );
+}
+
+async function refusing<T>(target: Target, work: () => Promise<T>): Promise<T> {
   try {
-    const before = await cluster.find<KubeObject>(pathOf(target));
-    const after = await cluster.json<KubeObject>({
-      method: "PATCH",
-      path: pathOf(target),
-      query: { fieldManager, force: "true", fieldValidation: "Strict", ...(options.dryRun && { dryRun: "All" }) },
-      contentType: "application/apply-patch+yaml",
-      body: target.object,
-    });
-    if (!before) return { target, action: "created", after };
-    return {
-      target,
-      action: isDeepStrictEqual(contentOf(before), contentOf(after)) ? "unchanged" : "configured",
-      before,
-      after,
-    };
+    return await work();
   } catch (error) {
     throw error instanceof ApiError && !error.isPassing && error.status !== 401 ? new Refusal(target, error) : error;
   }
 }
 
-/** An object without what the server and controllers keep on it. */
-export function contentOf(object: KubeObject): unknown {
-  const bookkeeping = { resourceVersion: undefined, generation: undefined, managedFields: undefined };
-  return { ...object, status: undefined, metadata: { ...object.metadata, ...bookkeeping } };
+export function dryRun(cluster: Cluster, target: Target): Promise<Change> {
+  return refusing(target, async () => {
+    const before = await cluster.find<KubeObject>(pathOf(target));
+    try {
+      return changeOf(target, before, await send(cluster, target, { dryRun: "All" }));
+    } catch (error) {
+      if (!before || !takenOver(before) || !(error instanceof ApiError) || error.status !== 422) throw error;
+      // Until the takeover, fields that the file has dropped still count, and may clash with those that replace them.
+      const alone = {
+        ...target.object,
+        metadata: { ...target.object.metadata, resourceVersion: before.metadata.resourceVersion },
+      };
+      return changeOf(target, before, await replace(cluster, target, alone, { dryRun: "All" }));
+    }
+  });
 }
 
-/** The server quotes a value that it cannot accept. */
-function withoutSecretData(object: KubeObject, message: string): string {
-  if (!isKind(object, "", "Secret")) return message;
-  const secrets = new Secrets();
-  for (const value of [object.data, object.stringData].flatMap((data) =>
-    isRecord(data) ? Object.values(data) : [data],
-  )) {
-    if (typeof value === "string") secrets.add(value);
-  }
-  return secrets.redact(
-    message.replace(/, got .*/s, ", got another type").replace(/Invalid value: "(\\.|[^"])*"/g, "Invalid value"),
-  );
+export function apply(cluster: Cluster, target: Target): Promise<Change> {
+  return refusing(target, async () => {
+    const before = await takeOver(cluster, target);
+    const after = await send(cluster, target);
+    if (!takenOver(after)) return changeOf(target, before, after);
+    // An object from before managed fields gets its first entries only now.
+    await takeOver(cluster, target);
+    return changeOf(target, before, await send(cluster, target));
+  });
+}
+
+/** Returns the object as it was. */
+function takeOver(cluster: Cluster, target: Target): Promise<KubeObject | undefined> {
+  return retryOnConflict(cluster, async () => {
+    const live = await cluster.find<KubeObject>(pathOf(target));
+    const managedFields = live && takenOver(live);
+    if (managedFields) {
+      const body = [
+        { op: "replace", path: "/metadata/managedFields", value: managedFields },
+        { op: "replace", path: "/metadata/resourceVersion", value: live.metadata.resourceVersion },
+      ];
+      await cluster.text({
+        method: "PATCH",
+        path: pathOf(target),
+        query: { fieldManager },
+        contentType: "application/json-patch+json",
+        body,
+      });
+    }
+    return live;
+  });
 }

@@ -1,5 +1,4 @@
-export * from "./apply-all.ts";
-export * from "./apply.ts";
+export * from "./changes.ts";
 export * from "./cluster.ts";
 export * from "./crds.ts";
 export * from "./deploy.ts";

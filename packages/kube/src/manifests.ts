@@ -19,15 +19,19 @@ const kustomization = /(^|[/\\])(kustomization\.ya?ml|Kustomization)$/;
 
 /** Reads files, folders (not their subfolders, as with kubectl) and kustomize folders. */
 export async function readManifests(context: Context, paths: string[]): Promise<Manifest[]> {
+  const manifests = await readManifestsIfAny(context, paths);
+  if (manifests.length === 0) throw new UsageError(`There is no Kubernetes object in ${listed(paths, "or")}.`);
+  return manifests;
+}
+
+export async function readManifestsIfAny(context: Context, paths: string[]): Promise<Manifest[]> {
   const sources = new Set((await Promise.all(paths.map(sourcesAt))).flat());
   const read = async (file: string): Promise<Manifest[]> =>
     parseManifests(
       kustomization.test(file) ? await kustomize(context, file) : await readText(file, manifestLimits.bytes),
       file,
     );
-  const manifests = (await gather([...sources].map(read))).flat();
-  if (manifests.length === 0) throw new UsageError(`There is no Kubernetes object in ${listed(paths, "or")}.`);
-  return manifests;
+  return (await gather([...sources].map(read))).flat();
 }
 
 async function sourcesAt(path: string): Promise<string[]> {

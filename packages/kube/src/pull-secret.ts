@@ -28,9 +28,9 @@ export async function attachPullSecret(cluster: Cluster, targets: Target[], secr
     ? [secret.registry]
     : [...new Set(targets.flatMap(({ object }) => registriesOf(podSpecOf(object))))];
   const [registry] = registries;
-  if (secret.login && registries.length !== 1) {
+  if (secret.login && registries.length > 1) {
     throw new UsageError({
-      message: `It is not clear which registry the login is for: the manifests use ${listed(registries) || "none"}.`,
+      message: `It is not clear which registry the login is for: the manifests use ${listed(registries)}.`,
       fix: "Set image-ref.",
     });
   }

@@ -4,6 +4,8 @@ export interface Workload extends KubeObject {
   spec: {
     replicas?: number;
     paused?: boolean;
+    podManagementPolicy?: string;
+    template: unknown;
     selector: { matchLabels?: Record<string, string> };
     updateStrategy?: { type?: string; rollingUpdate?: { partition?: number } };
   };

@@ -1,20 +1,145 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Failure } from "@slipway/core";
-import type { Cluster } from "./cluster.ts";
-import { nameOf } from "./objects.ts";
-import { awaited, type Workload } from "./rollout.ts";
-import { pathOf, type Target } from "./targets.ts";
+import { isDeepStrictEqual } from "node:util";
+import { Failure, type Problem, problemsOf } from "@slipway/core";
+import type { Change } from "./changes.ts";
+import { ApiError, type Cluster } from "./cluster.ts";
+import { Diagnosis, evidenceFor, promisedSecrets, type Suspect } from "./diagnosis.ts";
+import { type Condition, nameOf } from "./objects.ts";
+import { isReady, type Pod } from "./revision.ts";
+import { awaited, isObserved, isWorkload, type Workload } from "./rollout.ts";
+import { pathOf } from "./targets.ts";
 
-export async function waitForRollout(cluster: Cluster, target: Target, timeoutMs: number): Promise<void> {
-  const { log, signal } = cluster.context;
-  const deadline = Date.now() + timeoutMs;
-  let last: string | undefined;
-  for (;;) {
-    const state = awaited(await cluster.json<Workload>({ path: pathOf(target) }));
-    if (state === undefined) return;
-    if (state !== last) log.info(`${nameOf(target.object)}: ${(last = state)}`);
-    if (Date.now() > deadline)
-      throw new Failure(`${nameOf(target.object)} did not roll out in ${timeoutMs / 1000} s: ${state}.`);
-    await sleep(100, undefined, { signal });
+const pollMs = 100;
+const diagnosisMs = 700;
+/** With no probe, a pod is ready once it has started. kubelet takes up to two seconds to see that it has crashed. */
+const provingMs = 2500;
+
+/** Waits for every workload among the changes. The first failure ends the wait for the others. */
+export async function waitForRollouts(cluster: Cluster, changes: Change[], timeoutMs: number): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  const promised = promisedSecrets(changes.map(({ target }) => target.object));
+  const hasChanged = changes.some(({ action }) => action !== "unchanged");
+  const watch = async (change: Change): Promise<void> => {
+    const diagnosis = new Diagnosis(cluster, { promised, mayBeCured: hasChanged && !hasNewPods(change) });
+    const rollout = new Rollout(cluster, change, diagnosis, timeoutMs);
+    try {
+      while (problems.length === 0 && !(await rollout.isDone()))
+        await sleep(pollMs, undefined, { signal: cluster.context.signal });
+    } catch (error) {
+      problems.push(...problemsOf(error));
+    }
+  };
+  await Promise.all(changes.filter(({ after }) => isWorkload(after)).map(watch));
+  cluster.context.signal.throwIfAborted();
+  return problems;
+}
+
+function hasNewPods({ before, after }: Change): boolean {
+  return !isDeepStrictEqual((before as Workload | undefined)?.spec.template, (after as Workload).spec.template);
+}
+
+const stalled = (workload: Workload | undefined): Condition | undefined =>
+  workload?.status?.conditions?.find(({ reason }) => reason === "ProgressDeadlineExceeded");
+
+const isUnproven = ({ spec, status }: Pod): boolean =>
+  spec.containers.some((one) => !one.readinessProbe && !one.startupProbe) ||
+  (status?.containerStatuses ?? []).some(({ restartCount }) => restartCount > 0);
+
+class Rollout {
+  readonly #cluster: Cluster;
+  readonly #change: Change;
+  readonly #diagnosis: Diagnosis;
+  readonly #timeoutMs: number;
+  readonly #began = Date.now();
+  #state = "it has not been seen yet";
+  #lookedAt = Date.now();
+  #doneSince: number | undefined;
+  #isBlind = false;
+
+  constructor(cluster: Cluster, change: Change, diagnosis: Diagnosis, timeoutMs: number) {
+    this.#cluster = cluster;
+    this.#change = change;
+    this.#diagnosis = diagnosis;
+    this.#timeoutMs = timeoutMs;
+  }
+
+  /** Throws when the rollout has failed. */
+  async isDone(): Promise<boolean> {
+    try {
+      if (await this.#poll()) return true;
+    } catch (error) {
+      // A server that is restarting also answers 401, 403 and 500 for a moment.
+      if (!(error instanceof ApiError) || error.status === 404) throw error;
+      this.#report(error.message);
+    }
+    if (this.#doneSince !== undefined || Date.now() - this.#began < this.#timeoutMs) return false;
+    throw await this.#failure(
+      `did not roll out in ${this.#timeoutMs / 1000} s (${this.#state})`,
+      this.#diagnosis.suspect,
+    );
+  }
+
+  async #poll(): Promise<boolean> {
+    const doneSince = this.#doneSince;
+    this.#doneSince = undefined;
+    const workload = await this.#cluster.json<Workload>({ path: pathOf(this.#change.target) });
+    const state = awaited(workload);
+    if (state === undefined) {
+      if (!hasNewPods(this.#change) || workload.spec.updateStrategy?.type === "OnDelete") return true;
+      await this.#look(workload);
+      const { pods } = this.#diagnosis;
+      if (!pods.every(isReady)) return false;
+      this.#doneSince = doneSince ?? Date.now();
+      return !pods.some(isUnproven) || Date.now() - this.#doneSince >= provingMs;
+    }
+
+    this.#report(state);
+    if (!isObserved(workload)) return false;
+    if (workload.spec.paused)
+      throw new Failure({
+        message: `${nameOf(workload)} is paused, so it does not roll out.`,
+        fix: "Resume it with kubectl rollout resume.",
+      });
+    // The condition may be left over from the rollout before.
+    const hasStalled =
+      stalled(workload) &&
+      (this.#change.action === "unchanged" ||
+        !isDeepStrictEqual(stalled(workload), stalled(this.#change.before as Workload | undefined)));
+    if (hasStalled || Date.now() - this.#lookedAt >= diagnosisMs) await this.#look(workload);
+    if (hasStalled) throw await this.#failure("passed its own progress deadline", this.#diagnosis.suspect);
+    return false;
+  }
+
+  async #look(workload: Workload): Promise<void> {
+    if (this.#isBlind) return;
+    this.#lookedAt = Date.now();
+    const certain = await this.#diagnosis.look(workload).catch((error: unknown) => {
+      if (!(error instanceof ApiError) || error.status !== 403) throw error;
+      this.#isBlind = true;
+      this.#cluster.context.log.warn(
+        `Without the right to list pods, replicasets and events, a failure is found only by its timeout: ${error.message}`,
+      );
+    });
+    if (certain) throw await this.#failure("did not start", certain);
+  }
+
+  async #failure(what: string, suspect: Suspect | undefined): Promise<Failure> {
+    const { object, file } = this.#change.target;
+    if (!suspect)
+      return new Failure({
+        message: `${nameOf(object)} ${what}.`,
+        file,
+        fix: "If it is only slow, raise rollout-timeout.",
+      });
+    return new Failure({
+      message: `${nameOf(object)} ${what}: ${suspect.fault.cause}`,
+      file,
+      ...(await evidenceFor(this.#cluster, suspect)),
+    });
+  }
+
+  #report(state: string): void {
+    if (state !== this.#state) this.#cluster.context.log.info(`${nameOf(this.#change.target.object)}: ${state}`);
+    this.#state = state;
   }
 }

@@ -54,7 +54,7 @@ export function parseDocuments(text: string, file?: string): unknown[] {
     // Its full message quotes the lines around the mistake, which may be a Secret's.
     const reason = error.reason.includes("maxDepth") ? tooDeep : error.reason;
     throw new UsageError({
-      message: `This is not YAML that can be read: ${reason}.`,
+      message: `The YAML cannot be read: ${reason}.`,
       file,
       line: error.mark ? error.mark.line + 1 : undefined,
     });

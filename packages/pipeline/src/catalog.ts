@@ -3,6 +3,7 @@ import type { Step } from "@slipway/core";
 /** In the order of a release. Each step is a chunk of its own, loaded when it is used. */
 const catalog = new Map<string, () => Promise<{ default: Step }>>([
   ["crd-generate", () => import("./steps/crd-generate.ts")],
+  ["crd-check", () => import("./steps/crd-check.ts")],
   ["crd-apply", () => import("./steps/crd-apply.ts")],
   ["image-publish", () => import("./steps/image-publish.ts")],
   ["operator-deploy", () => import("./steps/operator-deploy.ts")],

@@ -1,4 +1,15 @@
-import { duration, firstExisting, list, matching, optional, pathOrContent, paths, text, verbatim } from "@slipway/core";
+import {
+  duration,
+  firstExisting,
+  flag,
+  list,
+  matching,
+  optional,
+  pathOrContent,
+  paths,
+  text,
+  verbatim,
+} from "@slipway/core";
 
 export const kubeconfig = optional(
   text(
@@ -52,4 +63,16 @@ export const pullPassword = optional(
 export const rolloutTimeout = text(
   { description: "How long a rollout may take, such as `180`, `90s` or `5m`.", default: "180s" },
   duration,
+);
+
+export const rollback = flag({
+  description: "When the rollout fails, restore the objects that were updated. The step still fails.",
+  default: "true",
+});
+
+export const rollbackTimeout = optional(
+  text(
+    { description: "How long the rollback may take.", default: { says: "`rollout-timeout`", find: () => undefined } },
+    duration,
+  ),
 );

@@ -1,4 +1,16 @@
-import { existing, firstExisting, flag, list, optional, outputFolder, paths, text, verbatim } from "@slipway/core";
+import {
+  existing,
+  firstExisting,
+  flag,
+  list,
+  oneOf,
+  optional,
+  outputFolder,
+  paths,
+  text,
+  verbatim,
+} from "@slipway/core";
+import { parseAllowance, parseBaseline } from "@slipway/crd";
 
 export const api = list(
   {
@@ -47,4 +59,28 @@ export const generators = text(
 export const crds = list(
   { description: "The CRDs: files, folders, globs or kustomize folders.", default: firstExisting("config/crd/bases") },
   paths,
+);
+
+export const baseline = text(
+  { description: "What the CRDs are compared with: a path, `git:REF` or `cluster`.", default: "cluster" },
+  parseBaseline,
+);
+
+export const allowCrd = list(
+  {
+    description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`.",
+    default: "",
+    oneRun: true,
+  },
+  parseAllowance,
+);
+
+export const refuseCrd = text(
+  {
+    description:
+      "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share.",
+    default: "breaking",
+    oneRun: true,
+  },
+  oneOf("breaking", "data-loss"),
 );

@@ -1,25 +1,24 @@
 import { defineStep } from "@slipway/core";
 import { readCrds } from "@slipway/crd";
-import { connect, deploy, locate, readKubeconfig } from "@slipway/kube";
-import { objects, resultOfChanges } from "../cluster-changes.ts";
+import { connect, locate, readKubeconfig } from "@slipway/kube";
+import { checkAndDeploy, clusterOutputs, crdPolicyInputs } from "../cluster-changes.ts";
 import { kubeconfig, kubeContext } from "../inputs/cluster.ts";
 import { crds } from "../inputs/crd.ts";
 import { dryRun } from "../inputs/run.ts";
 
 export default defineStep({
-  description: "Apply the CRDs, and wait until the cluster serves them.",
-  inputs: { crds, kubeconfig, kubeContext, dryRun },
-  outputs: { objects },
+  description: "Check the CRDs against the cluster's, apply them, and wait until the cluster serves them.",
+  inputs: { crds, kubeconfig, kubeContext, ...crdPolicyInputs, dryRun },
+  outputs: clusterOutputs,
   needs: {
     access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext),
     definitions: (inputs, context) => readCrds(context, inputs.crds),
   },
   async run(inputs, context, { access, definitions }) {
     const cluster = await connect(context, access);
-    const { changes, problems } = await deploy(cluster, await locate(cluster, definitions, undefined), {
+    return checkAndDeploy(cluster, await locate(cluster, definitions, undefined), inputs, {
       dryRun: inputs.dryRun,
       timeoutMs: 0,
     });
-    return resultOfChanges(changes, inputs.dryRun, problems);
   },
 });

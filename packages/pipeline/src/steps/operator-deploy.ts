@@ -3,13 +3,12 @@ import { loginFrom } from "@slipway/image";
 import {
   attachPullSecret,
   connect,
-  deploy,
   locate,
   readKubeconfig,
   readManifests,
   replaceImage as withImage,
 } from "@slipway/kube";
-import { objects, resultOfChanges } from "../cluster-changes.ts";
+import { checkAndDeploy, clusterOutputs, crdPolicyInputs } from "../cluster-changes.ts";
 import {
   kubeconfig,
   kubeContext,
@@ -18,13 +17,15 @@ import {
   pullPassword,
   pullSecret,
   pullUsername,
+  rollback,
+  rollbackTimeout,
   rolloutTimeout,
 } from "../inputs/cluster.ts";
 import { imageRef, replaceImage } from "../inputs/image.ts";
 import { dryRun } from "../inputs/run.ts";
 
 export default defineStep({
-  description: "Deploy the operator's manifests with a new image, and wait for the rollout.",
+  description: "Deploy the operator's manifests with a new image, wait for the rollout, and roll back if it fails.",
   inputs: {
     manifests,
     imageRef,
@@ -36,9 +37,12 @@ export default defineStep({
     pullUsername,
     pullPassword,
     rolloutTimeout,
+    rollback,
+    rollbackTimeout,
+    ...crdPolicyInputs,
     dryRun,
   },
-  outputs: { objects },
+  outputs: clusterOutputs,
   needs: {
     access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext),
     async wanted(inputs, context) {
@@ -67,10 +71,11 @@ export default defineStep({
         })),
       );
     }
-    const { changes, problems } = await deploy(cluster, targets, {
+    const undoing = { pullSecret: inputs.pullSecret, timeoutMs: inputs.rollbackTimeout ?? inputs.rolloutTimeout };
+    return checkAndDeploy(cluster, targets, inputs, {
       dryRun: inputs.dryRun,
       timeoutMs: inputs.rolloutTimeout,
+      rollback: inputs.rollback ? undoing : undefined,
     });
-    return resultOfChanges(changes, inputs.dryRun, problems);
   },
 });

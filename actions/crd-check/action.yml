@@ -1,0 +1,28 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway crd-check
+description: Find CRD changes that break clients or stored objects, against files, a git ref or the cluster.
+inputs:
+  crds:
+    description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
+  baseline:
+    description: "What the CRDs are compared with: a path, `git:REF` or `cluster`. Default: `cluster`."
+  allow-crd:
+    description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
+  refuse-crd:
+    description: "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share. Default: `breaking`."
+  kubeconfig:
+    description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+  kube-context:
+    description: The kubeconfig's context to use, if not its current one.
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
+outputs:
+  breaking:
+    description: Whether there is a breaking change that is not allowed.
+  findings:
+    description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding."
+runs:
+  using: node24
+  main: main.js

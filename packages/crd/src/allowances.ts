@@ -1,0 +1,42 @@
+import { nearest, quoted, UsageError } from "@slipway/core";
+import { type CrdDifference, formatPath, severities } from "./rules.ts";
+
+/** `RULE`, narrowed by any of `:CRD`, `:VERSION` and `:PATH`. */
+export interface Allowance {
+  rule: string;
+  qualifiers: string[];
+}
+
+const rules = ["all", ...Object.keys(severities)];
+
+export function parseAllowance(text: string): Allowance {
+  const [written = "", ...qualifiers] = text.split(/\s*[:@=]\s*/);
+  const rule = written.toLowerCase();
+  if (!rules.includes(rule)) {
+    const meant = nearest(rule, rules);
+    throw new UsageError({
+      message: `${quoted(written)} is not a rule.`,
+      fix: meant ? `Did you mean ${meant}?` : "Write RULE or RULE:PATH, as the finding names them.",
+    });
+  }
+  if (qualifiers.includes("")) throw new UsageError(`${quoted(text)} has nothing after its colon.`);
+  return { rule, qualifiers };
+}
+
+/** A path allows what is at it and below it. */
+export function allows({ rule, qualifiers }: Allowance, difference: CrdDifference): boolean {
+  const path = formatPath(difference.field ? [...difference.at, difference.field] : difference.at);
+  const isWithin = (qualifier: string): boolean => {
+    const start = qualifier.replace(/^\^?\.?/, ".");
+    return path.startsWith(start) && /^($|[.[])/.test(path.slice(start.length));
+  };
+  return (
+    (rule === "all" || rule === difference.rule) &&
+    qualifiers.every((one) => one === difference.crd || one === difference.version || isWithin(one))
+  );
+}
+
+/** The narrowest allowance that accepts this difference, for the fix. */
+export function allowanceFor({ rule, at, field, crd }: CrdDifference): string {
+  return `${rule}:${at.length > 0 || field ? formatPath(field ? [...at, field] : at) : crd}`;
+}

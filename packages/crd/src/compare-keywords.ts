@@ -1,0 +1,253 @@
+import { isDeepStrictEqual as same } from "node:util";
+import { isRecord, listed } from "@slipway/core";
+import { encodeJson, type Schema } from "@slipway/kube";
+import type { Difference, Harm } from "./rules.ts";
+
+type Found = Omit<Difference, "at">;
+
+/** Judges some keywords of one schema node. Each message reads on from the field's path. */
+interface Judge {
+  keywords: string[];
+  judge(before: Schema, after: Schema): Found[];
+}
+
+const invalid = (hits: (value: unknown) => boolean): Harm => ({
+  effect: "become invalid",
+  hits: (value) => value !== null && hits(value),
+});
+const relaxed = (message: string): Found[] => [{ rule: "relaxed", message }];
+export const show = (value: unknown): string =>
+  value === undefined ? "unset" : encodeJson(value).replace(/(?<=^.{200}).+/s, "…");
+const without = <T>(items: T[], others: T[]): T[] => items.filter((item) => !others.some((other) => same(item, other)));
+const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+
+const typeOf = (schema: Schema): string =>
+  schema["x-kubernetes-int-or-string"] ? "integer or string" : (schema.type ?? "any");
+
+function isOfType(value: unknown, type: string): boolean {
+  const isInteger = Number.isInteger(value) || typeof value === "bigint";
+  const actual = Array.isArray(value) ? "array" : typeof value;
+  return (
+    type === "any" ||
+    type.split(" or ").some((one) => one === actual || (isInteger && (one === "integer" || one === "number")))
+  );
+}
+
+export function compareTypes(before: Schema, after: Schema): Found[] {
+  const [was, is] = [typeOf(before), typeOf(after)];
+  return was === is
+    ? []
+    : [
+        {
+          rule: "type-changed",
+          message: `changes its type from ${was} to ${is}.`,
+          harm: invalid((value) => !isOfType(value, is)),
+        },
+      ];
+}
+
+const sizes: Record<string, (value: unknown) => number | undefined> = {
+  imum: (value) => (typeof value === "number" || typeof value === "bigint" ? Number(value) : undefined),
+  Length: (value) => (typeof value === "string" ? Array.from(value).length : undefined),
+  Items: (value) => (Array.isArray(value) ? value.length : undefined),
+  Properties: (value) => (isRecord(value) ? Object.keys(value).length : undefined),
+};
+
+function bound(side: "min" | "max", [suffix, sizeOf]: [string, (value: unknown) => number | undefined]): Judge {
+  const [keyword, exclusive] = [side + suffix, side === "min" ? "exclusiveMinimum" : "exclusiveMaximum"];
+  const [sign, isValue] = [side === "min" ? 1 : -1, suffix === "imum"];
+  // Signed, so that more is stricter on either side. No size is below zero.
+  const strictness = (schema: Schema): number =>
+    schema[keyword] === undefined ? (side === "min" && !isValue ? 0 : -Infinity) : sign * Number(schema[keyword]);
+  const isExclusive = (schema: Schema): boolean =>
+    isValue && schema[keyword] !== undefined && schema[exclusive] === true;
+  const words = (schema: Schema): string => show(schema[keyword]) + (isExclusive(schema) ? " (exclusive)" : "");
+  return {
+    keywords: isValue ? [keyword, exclusive] : [keyword],
+    judge(before, after) {
+      const [was, is] = [strictness(before), strictness(after)];
+      const tightening = was === is ? Number(isExclusive(after)) - Number(isExclusive(before)) : is - was;
+      const change = `${keyword} from ${words(before)} to ${words(after)}.`;
+      if (tightening <= 0) return tightening === 0 ? [] : relaxed(`loosens ${change}`);
+      const hits = (value: unknown): boolean => {
+        const size = sign * (sizeOf(value) ?? NaN);
+        return size < is || (size === is && isExclusive(after));
+      };
+      return [{ rule: `${side}imum-tightened`, message: `tightens ${change}`, harm: invalid(hits) }];
+    },
+  };
+}
+
+const required: Judge = {
+  keywords: ["required"],
+  judge(before, after) {
+    const [was, is] = [before.required ?? [], after.required ?? []];
+    const added = without(is, was).map((field): Found => {
+      const isFilledIn = after.properties?.[field]?.default !== undefined;
+      return {
+        rule: "required-added",
+        field,
+        message: `now requires ${field}.`,
+        harm: invalid((value) => isRecord(value) && !(field in value) && !isFilledIn),
+      };
+    });
+    const freed = without(was, is).filter((field) => after.properties?.[field]);
+    return [...added, ...(freed.length > 0 ? relaxed(`no longer requires ${listed(freed)}.`) : [])];
+  },
+};
+
+const enumeration: Judge = {
+  keywords: ["enum"],
+  judge(before, after) {
+    const [was, is] = [listOf(before.enum), listOf(after.enum)];
+    const harm = invalid((value) => !is.some((allowed) => same(allowed, value)));
+    if (is.length === 0) return was.length > 0 ? relaxed("now takes any value.") : [];
+    if (was.length === 0)
+      return [{ rule: "enum-added", message: `now takes only ${listed(is.map(show), "or")}.`, harm }];
+    const [removed, added] = [without(was, is), without(is, was)];
+    if (removed.length > 0)
+      return [{ rule: "enum-value-removed", message: `no longer takes ${listed(removed.map(show), "or")}.`, harm }];
+    return added.length > 0 ? relaxed(`now also takes ${listed(added.map(show))}.`) : [];
+  },
+};
+
+/** A judge of one keyword, asked only when its value differs. */
+function keyword(name: string, judge: (was: unknown, is: unknown, after: Schema) => Found[]): Judge {
+  return {
+    keywords: [name],
+    judge: (before, after) => (same(before[name], after[name]) ? [] : judge(before[name], after[name], after)),
+  };
+}
+
+const defaults = keyword("default", (was, is) => {
+  if (was === undefined)
+    return [
+      {
+        rule: "default-added",
+        message: `gets the default ${show(is)}, which every stored object without it will then show.`,
+      },
+    ];
+  if (is === undefined) return [{ rule: "default-removed", message: `loses its default, ${show(was)}.` }];
+  return [{ rule: "default-changed", message: `changes its default from ${show(was)} to ${show(is)}.` }];
+});
+
+const pattern = keyword("pattern", (was, is) => {
+  if (typeof is !== "string") return relaxed("no longer has to match a pattern.");
+  const harm = { effect: "become invalid", pattern: is } as const;
+  return [
+    was === undefined
+      ? { rule: "pattern-added", message: `must now match ${show(is)}.`, harm }
+      : { rule: "pattern-changed", message: `must now match ${show(is)}, not ${show(was)}.`, harm },
+  ];
+});
+
+const format = keyword("format", (was, is) => {
+  const message = `changes its format from ${show(was)} to ${show(is)}.`;
+  if (
+    is === undefined ||
+    (is === "int64" && (was ?? "int32") === "int32") ||
+    (is === "double" && (was ?? "float") === "float")
+  )
+    return relaxed(message);
+  return [
+    {
+      rule: "format-changed",
+      message,
+      harm: is === "int32" ? invalid((value) => Number(value) !== (Number(value) | 0)) : undefined,
+    },
+  ];
+});
+
+const nullable = keyword("nullable", (_, is) =>
+  is
+    ? relaxed("may now be null.")
+    : [
+        {
+          rule: "nullable-removed",
+          message: "may no longer be null.",
+          harm: { effect: "lose data", hits: (value) => value === null },
+        },
+      ],
+);
+
+const unknownFields = keyword("x-kubernetes-preserve-unknown-fields", (_, is, after) => {
+  if (is) return relaxed("now keeps fields that the schema does not name.");
+  const isKnown = (field: string): boolean =>
+    after.additionalProperties !== undefined ||
+    Object.hasOwn(after.properties ?? {}, field) ||
+    /^(apiVersion|kind|metadata)$/.test(field);
+  const hits = (value: unknown): boolean => isRecord(value) && !Object.keys(value).every(isKnown);
+  return [
+    {
+      rule: "unknown-fields-pruned",
+      message: "no longer keeps fields that the schema does not name.",
+      harm: { effect: "lose data", hits },
+    },
+  ];
+});
+
+const celRules = keyword("x-kubernetes-validations", (was, is, schema) => {
+  const rulesOf = (value: unknown): { rule: string; optionalOldSelf: boolean }[] =>
+    listOf(value)
+      .filter(isRecord)
+      .map((one) => ({ rule: String(one.rule).trim(), optionalOldSelf: one.optionalOldSelf === true }));
+  const [added, removed] = [without(rulesOf(is), rulesOf(was)), without(rulesOf(was), rulesOf(is))];
+  if (added.length > 0) {
+    return added.map(({ rule }) => ({
+      rule: "cel-rule-changed",
+      message: `must now satisfy the rule ${show(rule)}.`,
+      harm: { effect: "become invalid", cel: rule, schema },
+    }));
+  }
+  if (removed.length > 0) return relaxed(`no longer has to satisfy ${listed(removed.map(({ rule }) => show(rule)))}.`);
+  return without(listOf(is), listOf(was)).length > 0
+    ? [{ rule: "description-changed", message: "words a rule's message differently." }]
+    : [];
+});
+
+const merging: Judge = {
+  keywords: ["x-kubernetes-list-type", "x-kubernetes-list-map-keys", "x-kubernetes-map-type"],
+  judge(before, after) {
+    const keysOf = (schema: Schema): string[] => listOf(schema["x-kubernetes-list-map-keys"]).map(String).sort();
+    const wayOf = (schema: Schema): string => {
+      const way = (
+        schema.type === "array"
+          ? (schema["x-kubernetes-list-type"] ?? "atomic")
+          : (schema["x-kubernetes-map-type"] ?? "granular")
+      ) as string;
+      return keysOf(schema).length > 0 ? `${way} by ${keysOf(schema).join(", ")}` : way;
+    };
+    const [was, is, keys] = [wayOf(before), wayOf(after), keysOf(after)];
+    if (was === is) return [];
+    const identity = (item: unknown): string =>
+      encodeJson(keys.length > 0 && isRecord(item) ? keys.map((key) => item[key]) : item);
+    const hits = (value: unknown): boolean =>
+      is !== "atomic" && new Set(listOf(value).map(identity)).size < listOf(value).length;
+    return [
+      {
+        rule: "list-type-changed",
+        message: `is now merged as ${is}, not ${was}, which changes what an apply replaces.`,
+        harm: invalid(hits),
+      },
+    ];
+  },
+};
+
+const prose = ["description", "title", "example", "externalDocs"].map((name) =>
+  keyword(name, () => [{ rule: "description-changed", message: `has another ${name}.` }]),
+);
+const bounds = Object.entries(sizes).flatMap((size) => [bound("min", size), bound("max", size)]);
+
+export const judges: Judge[] = [
+  required,
+  enumeration,
+  defaults,
+  ...bounds,
+  pattern,
+  format,
+  nullable,
+  unknownFields,
+  celRules,
+  merging,
+  ...prose,
+];

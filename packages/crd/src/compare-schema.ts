@@ -1,0 +1,96 @@
+import { isDeepStrictEqual as same } from "node:util";
+import { isRecord } from "@slipway/core";
+import type { Schema } from "@slipway/kube";
+import { compareTypes, judges, show } from "./compare-keywords.ts";
+import { type Difference, formatPath, type Harm, type Segment } from "./rules.ts";
+
+const structure = ["type", "x-kubernetes-int-or-string", "properties", "items", "additionalProperties"];
+const judged = new Set([...structure, ...judges.flatMap(({ keywords }) => keywords)]);
+const lost: Harm = { effect: "lose data", hits: () => true };
+
+/** The server leaves out what is false or empty, so a file that spells it out means the same. */
+export function withoutZeroes<T extends object>(node: T): T {
+  const isZero = (value: unknown): boolean =>
+    value === false || value === "" || value === null || (Array.isArray(value) && value.length === 0);
+  return Object.fromEntries(
+    Object.entries(node).filter(([name, value]) => !isZero(value) || (name === "default" && value !== null)),
+  ) as T;
+}
+
+/** Differences in fields that no rule knows are reported, never passed over. */
+export function unclassified(
+  before: Record<string, unknown>,
+  after: Record<string, unknown>,
+  known: ReadonlySet<string>,
+): string[] {
+  const names = [...new Set([...Object.keys(before), ...Object.keys(after)])].filter(
+    (name) => !known.has(name) && !same(before[name], after[name]),
+  );
+  return names
+    .sort()
+    .map(
+      (name) =>
+        `changes ${name} from ${show(before[name])} to ${show(after[name])}. Slipway cannot tell whether that is safe.`,
+    );
+}
+
+export function compareSchemas(old: Schema, fresh: Schema, at: Segment[] = []): Difference[] {
+  if (same(old, fresh)) return [];
+  const [before, after] = [withoutZeroes(old), withoutZeroes(fresh)];
+  const here = (found: Omit<Difference, "at">, where = at): Difference => ({
+    ...found,
+    at: where,
+    message: `${where.length > 0 ? formatPath(where) : "The object"} ${found.message}`,
+  });
+
+  // With another type, whatever else differs follows from that.
+  const retyped = compareTypes(before, after);
+  if (retyped.length > 0) return retyped.map((found) => here(found));
+
+  const child = (segment: Segment, was: Schema | undefined, is: Schema | undefined): Difference[] => {
+    const where = [...at, segment];
+    if (was && is) return compareSchemas(was, is, where);
+    if (was) {
+      const isKept = after["x-kubernetes-preserve-unknown-fields"] === true;
+      const unnamed = (value: unknown): boolean =>
+        isRecord(value) && Object.keys(value).some((field) => !Object.hasOwn(after.properties ?? {}, field));
+      if (typeof segment !== "string")
+        return [
+          here({
+            rule: "field-removed",
+            message: "no longer takes entries of any name.",
+            harm: isKept ? undefined : ({ ...lost, hits: unnamed } as Harm),
+          }),
+        ];
+      return [
+        here(
+          {
+            rule: "field-removed",
+            message: `is removed${isKept ? " from the schema" : ", and the server drops its value from stored objects"}.`,
+            harm: isKept ? undefined : lost,
+          },
+          where,
+        ),
+      ];
+    }
+    const wasFree = before["x-kubernetes-preserve-unknown-fields"] === true;
+    return is && wasFree
+      ? [here({ rule: "unclassified", message: "gets a schema, where stored objects could hold anything." }, where)]
+      : [];
+  };
+
+  const valuesOf = ({ additionalProperties }: Schema): Schema | undefined =>
+    additionalProperties === true ? {} : additionalProperties || undefined;
+  const fieldOf = ({ properties = {} }: Schema, name: string): Schema | undefined =>
+    Object.hasOwn(properties, name) ? (properties[name] ?? {}) : undefined;
+  const fields = [...new Set([...Object.keys(before.properties ?? {}), ...Object.keys(after.properties ?? {})])].sort();
+  return [
+    ...judges.flatMap((one) => one.judge(before, after)).map((found) => here(found)),
+    ...unclassified(before, after, judged).map((message) => here({ rule: "unclassified", message })),
+    ...fields.flatMap((name) =>
+      child(name, fieldOf(before, name), fieldOf(after, name) ?? (fieldOf(before, name) && valuesOf(after))),
+    ),
+    ...child({ each: "item" }, before.items, after.items),
+    ...child({ each: "value" }, valuesOf(before), valuesOf(after)),
+  ];
+}

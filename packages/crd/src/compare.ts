@@ -1,0 +1,133 @@
+import { isDeepStrictEqual as same } from "node:util";
+import { isRecord } from "@slipway/core";
+import type { Crd, CrdVersion } from "@slipway/kube";
+import { compareSchemas, unclassified, withoutZeroes } from "./compare-schema.ts";
+import type { CrdDifference, Difference, Harm, Rule } from "./rules.ts";
+
+const everyObject: Harm = { effect: "lose data", hits: () => true };
+const whole = (rule: Rule, message: string, harm?: Harm): Difference => ({ rule, at: [], message, harm });
+const schemaOf = (version: CrdVersion): object => version.schema?.openAPIV3Schema ?? {};
+
+/** How `after` differs from `before`, which may be a live CRD with the server's defaults and status. */
+export function compareCrds(before: Crd, after: Crd | undefined): CrdDifference[] {
+  const crd = before.metadata.name;
+  if (!after)
+    return [{ crd, ...whole("crd-removed", "The CRD is gone. Deleting it from a cluster deletes all its objects.") }];
+  const ofVersions = before.spec.versions.flatMap((version) =>
+    compareVersion(before, version, after).map((found) => ({ ...found, version: version.name })),
+  );
+  return [...compareSpecs(before, after), ...compareStorage(before, after), ...ofVersions].map((found) => ({
+    ...found,
+    crd,
+  }));
+}
+
+function compareSpecs({ spec: before }: Crd, { spec: after }: Crd): Difference[] {
+  const namesOf = ({ kind, singular, listKind, ...rest }: Crd["spec"]["names"]): Record<string, unknown> =>
+    withoutZeroes({
+      ...rest,
+      singular: singular === kind.toLowerCase() ? "" : (singular ?? ""),
+      listKind: listKind === `${kind}List` ? "" : (listKind ?? ""),
+    });
+  const [was, is] = [conversionOf(before), conversionOf(after)];
+  const found = [
+    before.scope !== after.scope &&
+      whole(
+        "scope-changed",
+        `The scope changes from ${before.scope} to ${after.scope}, which takes deleting the CRD and its objects.`,
+        everyObject,
+      ),
+    before.names.kind !== after.names.kind &&
+      whole("kind-changed", `The kind changes from ${before.names.kind} to ${after.names.kind}.`),
+    !same(was, is) && whole("conversion-changed", conversionChange(was, is)),
+    ...unclassified(namesOf(before.names), namesOf(after.names), new Set()).map((message) =>
+      whole("unclassified", `The CRD ${message}`),
+    ),
+    ...unclassified(
+      withoutZeroes(before),
+      withoutZeroes(after),
+      new Set(["scope", "names", "versions", "conversion"]),
+    ).map((message) => whole("unclassified", `The CRD ${message}`)),
+  ];
+  return found.filter((one) => one !== false);
+}
+
+/** Without the CA bundle, which cert-manager injects, and with the server's default port. */
+function conversionOf({ conversion }: Crd["spec"]): object | undefined {
+  if (!isRecord(conversion) || conversion.strategy !== "Webhook") return undefined;
+  const { clientConfig, conversionReviewVersions } = isRecord(conversion.webhook) ? conversion.webhook : {};
+  const { url, service } = isRecord(clientConfig) ? clientConfig : {};
+  return { url, service: isRecord(service) ? { port: 443, ...service } : undefined, conversionReviewVersions };
+}
+
+function conversionChange(was: object | undefined, is: object | undefined): string {
+  if (!is)
+    return "The conversion webhook is dropped, so objects in other versions would be read unconverted. If kustomize adds it, point crds at the kustomize folder, such as config/crd.";
+  return was
+    ? "Conversion goes to another webhook. Objects in other versions cannot be read until that answers."
+    : "A conversion webhook is added. Objects in other versions cannot be read until it answers.";
+}
+
+/** With no webhook, objects move to a new storage version as they are, and lose what its schema lacks. */
+function compareStorage(before: Crd, after: Crd): (Difference & { version: string })[] {
+  const [was, is] = [before, after].map(({ spec }) => spec.versions.find(({ storage }) => storage));
+  if (!was || !is || was.name === is.name) return [];
+  const moved = conversionOf(after.spec)
+    ? []
+    : compareSchemas({ ...schemaOf(was) }, { ...schemaOf(is) }).filter(({ harm }) => harm);
+  return [
+    { ...whole("storage-changed", `Objects are now stored as ${is.name}.`), version: was.name },
+    ...moved.map((found) => ({
+      ...found,
+      version: was.name,
+      message: `In ${is.name}, the new storage version, ${found.message}`,
+    })),
+  ];
+}
+
+function compareVersion(crd: Crd, before: CrdVersion, { spec }: Crd): Difference[] {
+  const after = spec.versions.find(({ name }) => name === before.name);
+  if (!after) {
+    if (before.storage || crd.status?.storedVersions?.includes(before.name))
+      return [whole("stored-version-removed", migration(crd.metadata.name, before.name, spec), everyObject)];
+    return [
+      before.served
+        ? whole("version-removed", `Version ${before.name} is removed, and clients that use it will fail.`)
+        : whole("relaxed", `Version ${before.name}, which was not served, is removed.`),
+    ];
+  }
+  const [was, is] = [before.subresources ?? {}, after.subresources ?? {}];
+  const removed = Object.keys(was)
+    .filter((name) => !(name in is))
+    .sort();
+  const known = new Set(["name", "served", "storage", "schema", "subresources", "additionalPrinterColumns"]);
+  const columnsOf = ({ additionalPrinterColumns: columns }: CrdVersion): unknown =>
+    Array.isArray(columns)
+      ? columns.filter(isRecord).map((one) => withoutZeroes({ ...one, priority: one.priority || "" }))
+      : [];
+  return [
+    ...(before.served && !after.served
+      ? [whole("version-not-served", `Version ${before.name} is no longer served, and clients that use it will fail.`)]
+      : []),
+    ...removed.map((name) =>
+      whole("subresource-removed", `The ${name} subresource is removed, and requests to /${name} will fail.`),
+    ),
+    ...[
+      ...unclassified(was, is, new Set(removed)),
+      ...unclassified(withoutZeroes(before), withoutZeroes(after), known),
+    ].map((message) => whole("unclassified", `Version ${before.name} ${message}`)),
+    ...(same(columnsOf(before), columnsOf(after))
+      ? []
+      : [whole("description-changed", "kubectl get shows other columns.")]),
+    ...compareSchemas({ ...schemaOf(before) }, { ...schemaOf(after) }),
+  ];
+}
+
+function migration(crd: string, dropped: string, spec: Crd["spec"]): string {
+  const next = spec.versions.find(({ storage }) => storage)?.name ?? "the new version";
+  return `Version ${dropped} is removed, but objects may be stored in it. Migrate first:
+1. Ship the CRD with both versions, and storage: true on ${next}.
+2. Rewrite every object: kubectl get ${crd} --all-namespaces -o json | kubectl replace -f -
+3. kubectl patch crd ${crd} --subresource=status --type=merge -p '{"status":{"storedVersions":["${next}"]}}'
+4. Ship the CRD without ${dropped}.`;
+}

@@ -1,0 +1,69 @@
+import type { Finding } from "@slipway/core";
+import type { Schema } from "@slipway/kube";
+
+/** Every rule, with its severity. docs/crds.md explains them. */
+export const severities = {
+  "crd-removed": "breaking",
+  "scope-changed": "breaking",
+  "kind-changed": "breaking",
+  "conversion-changed": "breaking",
+  "stored-version-removed": "breaking",
+  "version-removed": "breaking",
+  "version-not-served": "breaking",
+  "subresource-removed": "breaking",
+  "field-removed": "breaking",
+  "unknown-fields-pruned": "breaking",
+  "type-changed": "breaking",
+  "required-added": "breaking",
+  "enum-added": "breaking",
+  "enum-value-removed": "breaking",
+  "default-added": "breaking",
+  "default-changed": "breaking",
+  "default-removed": "breaking",
+  "minimum-tightened": "breaking",
+  "maximum-tightened": "breaking",
+  "pattern-added": "breaking",
+  "pattern-changed": "breaking",
+  "format-changed": "breaking",
+  "nullable-removed": "breaking",
+  "cel-rule-changed": "breaking",
+  "list-type-changed": "breaking",
+  unclassified: "warning",
+  relaxed: "info",
+  "storage-changed": "info",
+  "description-changed": "info",
+} as const satisfies Record<string, Finding["severity"]>;
+
+export type Rule = keyof typeof severities;
+
+/** A field's name, or `each` for every item of a list or value of a map. */
+export type Segment = string | { each: "item" | "value" };
+
+/** What a change does to the live objects that it hits. */
+export type Harm =
+  | { effect: "lose data" | "become invalid"; hits: (value: unknown) => boolean }
+  | { effect: "become invalid"; pattern: string }
+  | { effect: "become invalid"; cel: string; schema: Schema };
+
+export interface Difference {
+  rule: Rule;
+  at: Segment[];
+  message: string;
+  harm?: Harm;
+  /** The field that `required-added` is about, below `at`. */
+  field?: string;
+}
+
+export interface CrdDifference extends Difference {
+  crd: string;
+  version?: string;
+}
+
+/** `.spec.ports[*].name` */
+export function formatPath(at: Segment[]): string {
+  return (
+    at
+      .map((segment) => (typeof segment === "string" ? `.${segment}` : { item: "[*]", value: ".*" }[segment.each]))
+      .join("") || "."
+  );
+}

@@ -1,0 +1,33 @@
+import { count, defineStep, findingsTable, isBreaking, output } from "@slipway/core";
+import { checkAgainstCluster, checkAgainstFiles, readBaseline, readCrds } from "@slipway/crd";
+import { connect, readKubeconfig } from "@slipway/kube";
+import { crdFindings, crdPolicyInputs } from "../cluster-changes.ts";
+import { kubeconfig, kubeContext } from "../inputs/cluster.ts";
+import { baseline, crds } from "../inputs/crd.ts";
+
+export default defineStep({
+  description: "Find CRD changes that break clients or stored objects, against files, a git ref or the cluster.",
+  inputs: { crds, baseline, ...crdPolicyInputs, kubeconfig, kubeContext },
+  outputs: {
+    breaking: output.boolean("Whether there is a breaking change that is not allowed."),
+    findings: crdFindings,
+  },
+  needs: {
+    definitions: (inputs, context) => readCrds(context, inputs.crds),
+    earlier: (inputs, context) =>
+      inputs.baseline.kind === "cluster"
+        ? readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext)
+        : readBaseline(context, inputs.baseline, inputs.crds),
+  },
+  async run({ allowCrd: allowances, refuseCrd: refuse }, context, { definitions, earlier }) {
+    const { findings, problems } = Array.isArray(earlier)
+      ? checkAgainstFiles(earlier, definitions, allowances)
+      : await checkAgainstCluster(await connect(context, earlier), definitions, { allowances, refuse });
+    return {
+      summary: `${problems.length > 0 ? count(problems.length, "breaking change") : "No breaking change"} in ${count(definitions.length, "CRD")}`,
+      outputs: { breaking: problems.length > 0, findings },
+      table: findingsTable(findings.filter((finding) => !isBreaking(finding))),
+      problems,
+    };
+  },
+});

@@ -1,0 +1,265 @@
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { beforeAll, describe, expect, test } from "vitest";
+import { until } from "../../sandbox/processes.ts";
+import { configMap, newNamespace, things, workload } from "../support/cluster.ts";
+import { folderWith, must, root, unique } from "../support/programs.ts";
+
+const {
+  SANDBOX_REGISTRY: registry,
+  SANDBOX_REGISTRY_USERNAME: username,
+  SANDBOX_REGISTRY_PASSWORD: password,
+} = process.env;
+const image = `${registry}/tests/box:1`;
+const docker = {
+  DOCKER_CONFIG: folderWith({
+    "config.json": JSON.stringify({ auths: { [registry]: { auth: btoa(`${username}:${password}`) } } }),
+  }),
+};
+
+/** Pushes busybox, and a file that says which build it is. */
+async function push(reference, note) {
+  const cwd = folderWith({ note });
+  await must("tar", ["-cf", "layer.tar", "note", "-C", join(root, ".cache/debian"), "bin/busybox"], { cwd });
+  await must(
+    "crane",
+    [
+      "append",
+      "--base",
+      `${process.env.SANDBOX_MIRROR}/library/pause:1`,
+      "--new_layer",
+      "layer.tar",
+      "--new_tag",
+      reference,
+    ],
+    { cwd, env: docker },
+  );
+}
+beforeAll(() => push(image, "first"));
+
+const shell = (script) => ({ image, imagePullPolicy: "Always", command: ["/bin/busybox", "sh", "-c", script] });
+const probe = (script) => ({
+  readinessProbe: { exec: { command: ["/bin/busybox", "sh", "-c", script] }, periodSeconds: 2, timeoutSeconds: 10 },
+});
+const healthy = { image, imagePullPolicy: "Always" };
+
+async function place() {
+  const namespace = await newNamespace();
+  const deploy = (objects, inputs, env) =>
+    namespace.deploy(
+      objects,
+      { "pull-secret": "auth", "pull-username": username, ...inputs },
+      { env: { SLIPWAY_PULL_PASSWORD: password, ...env } },
+    );
+  return {
+    ...namespace,
+    anonymously: namespace.deploy,
+    deploy,
+    container: async (object = "deployment/app") => (await namespace.get(object)).spec.template.spec.containers[0],
+  };
+}
+
+describe.concurrent("rollouts", () => {
+  test("a crash loop fails after a few restarts, with its events and a log that shows no Secret", async () => {
+    const [namespace, token] = [await place(), unique("token")];
+    const secret = { apiVersion: "v1", kind: "Secret", metadata: { name: "api" }, stringData: { TOKEN: token } };
+    const { status, stderr } = await namespace.deploy([
+      secret,
+      workload({ ...shell("echo panic with $TOKEN; exit 3"), envFrom: [{ secretRef: { name: "api" } }] }),
+    ]);
+    expect(status).toBe(1);
+    expect(stderr).toMatch(
+      /did not start: container main keeps ending, with exit code 3[^]*BackOff[^]*panic with \*\*\*[^]*nothing to roll back/,
+    );
+    expect(stderr).not.toContain(token);
+    expect(await namespace.get("deployment/app")).not.toBeNull();
+  });
+
+  test("the wait outlasts an API server that is away for longer than a request is retried", async () => {
+    const namespace = await place();
+    const config = readFileSync(process.env.KUBECONFIG, "utf8");
+    const sockets = [];
+    const relay = createServer((client) => {
+      const server = connect(443, "127.0.0.1");
+      sockets.push(client, server);
+      client
+        .on("error", () => server.destroy())
+        .pipe(server)
+        .on("error", () => client.destroy())
+        .pipe(client);
+    });
+    await once(relay.listen(0, "127.0.0.1"), "listening");
+    const { port } = relay.address();
+    const deploying = namespace.deploy(
+      [workload(healthy, { minReadySeconds: 8 })],
+      {},
+      { SLIPWAY_KUBECONFIG: config.replace(":443", `:${port}`) },
+    );
+
+    await until("the deployment", async () => (await namespace.get("deployment/app"))?.status.readyReplicas);
+    relay.close();
+    for (const socket of sockets) socket.destroy();
+    await sleep(20_000);
+    relay.listen(port, "127.0.0.1");
+    expect(await deploying).toMatchObject({ status: 0, stderr: expect.stringContaining("ECONNREFUSED") });
+    relay.close();
+  });
+
+  test("a Deployment, a StatefulSet and a DaemonSet are waited for, and one crash followed by health passes", async () => {
+    const namespace = await place();
+    const once = {
+      ...shell("[ -f /state/ran ] && exec /pause; : >/state/ran; exit 1"),
+      volumeMounts: [{ name: "state", mountPath: "/state" }],
+    };
+    const objects = [
+      workload(once, { pod: { volumes: [{ name: "state", emptyDir: {} }] } }),
+      workload(healthy, { kind: "StatefulSet", name: "set" }),
+      workload(healthy, { kind: "DaemonSet", name: "daemon" }),
+    ];
+    expect(await namespace.deploy(objects)).toMatchObject({ status: 0 });
+    const states = await namespace.kubectl([
+      "get",
+      "pods",
+      "--output=jsonpath={range .items[*].status.containerStatuses[0]}{.ready}/{.restartCount} {end}",
+    ]);
+    expect(states).toBe("true/1 true/0 true/0");
+  });
+
+  test("a refused pull is named, and a run with the login then passes, whatever the old pod does", async () => {
+    const namespace = await place();
+    const refused = await namespace.anonymously([workload(healthy)]);
+    expect(refused).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/did not start: .* refused the pull[^]*The pod lists no imagePullSecrets/),
+    });
+    expect(await namespace.deploy([workload(healthy)])).toMatchObject({ status: 0 });
+  });
+
+  test("a wrong password is named, and the pod's old failure is not held against the right one", async () => {
+    const namespace = await place();
+    expect(await namespace.deploy([workload(healthy)], {}, { SLIPWAY_PULL_PASSWORD: unique("wrong") })).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("The pod lists auth"),
+    });
+    expect(await namespace.deploy([workload(healthy)])).toMatchObject({ status: 0 });
+  });
+
+  test("a missing image is rolled back: updates are restored, while CRDs, the pull secret and new objects stay", async () => {
+    const [namespace, kind] = [await place(), things()];
+    await namespace.deploy(
+      [workload(healthy), configMap("settings", { a: "old" }), kind.crd({})],
+      {},
+      { SLIPWAY_PULL_PASSWORD: password },
+    );
+    await namespace.kubectl(["patch", "secret/auth", `--patch={"stringData":{".dockerconfigjson":"{}"}}`]);
+    const broken = [
+      workload({ ...healthy, image: `${image}-absent` }),
+      configMap("settings", { a: "new", b: "new" }),
+      configMap("added"),
+      kind.crd({ a: { type: "string" } }),
+    ];
+    const { status, stderr, outputs } = await namespace.deploy(broken);
+
+    expect(status).toBe(1);
+    expect(stderr).toMatch(/has no image .*-absent[^]*The previous revision was restored/);
+    expect(Object.fromEntries(outputs.objects.map(({ name, action }) => [name, action]))).toEqual({
+      app: "restored",
+      settings: "restored",
+      added: "created",
+      auth: "configured",
+      [kind.name]: "configured",
+    });
+    expect((await namespace.get("deployment/app")).status).toMatchObject({
+      replicas: 1,
+      updatedReplicas: 1,
+      availableReplicas: 1,
+    });
+    expect((await namespace.container()).image).toBe(image);
+    expect((await namespace.get("configmap/settings")).data).toEqual({ a: "old" });
+
+    // What the rollback wrote is still Slipway's to remove.
+    await namespace.deploy([configMap("settings", { c: "later" })]);
+    expect((await namespace.get("configmap/settings")).data).toEqual({ c: "later" });
+  });
+
+  test("a rollback leaves what someone has changed since, and can be turned off", async () => {
+    const namespace = await place();
+    await namespace.deploy([workload(healthy), configMap("settings", { a: "old" })]);
+    const unready = workload({ ...healthy, ...probe("exit 1") });
+    const deploying = namespace.deploy([unready, configMap("settings", { a: "new" })], {
+      "rollout-timeout": 12,
+      "rollback-timeout": 60,
+    });
+    await until("the update", async () => (await namespace.get("configmap/settings")).data.a === "new");
+    await namespace.kubectl(["patch", "configmap/settings", '--patch={"data":{"a":"theirs"}}']);
+    const { stderr } = await deploying;
+    expect(stderr).toMatch(
+      /did not roll out in 12 s .*Readiness probe failed[^]*configmap\/settings in \S+ was not restored/,
+    );
+    expect((await namespace.get("configmap/settings")).data.a).toBe("theirs");
+    expect((await namespace.container()).readinessProbe).toBeUndefined();
+
+    expect((await namespace.deploy([workload({ image: `${image}-absent` })], { rollback: false })).status).toBe(1);
+    expect((await namespace.container()).image).toBe(`${image}-absent`);
+  });
+
+  test("a StatefulSet's stuck pod is named after the rollback, and not deleted", async () => {
+    const namespace = await place();
+    await namespace.deploy([workload(healthy, { kind: "StatefulSet" })]);
+    const { stderr } = await namespace.deploy([workload({ image: `${image}-absent` }, { kind: "StatefulSet" })]);
+    expect(stderr).toContain(`kubectl delete pod --namespace ${namespace.name} app-0`);
+    expect((await namespace.container("statefulset/app")).image).toBe(image);
+  });
+
+  test.each([
+    [
+      "a missing Secret",
+      [workload({ ...healthy, envFrom: [{ secretRef: { name: "api" } }] })],
+      "did not start: the Secret api does not exist",
+    ],
+    [
+      "a missing ConfigMap",
+      [
+        workload(
+          { ...healthy, volumeMounts: [{ name: "a", mountPath: "/a" }] },
+          { kind: "DaemonSet", pod: { volumes: [{ name: "a", configMap: { name: "settings" } }] } },
+        ),
+      ],
+      "did not start: the ConfigMap settings does not exist",
+    ],
+    [
+      "a missing key",
+      [
+        configMap("a"),
+        workload({ ...healthy, env: [{ name: "A", valueFrom: { configMapKeyRef: { name: "a", key: "b" } } }] }),
+      ],
+      "did not start: the ConfigMap a has no key b",
+    ],
+  ])("%s fails without waiting for the timeout", async (_, objects, cause) => {
+    expect(await (await place()).deploy(objects)).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
+  });
+
+  test.each([
+    [
+      "an unschedulable pod",
+      [workload({ ...healthy, resources: { requests: { cpu: "999" } } })],
+      /unschedulable: .*Insufficient cpu/,
+    ],
+    [
+      "a quota",
+      [
+        { apiVersion: "v1", kind: "ResourceQuota", metadata: { name: "none" }, spec: { hard: { pods: "0" } } },
+        workload(healthy),
+      ],
+      /cannot be created.*quota[^]*Raise the namespace's quota/,
+    ],
+  ])("a timeout says that the cause is %s", async (_, objects, cause) => {
+    expect(await (await place()).deploy(objects, { "rollout-timeout": "5s" })).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(cause),
+    });
+  });
+});
