@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { mkdir, realpath, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { configureBuildah } from "./buildah.ts";
 import { startNginx } from "./nginx.ts";
 import { execute, type Site } from "./processes.ts";
 
@@ -38,7 +39,7 @@ export async function startEngines(site: Site): Promise<Record<string, string>> 
     },
     ready: () => existsSync("/run/docker.sock") && execute("docker", ["version"], { env: { ...process.env, ...env } }),
   });
-  return { ...env, SANDBOX_MIRROR: mirror };
+  return { ...env, ...(await configureBuildah(site, mirror)), SANDBOX_MIRROR: mirror };
 }
 
 async function startContainerd(site: Site): Promise<void> {
