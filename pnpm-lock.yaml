@@ -291,6 +291,15 @@ importers:
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
+      tar:
+        specifier: ^8.2.0
+        version: 8.2.0
+      tinyglobby:
+        specifier: ^0.2.17
+        version: 0.2.17
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -1470,6 +1479,10 @@ packages:
 
   tar-stream@3.3.0:
     resolution: {integrity: sha512-rQZZfW2Q4YDCFJyP8KFDG+gfMzcOHaMYq0gb9jzH2gsK0P5qXVpu+UoKE1qaZcs3/R6QVkJr2228nlZoM1V5PA==}
+
+  tar@8.2.0:
+    resolution: {integrity: sha512-vxGfN5kBxjZVoLlDE+kbbPdhK1rwJNuY4mnltxJwXEaaxm4lxL6NfAmPdZtfPfSFnzfx61PRypIhthZrjI+U8g==}
+    engines: {node: '>=22'}
 
   teex@1.0.1:
     resolution: {integrity: sha512-eYE6iEI62Ni1H8oIa7KlDU6uQBtqr4Eajni3wX7rpfXD8ysFx8z0+dri+KWEPWpBsxXfxu58x/0jvTVT1ekOSg==}
@@ -2802,6 +2815,8 @@ snapshots:
       - bare-abort-controller
       - bare-buffer
       - react-native-b4a
+
+  tar@8.2.0: {}
 
   teex@1.0.1:
     dependencies:

@@ -1,51 +1,106 @@
-import { readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { ask, type Context, type Environment, findTool, liftGoErrors, run, UsageError } from "@slipway/core";
-import * as z from "zod";
-import { formatReference, type Repository } from "./reference.ts";
+import { ask, CommandFailure, type Context, findTool, gather, run, UsageError } from "@slipway/core";
+import { importDockerArchive, unpack } from "./docker-archive.ts";
+import { withPrivateConfig } from "./docker-config.ts";
+import {
+  csvField,
+  type Dockerfile,
+  dockerfileFlags,
+  dockerfileSources,
+  findDockerfile,
+  nativePlatform,
+} from "./dockerfile.ts";
+import { throughStore } from "./image-store.ts";
+import { buildEachPlatform, type LocalImage, readLayout } from "./layout.ts";
+import type { Builder, Job, Recipe } from "./recipe.ts";
 
-export interface Build {
-  repository: Repository;
-  tags: string[];
-  context: string;
-  dockerfile: string;
-  platforms: string[];
-  buildArgs: Record<string, string>;
-  push: boolean;
+interface Instance {
+  driver: string;
+  platform?: string;
 }
 
-export interface Docker {
+interface Buildx {
+  context: Context;
   program: string;
-  env: Environment;
+  recipe: Recipe;
+  dockerfile: Dockerfile;
 }
 
-export async function findBuildx(context: Context, env: Environment): Promise<Docker> {
-  const program = await findTool("docker", context, "Install Docker with its buildx plugin.");
-  await ask(context, { program, args: ["buildx", "version"], env }).catch(() => {
-    throw new UsageError({ message: "docker has no buildx plugin.", fix: "Install docker-buildx." });
+export async function findBuildx(context: Context, given: Recipe): Promise<Builder> {
+  const [reading, inspecting] = [findDockerfile(given), findInstance(context, given.buildxBuilder)];
+  await gather<unknown>([reading, inspecting]);
+  const [dockerfile, { program, driver, platform }] = [await reading, await inspecting];
+  const usual = context.env.DOCKER_DEFAULT_PLATFORM || (platform ?? nativePlatform);
+  const recipe = { ...given, platforms: given.platforms.length > 0 ? given.platforms : usual.split(",") };
+  const build = driver === "docker" ? buildInEngine : buildToArchive;
+  return {
+    recipe,
+    sources: () => dockerfileSources(recipe.context, dockerfile),
+    build: (job) => build({ context, program, recipe, dockerfile }, job),
+  };
+}
+
+async function findInstance(context: Context, name: string | undefined): Promise<Instance & { program: string }> {
+  const program = await findTool("docker", context, "Install Docker with buildx, or set builder to buildah or ko.");
+  return withPrivateConfig(context, undefined, async (env) => {
+    try {
+      const args = ["buildx", "inspect", ...(name ? [`--builder=${name}`] : [])];
+      return { program, ...parseInstance(await ask(context, { program, args, env })) };
+    } catch (error) {
+      if (!(error instanceof CommandFailure)) throw error;
+      await ask(context, { program, args: ["buildx", "version"], env }).catch(() => {
+        throw new UsageError({ message: "docker has no buildx plugin.", fix: "Install docker-buildx." });
+      });
+      throw new UsageError({
+        message: name ? `buildx-builder: docker cannot use the builder ${name}.` : "docker cannot use its builder.",
+        evidence: error.lines.join("\n"),
+        fix: "docker buildx ls lists the builders. The builders buildah and ko need no Docker engine.",
+      });
+    }
   });
-  return { program, env };
 }
 
-export function buildxArguments(build: Build, metadataFile: string): string[] {
-  return [
-    ["buildx", "build", "--progress=plain", `--file=${build.dockerfile}`, `--metadata-file=${metadataFile}`],
-    build.tags.map((tag) => `--tag=${formatReference({ repository: build.repository, tag })}`),
-    build.platforms.map((platform) => `--platform=${platform}`),
-    Object.entries(build.buildArgs).map(([name, value]) => `--build-arg=${name}=${value}`),
-    build.push ? ["--push"] : [],
-    [build.context],
+/** Reads `docker buildx inspect`. A builder that has not started yet names no platforms. */
+function parseInstance(text: string): Instance {
+  return {
+    driver: /^Driver:[ \t]+(\S+)/m.exec(text)?.[1] ?? "docker",
+    platform: /^Platforms:[ \t]+([\w/.]+)/m.exec(text)?.[1],
+  };
+}
+
+async function buildx({ context, program, recipe, dockerfile }: Buildx, job: Job, flags: string[]): Promise<void> {
+  const args = [
+    ["buildx", "build", "--progress=plain"],
+    recipe.buildxBuilder ? `--builder=${recipe.buildxBuilder}` : [],
+    dockerfileFlags(recipe, dockerfile, job),
+    flags,
+    recipe.context,
   ].flat();
+  // An attestation makes an index of a single image, and registries list it as an unknown platform.
+  const env = { ...job.env, BUILDX_NO_DEFAULT_ATTESTATIONS: "1" };
+  // The s3 and gha caches need these.
+  await run(context, { program, args, env, credentials: ["aws", "actions"] });
 }
 
-/** Returns the digest of what was pushed. */
-export async function buildWithBuildx(context: Context, docker: Docker, build: Build): Promise<string | undefined> {
-  const metadataFile = join(context.scratch, "metadata.json");
-  await run(context, { ...docker, args: buildxArguments(build, metadataFile), credentials: ["aws", "actions"] }).catch(
-    liftGoErrors(build.context),
-  );
-  if (!build.push) return undefined;
-  return z.object({ "containerimage.digest": z.string() }).parse(JSON.parse(await readFile(metadataFile, "utf8")))[
-    "containerimage.digest"
-  ];
+async function buildToArchive(tool: Buildx, job: Job): Promise<LocalImage> {
+  const [archive, layout] = [join(job.folder, "image.tar"), join(job.folder, "layout")];
+  await buildx(tool, job, [
+    `--platform=${tool.recipe.platforms.join(",")}`,
+    `--output=type=oci,${csvField(`dest=${archive}`)}`,
+  ]);
+  await unpack(archive, layout);
+  return readLayout(layout);
+}
+
+/** The engine's own builder can neither export an archive nor build several platforms at once. */
+function buildInEngine(tool: Buildx, job: Job): Promise<LocalImage> {
+  const [archive, layout] = [join(job.folder, "image.tar"), join(job.folder, "layout")];
+  const docker = { program: tool.program, env: job.env };
+  return buildEachPlatform(layout, tool.recipe.platforms, async (platform) => {
+    await throughStore(tool.context, docker, {
+      build: (name) => buildx(tool, job, [`--platform=${platform}`, "--load", `--tag=${name}`]),
+      save: (name) => ["save", `--output=${archive}`, name],
+    });
+    return importDockerArchive(archive, layout);
+  });
 }

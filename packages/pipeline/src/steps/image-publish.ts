@@ -1,58 +1,137 @@
-import { currentCommit, defineStep, existing, output, UsageError } from "@slipway/core";
-import { buildWithBuildx, findBuildx, formatReference, loginFrom, privateDockerConfig } from "@slipway/image";
+import { currentCommit, defineStep, output, UsageError, type Values } from "@slipway/core";
+import {
+  findBuilder,
+  formatReference,
+  loginFrom,
+  publishImage,
+  readBuildSecrets,
+  type Recipe,
+  refuseUnusedInputs,
+} from "@slipway/image";
 import {
   buildArgs,
+  buildCacheFrom,
+  buildCacheTo,
+  builder,
+  buildSecretFiles,
+  buildSecrets,
+  buildTarget,
+  buildxBuilder,
   context,
+  createHarborProject,
   dockerfile,
   image,
+  imageLabels,
   imagePlatforms,
+  koPackage,
+  overwriteTag,
+  pushAttempts,
+  rebuild,
+  registryCa,
   registryPassword,
+  registryPlainHttp,
   registryUsername,
   tag,
 } from "../inputs/image.ts";
 import { dryRun } from "../inputs/run.ts";
 
+const recipeInputs = {
+  builder,
+  context,
+  dockerfile,
+  imagePlatforms,
+  buildArgs,
+  buildTarget,
+  buildCacheFrom,
+  buildCacheTo,
+  buildxBuilder,
+  koPackage,
+};
+
+function recipeOf(inputs: Values<typeof recipeInputs>): Recipe {
+  return {
+    builder: inputs.builder,
+    context: inputs.context,
+    dockerfile: inputs.dockerfile,
+    target: inputs.buildTarget,
+    platforms: inputs.imagePlatforms,
+    buildArgs: inputs.buildArgs,
+    cacheFrom: inputs.buildCacheFrom,
+    cacheTo: inputs.buildCacheTo,
+    buildxBuilder: inputs.buildxBuilder,
+    koPackage: inputs.koPackage,
+  };
+}
+
 export default defineStep({
-  description: "Build the operator's image and push it.",
-  inputs: { image, tag, context, dockerfile, imagePlatforms, buildArgs, registryUsername, registryPassword, dryRun },
+  description: "Build the operator's image and push it, unless the registry has one from the same inputs.",
+  inputs: {
+    image,
+    tag,
+    ...recipeInputs,
+    buildSecrets,
+    buildSecretFiles,
+    imageLabels,
+    registryUsername,
+    registryPassword,
+    registryCa,
+    registryPlainHttp,
+    createHarborProject,
+    pushAttempts,
+    rebuild,
+    overwriteTag,
+    dryRun,
+  },
   outputs: {
-    imageRef: output.string("The image as `repository:tag@digest`."),
-    digest: output.string("The image's digest."),
+    imageRef: output.string("The image as `repository:tag@digest`. A dry run that had to build gives no digest."),
+    digest: output.string("The digest that the registry serves for the first tag."),
+    reused: output.boolean("Whether the registry had an image from the same inputs, so that nothing was built."),
   },
   needs: {
-    buildx: async (_, context) =>
-      findBuildx(
-        context,
-        await privateDockerConfig({ ...context, scratch: `${context.scratch}/probe` }, "", undefined),
-      ),
+    builder: (inputs, context) => findBuilder(context, recipeOf(inputs)),
+    fittingInputs(inputs) {
+      refuseUnusedInputs(
+        recipeOf(inputs),
+        Object.keys({ ...inputs.buildSecrets, ...inputs.buildSecretFiles }).length > 0,
+      );
+    },
+    secrets: (inputs, context) => readBuildSecrets(context, inputs.buildSecrets, inputs.buildSecretFiles),
     login: (inputs) => loginFrom("registry", inputs.registryUsername, inputs.registryPassword),
-    recipe: (inputs) => inputs.dockerfile ?? existing("file")("Dockerfile", { directory: inputs.context }),
     async tags(inputs, context) {
-      const commit = inputs.tag ? undefined : await currentCommit(context);
-      if (inputs.tag ?? commit) return inputs.tag ?? [commit?.slice(0, 12) ?? ""];
+      if (inputs.tag) return inputs.tag;
+      const commit = await currentCommit(context);
+      if (commit) return [commit.slice(0, 12)];
       throw new UsageError({
         message: "tag is not set, and there is no git commit to name the image after.",
         fix: "Set tag.",
       });
     },
   },
-  async run(inputs, context, { buildx, login, recipe, tags }) {
-    const repository = inputs.image;
-    const env = await privateDockerConfig(context, repository.registry, login);
-    const build = {
+  async run(inputs, context, { builder, secrets, login, tags }) {
+    const { image: repository, dryRun } = inputs;
+    const { digest, reused, changes } = await publishImage(context, {
       repository,
       tags,
-      context: inputs.context,
-      dockerfile: recipe,
-      platforms: inputs.imagePlatforms,
-      buildArgs: inputs.buildArgs,
-      push: !inputs.dryRun,
-    };
-    const digest = await buildWithBuildx(context, { ...buildx, env }, build);
+      access: {
+        login,
+        ca: inputs.registryCa,
+        plainHttp: inputs.registryPlainHttp,
+        attempts: inputs.pushAttempts,
+        createProject: inputs.createHarborProject,
+      },
+      builder,
+      labels: inputs.imageLabels,
+      secrets,
+      rebuild: inputs.rebuild,
+      overwrite: inputs.overwriteTag,
+      dryRun,
+    });
     const imageRef = formatReference({ repository, tag: tags[0], digest });
+    const [done, planned] = reused ? ["Reused", "would reuse"] : ["Pushed", "built, and would push"];
     return {
-      summary: `${inputs.dryRun ? "Dry run: built" : "Pushed"} ${formatReference({ repository, tag: tags[0] })}`,
-      outputs: { imageRef, digest: digest ?? "" },
+      summary: `${dryRun ? `Dry run: ${planned}` : done} ${imageRef}`,
+      outputs: { imageRef, digest: digest ?? "", reused },
+      table: [["Tag", dryRun ? "Would be" : "Result"], ...changes.map(({ tag, change }) => [tag, change])],
     };
   },
 });

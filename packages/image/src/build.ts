@@ -1,0 +1,41 @@
+import { mkdtemp, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { CommandFailure, type Context, Failure } from "@slipway/core";
+import { type BuildSecrets, writeBuildSecrets } from "./build-secrets.ts";
+import { compileErrors } from "./compile-errors.ts";
+import { type BuilderAccess, withPrivateConfig } from "./docker-config.ts";
+import type { LocalImage } from "./layout.ts";
+import type { Builder, Job, Sources } from "./recipe.ts";
+
+export interface Order extends Pick<Job, "labels" | "exportCache" | "pull"> {
+  builder: Builder;
+  sources: Sources;
+  secrets: BuildSecrets;
+  access: BuilderAccess;
+}
+
+/** Builds once and lends the image to `use`. Afterwards the image, the secrets and the login are gone from disk. */
+export async function withImage<T>(context: Context, order: Order, use: (image: LocalImage) => Promise<T>): Promise<T> {
+  const { builder, labels, exportCache, pull } = order;
+  const folder = await mkdtemp(join(context.scratch, "image-"));
+  try {
+    const secretFiles = await writeBuildSecrets(folder, order.secrets);
+    const image = await withPrivateConfig(context, order.access, (env) =>
+      builder.build({ folder, env, labels, secretFiles, exportCache, pull }),
+    ).catch((error: unknown) => {
+      throw error instanceof CommandFailure ? explainBuildFailure(error, order) : error;
+    });
+    return await use(image);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+function explainBuildFailure(failure: CommandFailure, { builder: { recipe }, sources }: Order): Failure {
+  const paths = [...new Set(sources.files.map(([path = ""]) => path))];
+  const errors = compileErrors(failure.lines, recipe.context, paths);
+  if (errors.length > 0) return new Failure(errors);
+  const cause = failure.lines.findLast((line) => /^error: /i.test(line))?.slice("error: ".length);
+  // The command is mostly Slipway's own paths and labels, so the builder's verdict takes its place.
+  return cause ? new Failure({ ...failure.problems[0], message: `${recipe.builder} failed: ${cause}` }) : failure;
+}

@@ -1,0 +1,48 @@
+import type { Problem } from "@slipway/core";
+import { type Reply, wordsOf } from "./http.ts";
+import type { Registry } from "./registry.ts";
+
+const loginAdvice: Record<string, string> = {
+  "docker.io": "Docker Hub takes the account's name, not its e-mail address, and an access token.",
+  "ghcr.io": "GHCR takes GITHUB_TOKEN or a classic personal access token, not the account's password.",
+};
+
+const pushAdvice: Record<string, string> = {
+  "docker.io": "The name must start with an account or organization of yours, and the token needs write access.",
+  "ghcr.io": "Give the job `permissions: packages: write`, and this repository write access to the package.",
+};
+
+/** Registries answer alike for no login, a wrong one, and one without the right. This tells the first two apart. */
+export async function loginProblem(registry: Registry, action: "push to" | "pull from"): Promise<Problem | undefined> {
+  const { login, repository } = registry;
+  if (!login)
+    return {
+      message: `${repository.registry} needs a login to ${action} ${repository.path}, and there is none.`,
+      fix: `Set ${action === "push to" ? "registry-username and registry-password" : "pull-username and pull-password"}, or run docker login first. A fork's pull request gets no secrets.`,
+    };
+  if (await registry.acceptsLogin()) return undefined;
+  return {
+    message: `${repository.registry} refused the login of ${login.username}: the user name or the password is wrong.`,
+    fix: /^robot[^$]*$/.test(login.username)
+      ? "A Harbor robot's name holds a $, as in robot$acme+ci. In a shell, put it in single quotes."
+      : (loginAdvice[repository.registry] ?? "Check both, and that the password or token has not expired."),
+  };
+}
+
+export function rightsProblem({ login, repository }: Registry, action: "push to" | "pull from", reply: Reply): Problem {
+  return {
+    message: `${login?.username ?? "A visitor"} may not ${action} ${repository.name} (${reply.status}).`,
+    evidence: wordsOf(reply),
+    fix:
+      (action === "push to" ? pushAdvice[repository.registry] : undefined) ??
+      "The login is valid. Check the repository's name, and give the account that right.",
+  };
+}
+
+export async function explainDenial(
+  registry: Registry,
+  action: "push to" | "pull from",
+  reply: Reply,
+): Promise<Problem> {
+  return (await loginProblem(registry, action)) ?? rightsProblem(registry, action, reply);
+}

@@ -1,0 +1,52 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { changeOf, isRelease, planPublish } from "./plan.ts";
+
+const wish = { inputs: "ours", rebuild: false, overwrite: false };
+
+test("only whole versions are releases", () => {
+  const releases = ["1.2.3", "v0.1.0", "1.2.3-rc.1", "1.2.3_build.7"];
+  expect([...releases, "latest", "1.2", "v1", "main", "0123456789ab", "pr-1.2.3"].filter(isRelease)).toEqual(releases);
+});
+
+test("a release's own image is reused, even after a rebuild or without the inputs' tag", () => {
+  const tags = [{ tag: "latest" }, { tag: "1.0.0", digest: "old", inputs: "ours" }];
+  expect(planPublish(wish, "rebuilt", tags)).toEqual({ conflicts: [], reuse: "old" });
+  expect(planPublish(wish, undefined, tags).reuse).toBe("old");
+  expect(planPublish({ ...wish, overwrite: true }, "rebuilt", tags).reuse).toBe("rebuilt");
+  expect(planPublish({ ...wish, rebuild: true }, "rebuilt", tags)).toEqual({ conflicts: [] });
+});
+
+test("a release that Slipway did not build is a conflict", () => {
+  const foreign = { tag: "1.0.0", digest: "theirs" };
+  expect(planPublish(wish, undefined, [foreign, { tag: "latest", digest: "theirs" }]).conflicts).toEqual([foreign]);
+});
+
+test("an accepted plan leaves every tag on an image from these inputs, and takes no release from others unasked", () => {
+  const images = [
+    {},
+    { digest: "a", inputs: "ours" },
+    { digest: "b", inputs: "ours" },
+    { digest: "c", inputs: "other" },
+    { digest: "d" },
+  ];
+  const state = fc.tuple(fc.constantFrom("1.0.0", "v2.0.0-rc.1", "latest", "1.0"), fc.constantFrom(...images));
+  const wishes = fc.record({ inputs: fc.constant("ours"), rebuild: fc.boolean(), overwrite: fc.boolean() });
+  const property = fc.property(
+    wishes,
+    fc.constantFrom(undefined, "a"),
+    fc.array(state, { maxLength: 3 }),
+    (wish, kept, pairs) => {
+      const states = pairs.map(([tag, image]) => ({ tag, ...image }));
+      const { conflicts, reuse } = planPublish(wish, kept, states);
+      fc.pre(conflicts.length === 0);
+      expect(wish.rebuild ? [undefined] : [undefined, "a", "b"]).toContain(reuse);
+      for (const one of states) {
+        const change = changeOf(wish, one, reuse ?? "new");
+        if (change === "unchanged" || (change === "moved" && isRelease(one.tag) && !wish.overwrite))
+          expect(one.inputs).toBe("ours");
+      }
+    },
+  );
+  fc.assert(property, { seed: 5, numRuns: 500 });
+});

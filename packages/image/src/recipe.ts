@@ -1,0 +1,63 @@
+import { hash } from "node:crypto";
+import type { Environment } from "@slipway/core";
+import type { LocalImage } from "./layout.ts";
+
+export const builderNames = ["docker", "buildah", "ko"] as const;
+
+/** What to build, as the user gave it. */
+export interface Recipe {
+  builder: (typeof builderNames)[number];
+  context: string;
+  dockerfile?: string;
+  target?: string;
+  platforms: string[];
+  buildArgs: Record<string, string>;
+  cacheFrom: string[];
+  cacheTo: string[];
+  buildxBuilder?: string;
+  koPackage?: string;
+}
+
+/** What a builder reads. */
+export interface Sources {
+  /** As `describePaths` gives them. */
+  files: string[][];
+  /** The Dockerfile, or what ko has in its place. */
+  instructions: string;
+}
+
+/** One run of a builder. */
+export interface Job {
+  /** Private, empty, and removed afterwards. */
+  folder: string;
+  env: Environment;
+  labels: Record<string, string>;
+  /** By id. */
+  secretFiles: Record<string, string>;
+  /** A dry run exports no cache, as that may be a registry. */
+  exportCache: boolean;
+  /** Whether to fetch base images anew. */
+  pull: boolean;
+}
+
+export interface Builder {
+  /** With the default platform filled in, as that differs between machines. */
+  recipe: Recipe;
+  sources(): Promise<Sources>;
+  build(job: Job): Promise<LocalImage>;
+}
+
+/** Equal for builds that would give the same image, but for labels, secrets and what they fetch. */
+export function hashInputs(
+  { builder, target, platforms, buildArgs }: Recipe,
+  { files, instructions }: Sources,
+): string {
+  const args = Object.keys(buildArgs)
+    .toSorted()
+    .map((name) => [name, buildArgs[name]]);
+  return hash("sha256", JSON.stringify([builder, target ?? "", platforms.toSorted(), args, instructions, files]));
+}
+
+export function inputsTag(inputs: string): string {
+  return `inputs-${inputs}`;
+}
