@@ -352,6 +352,9 @@ importers:
       '@slipway/terraform':
         specifier: workspace:*
         version: link:../terraform
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

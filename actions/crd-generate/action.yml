@@ -14,6 +14,8 @@ inputs:
     description: "The text that heads generated Go files. Default: `hack/boilerplate.go.txt`."
   generators:
     description: More controller-gen options, separated by spaces or lines, such as `rbac:roleName=manager-role webhook crd:maxDescLen=0`.
+  dry-run:
+    description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
     description: "The project's folder, which all relative paths start from. Default: `.`."
   config:

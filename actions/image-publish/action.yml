@@ -1,11 +1,27 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway image-publish
-description: Build the operator's image and push it.
+description: Build the operator's image and push it, unless the registry has one from the same inputs.
 inputs:
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`. Required.
+  image-suffix:
+    description: Added to `image`, such as `-pr`, to push to another repository than releases do.
+  registry-username:
+    description: The user to push as. Without one, an earlier `docker login` is used.
+  registry-password:
+    description: The password or token of `registry-username`. Secret.
+  registry-ca:
+    description: "The certificate of the image registry's private authority: a PEM file's path, or its content."
+  registry-plain-http:
+    description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
+  create-harbor-project:
+    description: "Create the image's Harbor project, as a private one, if it is missing. Default: `true`."
+  push-attempts:
+    description: "How often each request of an image push is tried, after resets, 5xx and 429. Default: `6`."
   tag:
     description: "The image's tags. The first is the one in `image-ref`. A list. Default: the commit's first 12 digits."
+  builder:
+    description: "What builds the image: `docker` (buildx), `buildah` (no daemon) or `ko` (no Dockerfile). Default: `docker`."
   context:
     description: "The build context. Default: `.`."
   dockerfile:
@@ -14,10 +30,26 @@ inputs:
     description: "The image's platforms, such as `linux/arm64`. A list. Default: the builder's own."
   build-args:
     description: Values for the Dockerfile's `ARG`s. They can be read from the image, so they are not for secrets. One `KEY=VALUE` a line.
-  registry-username:
-    description: The user to push as. Without one, an earlier `docker login` is used.
-  registry-password:
-    description: The password or token of `registry-username`. Secret.
+  build-target:
+    description: The Dockerfile's stage to build, if not its last.
+  build-cache-from:
+    description: The image build's `--cache-from` values, one a line, such as `type=gha`; for buildah, a repository. A list.
+  build-cache-to:
+    description: The image build's `--cache-to` values, one a line, such as `type=gha,mode=max`; for buildah, a repository. A list.
+  buildx-builder:
+    description: The buildx builder to use, if not the current one.
+  ko-package:
+    description: "The Go package that ko builds, as `go build` takes it in the context. Default: `./cmd` if it has a `main.go`, or `.`."
+  build-secrets:
+    description: Values for the Dockerfile's `RUN --mount=type=secret,id=KEY`. One `KEY=VALUE` a line. Secret.
+  build-secret-files:
+    description: Like `build-secrets`, with the path of a file as each value. One `KEY=VALUE` a line.
+  image-labels:
+    description: The image's labels, besides the OCI source and revision. One `KEY=VALUE` a line.
+  rebuild:
+    description: "Build from freshly pulled base images, even if the registry has an image from the same inputs. Default: `false`."
+  overwrite-tag:
+    description: "Let a version tag such as `1.2.3` move to an image from other inputs. Default: `false`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
@@ -26,9 +58,11 @@ inputs:
     description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
 outputs:
   image-ref:
-    description: The image as `repository:tag@digest`.
+    description: The image as `repository:tag@digest`. A dry run that had to build gives no digest.
   digest:
-    description: The image's digest.
+    description: The digest that the registry serves for the first tag.
+  reused:
+    description: Whether the registry had an image from the same inputs, so that nothing was built.
 runs:
   using: node24
   main: main.js

@@ -7,7 +7,9 @@ inputs:
   image-ref:
     description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
   replace-image:
-    description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, and kubebuilder's `controller`."
+    description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, `image`, and kubebuilder's `controller`."
+  image:
+    description: The image's repository, such as `harbor.example.com/acme/operator`.
   namespace:
     description: The namespace of objects that name none, if not the context's. An object that names another is refused.
   kubeconfig:
@@ -20,6 +22,10 @@ inputs:
     description: The user that the cluster pulls the image as.
   pull-password:
     description: The password or token of `pull-username`. Secret.
+  registry-ca:
+    description: "The certificate of the image registry's private authority: a PEM file's path, or its content."
+  registry-plain-http:
+    description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
   rollout-timeout:
     description: "How long a rollout may take, such as `180`, `90s` or `5m`. Default: `180s`."
   rollback:

@@ -89,6 +89,8 @@ export async function startKubelet(site: Site, kubeconfig: string): Promise<void
       oomScoreAdj: 0,
       makeIPTablesUtilChains: false,
       resolvConf: "",
+      // Nothing answers there. Without an address, every pod gets a warning.
+      clusterDNS: ["10.96.0.10"],
       imageGCHighThresholdPercent: 100,
       evictionHard: { "nodefs.available": "0%", "imagefs.available": "0%" },
       volumePluginDir: site.path("volume-plugins"),

@@ -1,12 +1,17 @@
 import { ask, CommandFailure } from "./process.ts";
 import type { Context } from "./step.ts";
 
-/** The commit that is checked out. A checkout made without git has only the runner's word for it. */
-export async function currentCommit(context: Context): Promise<string | undefined> {
+/** What git answers, or `undefined` if it fails or is not there. */
+export async function askGit(context: Context, ...args: string[]): Promise<string | undefined> {
   try {
-    return await ask(context, { program: "git", args: ["rev-parse", "--verify", "HEAD"] });
+    return await ask(context, { program: "git", args });
   } catch (error) {
-    if (error instanceof CommandFailure) return context.env.GITHUB_SHA || undefined;
+    if (error instanceof CommandFailure) return undefined;
     throw error;
   }
+}
+
+/** The commit that is checked out. A checkout made without git has only the runner's word for it. */
+export async function currentCommit(context: Context): Promise<string | undefined> {
+  return (await askGit(context, "rev-parse", "--verify", "HEAD")) ?? (context.env.GITHUB_SHA || undefined);
 }

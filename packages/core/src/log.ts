@@ -3,6 +3,8 @@ import { stripVTControlCharacters } from "node:util";
 export interface Log {
   info(text: string): void;
   warn(text: string): void;
+  /** What is going on now. Only a terminal shows it, in a line that is redrawn. */
+  status?(text: string): void;
 }
 
 /**

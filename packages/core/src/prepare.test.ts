@@ -14,16 +14,15 @@ test("the first source with a value wins, and an empty value is unset", async ()
     source({ a: "variable", b: "variable" }),
     source({ a: "file", b: "file", c: "file", d: "" }),
   ];
-  const work = await prepare(echo({ a: word, b: word, c: word, d: word }), sources, context);
+  const work = await prepare(echo({ a: word, b: word, c: word, d: word }), { ...context, sources });
   expect(await work()).toEqual({ a: "flag", b: "variable", c: "file", d: "default" });
 });
 
 test("a password keeps its spaces and loses its final line break", async () => {
-  const work = await prepare(
-    echo({ password: text({ description: "", secret: "value" }, verbatim) }),
-    [source({ password: " a b \r\n" })],
-    context,
-  );
+  const work = await prepare(echo({ password: text({ description: "", secret: "value" }, verbatim) }), {
+    ...context,
+    sources: [source({ password: " a b \r\n" })],
+  });
   expect(await work()).toEqual({ password: " a b " });
 });
 
@@ -39,7 +38,9 @@ test("bad inputs and unmet needs are reported together, each once", async () => 
       tool: () => Promise.reject(new UsageError("No tool.")),
     },
   );
-  const error = await prepare(step, [source({ "wait-time": "soon" })], context).catch((thrown) => thrown);
+  const error = await prepare(step, { ...context, sources: [source({ "wait-time": "soon" })] }).catch(
+    (thrown) => thrown,
+  );
   expect(error).toBeInstanceOf(UsageError);
   expect(error.problems.map(({ message }) => message)).toEqual([
     expect.stringMatching(/^wait-time: "soon"/),

@@ -65,11 +65,11 @@ function missing(name: string, input: Input<unknown>): Problem {
 }
 
 /** Checks all inputs and needs, changing nothing, and returns the step's work. Throws every mistake together. */
-export async function prepare(step: Step, sources: Source[], context: Context): Promise<() => Promise<Result>> {
+export async function prepare(step: Step, context: Context): Promise<() => Promise<Result>> {
   const inputs: Record<string, unknown> = {};
   const resolving = Object.entries(step.inputs).map(async ([key, input]) => {
     try {
-      inputs[key] = await resolveInput(kebabCase(key), input, sources, context);
+      inputs[key] = await resolveInput(kebabCase(key), input, context.sources, context);
     } catch (error) {
       // A need that reads a bad input ends with that input's mistake, which `gather` lists once.
       Object.defineProperty(inputs, key, {

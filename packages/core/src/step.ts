@@ -1,6 +1,7 @@
 import type { Problem } from "./errors.ts";
 import type { Input, Place } from "./input.ts";
 import type { Log } from "./log.ts";
+import type { Source } from "./prepare.ts";
 
 export interface Context extends Place {
   log: Log;
@@ -10,6 +11,10 @@ export interface Context extends Place {
   scratch: string;
   /** Keeps a value that was derived from a secret, or read from a file, out of all that Slipway prints or stores. */
   conceal(secret: string | undefined): void;
+  /** A copy of plain data with every secret masked. */
+  redact<T>(data: T): T;
+  /** The settings as they were given, for a step that runs other steps. */
+  sources: Source[];
 }
 
 export interface Output<T> {
@@ -31,11 +36,13 @@ export interface Result<Outputs = Record<string, unknown>> {
   outputs: Outputs;
   /** Rows of details; the first holds the headings. */
   table?: string[][];
+  /** The job summary, if it is not to be made from the rest. */
+  markdown?: string;
   /** Any problem fails the step, which still gives its outputs. */
   problems?: Problem[];
 }
 
-type Inputs = Record<string, Input<unknown>>;
+export type Inputs = Record<string, Input<unknown>>;
 type Outputs = Record<string, Output<unknown>>;
 type Needs<I extends Inputs> = Record<string, (inputs: Values<I>, context: Context) => unknown>;
 

@@ -1,9 +1,8 @@
 import { appendFile } from "node:fs/promises";
 import * as runner from "@actions/core";
 import { causeOf, type Environment, inert, type Problem, type Setting } from "@slipway/core";
-import { loadStep } from "@slipway/pipeline";
+import { describeProblem, loadStep, pathFrom, renderClosing, renderMarkdown } from "@slipway/pipeline";
 import { execute, exitCodes } from "./execute.ts";
-import { describeProblem, pathFrom, renderClosing, renderMarkdown } from "./render.ts";
 import { inputsOf, type NamedInputs, unknownInput } from "./step-inputs.ts";
 import type { Given } from "./variables.ts";
 
@@ -25,9 +24,11 @@ export async function action(name: string): Promise<number> {
   }
   runner.info(renderClosing(record));
   if (env.GITHUB_STEP_SUMMARY) {
-    await appendFile(env.GITHUB_STEP_SUMMARY, renderMarkdown(record, workspace)).catch((error: unknown) => {
-      runner.warning(`The summary could not be written: ${causeOf(error)}`);
-    });
+    await appendFile(env.GITHUB_STEP_SUMMARY, record.markdown ?? renderMarkdown(record, workspace)).catch(
+      (error: unknown) => {
+        runner.warning(`The summary could not be written: ${causeOf(error)}`);
+      },
+    );
   }
   return exitCodes[record.status];
 }

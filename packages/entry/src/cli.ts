@@ -1,14 +1,13 @@
 import { styleText } from "node:util";
 import { inert, nearest, quoted } from "@slipway/core";
-import { loadStep, stepNames } from "@slipway/pipeline";
+import { describeProblem, loadStep, renderClosing, stepNames } from "@slipway/pipeline";
 import { execute, exitCodes } from "./execute.ts";
 import { readFlags } from "./flags.ts";
 import { overview, stepHelp } from "./help.ts";
-import { describeProblem, renderClosing } from "./render.ts";
 import { inputsOf } from "./step-inputs.ts";
+import { say, showStatus } from "./terminal.ts";
 import { version } from "./version.ts";
 
-const say = (text: string): void => void process.stderr.write(`${text}\n`);
 const label = (colour: "red" | "yellow", word: string): string =>
   styleText(colour, `${word}:`, { stream: process.stderr });
 
@@ -43,7 +42,7 @@ export async function cli([name, ...args]: string[]): Promise<number> {
   const warn = (text: string): void => {
     say(`${label("yellow", "warning")} ${text}`);
   };
-  const record = await execute(name, step, { given: flags, log: { info: say, warn } });
+  const record = await execute(name, step, { given: flags, log: { info: say, warn, status: showStatus } });
   for (const problem of record.problems ?? [])
     say(`${label("red", "error")} ${inert(describeProblem(problem, process.cwd()))}`);
   say(renderClosing(record));

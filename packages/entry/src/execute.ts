@@ -6,23 +6,26 @@ import {
   ambientSecrets,
   causeOf,
   isInputVariable,
-  type Context,
   inert,
-  kebabCase,
   type Log,
   type Place,
   prepare,
-  type Problem,
   problemsOf,
   resolveInput,
-  type Result,
   Secrets,
   type Source,
   type Step,
   UsageError,
 } from "@slipway/core";
-import { config, vocabulary, workingDirectory } from "@slipway/pipeline";
-import { jobFolderFor, keepRecord, type StepRecord } from "./job-folder.ts";
+import {
+  config,
+  jobFolderFor,
+  keepRecord,
+  recordOf,
+  type StepRecord,
+  vocabulary,
+  workingDirectory,
+} from "@slipway/pipeline";
 import { type Given, readVariables } from "./variables.ts";
 
 /** What differs between the Actions runner and a terminal. */
@@ -33,11 +36,10 @@ export interface Host {
   mask?: (secret: string) => void;
 }
 
-export const exitCodes = { done: 0, failed: 1, refused: 2 };
+export const exitCodes = { done: 0, skipped: 0, failed: 1, refused: 2 };
 
 /** Runs one step from its raw settings to its record, which holds no secret. Never throws. */
 export async function execute(name: string, step: Step, host: Host): Promise<StepRecord> {
-  const started = performance.now();
   const env = { ...process.env };
   // Libraries start programs too, such as credential helpers, and hand them the whole environment.
   for (const variable of Object.keys(env).filter(isInputVariable)) Reflect.deleteProperty(process.env, variable);
@@ -46,46 +48,41 @@ export async function execute(name: string, step: Step, host: Host): Promise<Ste
   const secrets = new Secrets(host.mask);
   for (const secret of [...secretsIn(sources), ...ambientSecrets(env)]) secrets.add(secret);
   const log = guard(host.log, secrets);
-  const signal = cancellation(log);
+  const services = {
+    log,
+    signal: cancellation(log),
+    conceal: (secret = "") => {
+      secrets.add(secret);
+    },
+    redact: <T>(data: T) => secrets.redactData(data),
+  };
 
   let place = placeAt(process.cwd());
   let scratch: string | undefined;
-  let result: Result;
-  let status: StepRecord["status"];
-  const mistakes = [...host.given.mistakes, ...variables.mistakes];
-  try {
-    place = placeAt((await resolveInput("working-directory", workingDirectory, sources, place)) ?? place.directory);
+  const record = await recordOf(services, { step: name, id: env.GITHUB_ACTION }, async () => {
+    const mistakes = [...host.given.mistakes, ...variables.mistakes];
+    const withMistakes = (error: unknown): never => {
+      throw mistakes.length > 0 ? new UsageError([...mistakes, ...problemsOf(error)]) : error;
+    };
+    place = placeAt(
+      (await resolveInput("working-directory", workingDirectory, sources, place).catch(withMistakes)) ??
+        place.directory,
+    );
     const file = await readSettingsFile(sources, place);
     mistakes.push(...file.mistakes);
     scratch = await mkdtemp(join(env.RUNNER_TEMP || tmpdir(), "slipway-"));
-    const context: Context = {
-      ...place,
-      log,
-      signal,
-      scratch,
-      conceal: (secret = "") => {
-        secrets.add(secret);
-      },
-    };
-    const work = await prepare(step, [...sources, file.source], context);
-    if (mistakes.length > 0) throw new UsageError([]);
-    result = await work();
-    status = result.problems?.length ? "failed" : "done";
-  } catch (error) {
-    status = error instanceof UsageError || mistakes.length > 0 ? "refused" : "failed";
-    const problems = signal.aborted ? [{ message: "The step was cancelled." }] : [...mistakes, ...problemsOf(error)];
-    result = {
-      summary: status === "refused" ? "Bad input; nothing was changed" : firstLine(problems),
-      outputs: {},
-      problems,
-    };
-  }
+    const work = await prepare(step, { ...place, ...services, scratch, sources: [...sources, file.source] }).catch(
+      withMistakes,
+    );
+    if (mistakes.length > 0) throw new UsageError(mistakes);
+    return work();
+  });
 
-  const outputs = Object.fromEntries(Object.entries(result.outputs).map(([key, value]) => [kebabCase(key), value]));
-  const seconds = Math.round(performance.now() - started) / 1000;
-  const record: StepRecord = { step: name, status, seconds, ...secrets.redactData({ ...result, outputs }) };
-  const tidying = [keepRecord(place.jobFolder, record, env), scratch && rm(scratch, { recursive: true, force: true })];
-  for (const outcome of await Promise.allSettled(tidying.filter((one) => one instanceof Promise))) {
+  const tidying = [
+    keepRecord(place.jobFolder, record),
+    ...(scratch ? [rm(scratch, { recursive: true, force: true })] : []),
+  ];
+  for (const outcome of await Promise.allSettled(tidying)) {
     if (outcome.status === "rejected") log.warn(`Slipway could not tidy up: ${causeOf(outcome.reason)}`);
   }
   return record;
@@ -93,10 +90,6 @@ export async function execute(name: string, step: Step, host: Host): Promise<Ste
 
 function placeAt(directory: string): Place {
   return { directory, env: process.env, jobFolder: jobFolderFor(directory, process.env) };
-}
-
-function firstLine([problem]: Problem[]): string {
-  return problem?.message.split("\n")[0] ?? "";
 }
 
 async function readSettingsFile(sources: Source[], place: Place): Promise<Given> {
@@ -130,6 +123,7 @@ function guard(log: Log, secrets: Secrets): Log {
     warn: (text) => {
       log.warn(safe(text));
     },
+    status: (text) => log.status?.(safe(text)),
   };
 }
 

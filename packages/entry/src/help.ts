@@ -1,6 +1,5 @@
 import { kebabCase, type Step } from "@slipway/core";
-import { loadSteps } from "@slipway/pipeline";
-import { alignColumns } from "./render.ts";
+import { alignColumns, loadSteps } from "@slipway/pipeline";
 import { describeInput, inputsOf } from "./step-inputs.ts";
 
 export async function overview(): Promise<string> {

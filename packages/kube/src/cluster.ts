@@ -10,7 +10,7 @@ import type { Access } from "./kubeconfig.ts";
 import { decodeJson, encodeJson } from "./yaml.ts";
 
 export interface Request {
-  method?: "GET" | "PATCH" | "PUT";
+  method?: "GET" | "PATCH" | "POST" | "PUT";
   path: string;
   query?: Record<string, string>;
   body?: unknown;

@@ -47,6 +47,16 @@ test("Docker Hub's spellings are one repository", () => {
   ]);
 });
 
+test("a pull request's image takes the place of the release's", () => {
+  const [{ object }] = replaceImage(
+    [cronJob("a.test/op:1")],
+    parseReference("a.test/op-pr:2"),
+    undefined,
+    parseReference("a.test/op").repository,
+  );
+  expect(containersOf(podSpecOf(object))).toEqual([{ image: "a.test/op-pr:2" }]);
+});
+
 test("no match lists the images that were found", () => {
   expect(() => replaced(["a:1", "b:2"])).toThrow("They use a:1 and b:2.");
 });

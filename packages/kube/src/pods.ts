@@ -33,11 +33,16 @@ export function containersOf(spec: PodSpec | undefined): Container[] {
     .filter((one): one is Container => isRecord(one) && typeof one.image === "string");
 }
 
-/** Points every container of one repository at the image, whatever tag or digest it had. */
-export function replaceImage(manifests: Manifest[], image: Reference, replaced: Repository | undefined): Manifest[] {
+/** Points every container of one repository at the image, whatever tag or digest it had. `usual` is where releases go. */
+export function replaceImage(
+  manifests: Manifest[],
+  image: Reference,
+  replaced: Repository | undefined,
+  usual?: Repository,
+): Manifest[] {
   const copies = structuredClone(manifests);
   const containers = copies.flatMap(({ object }) => containersOf(podSpecOf(object)));
-  const wanted = replaced ? [replaced] : [image.repository, placeholder];
+  const wanted = replaced ? [replaced] : [image.repository, usual ?? placeholder, placeholder];
   const matches = containers.filter((one) =>
     wanted.some((repository) => sameRepository(splitReference(one.image).repository, repository)),
   );

@@ -29,7 +29,8 @@ const schema = yaml.FAILSAFE_SCHEMA.withTags(
   }),
   tag("float", numeric, (text) => {
     if (/^([-+]?\.(inf|Inf|INF)|\.(nan|NaN|NAN))$/.test(text)) return NaN;
-    const plain = text.replaceAll("_", "");
+    // After a leading dot, an underscore counts only between two digits.
+    const plain = text.replace(text.startsWith(".") ? /(?<=\d)_(?=\d)/g : /_/g, "");
     return /^[-+]?(\.\d+|\d+(\.\d*)?)(e[-+]?\d+)?$/i.test(plain) && Number.isFinite(Number(plain))
       ? Number(plain)
       : yaml.NOT_RESOLVED;

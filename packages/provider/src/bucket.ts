@@ -138,6 +138,22 @@ export class Bucket {
     });
   }
 
+  /** Proves the right to write without writing: a store checks that before it refuses the wrong checksum. */
+  async proveWritable(key: string): Promise<void> {
+    const command = new this.#sdk.PutObjectCommand({
+      ...this.#at(key),
+      Body: "probe",
+      ContentMD5: Buffer.alloc(16).toString("base64"),
+    });
+    const isStored = await this.#request(`write ${key}`, (options) =>
+      this.#client.send(command, options).then(Boolean, (error: unknown) => {
+        if (/^(Bad|Invalid)Digest$/.test((error as Error).name)) return false;
+        throw error;
+      }),
+    );
+    if (isStored) await this.remove(key);
+  }
+
   async copy(from: string, to: string): Promise<void> {
     const CopySource = encodeURI(`${this.name}/${this.#prefix}${from}`);
     await this.#request(`copy to ${to}`, (options) =>
@@ -151,18 +167,20 @@ export class Bucket {
     );
   }
 
-  /** The size of each object whose key starts so. */
-  async list(start: string): Promise<Map<string, number>> {
+  /** The size of each object whose key starts so. With `Delimiter`, each folder counts as one empty object. */
+  async list(start: string, Delimiter?: "/"): Promise<Map<string, number>> {
     const sizes = new Map<string, number>();
     let ContinuationToken: string | undefined;
     do {
       const command = new this.#sdk.ListObjectsV2Command({
         Bucket: this.name,
         Prefix: this.#prefix + start,
+        Delimiter,
         ContinuationToken,
       });
       const page = await this.#request(`list ${start}`, (options) => this.#client.send(command, options));
       for (const { Key = "", Size = 0 } of page.Contents ?? []) sizes.set(Key.slice(this.#prefix.length), Size);
+      for (const { Prefix = "" } of page.CommonPrefixes ?? []) sizes.set(Prefix.slice(this.#prefix.length), 0);
       ContinuationToken = page.IsTruncated ? page.NextContinuationToken : undefined;
     } while (ContinuationToken);
     return sizes;

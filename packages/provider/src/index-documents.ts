@@ -2,7 +2,7 @@ import { type Context, Failure, isRecord } from "@slipway/core";
 import type { Bucket } from "./bucket.ts";
 import { discoveryPath, inOrder, type ListedVersion, versionsSchema } from "./documents.ts";
 import { type Keys, usualBase } from "./layout.ts";
-import { update } from "./update.ts";
+import { documentOf, update } from "./update.ts";
 
 /** Adds the provider service to the discovery document, beside any others. */
 export function announce(context: Context, bucket: Bucket): Promise<boolean> {
@@ -13,7 +13,11 @@ export function announce(context: Context, bucket: Bucket): Promise<boolean> {
   return update(context, bucket, { key: discoveryPath, change });
 }
 
-export function listedIn(document: unknown, keys: Keys): ListedVersion[] {
+export async function readListed(bucket: Bucket, keys: Keys): Promise<string[]> {
+  return listedIn(documentOf(await bucket.get(keys.versions)), keys).map(({ version }) => version);
+}
+
+function listedIn(document: unknown, keys: Keys): ListedVersion[] {
   const parsed = versionsSchema.safeParse(document === undefined ? {} : document);
   if (parsed.success) return parsed.data.versions ?? [];
   throw new Failure({

@@ -1,8 +1,8 @@
-import { causeOf, type Context, Failure, gather, jsonOf } from "@slipway/core";
+import { causeOf, type Context, Failure, gather } from "@slipway/core";
 import pLimit from "p-limit";
 import type { Bucket, Upload } from "./bucket.ts";
 import { type Claim, draftClaim, readClaim, requireSameContent, stakeClaim } from "./claim.ts";
-import { announce, listedIn, listVersion } from "./index-documents.ts";
+import { announce, listVersion, readListed } from "./index-documents.ts";
 import { type Keys, keysOf, lasting, type LayoutName } from "./layout.ts";
 import { fileNames } from "./names.ts";
 import { type Plan, planUploads } from "./plan.ts";
@@ -34,11 +34,9 @@ export async function publish(context: Context, publication: Publication): Promi
   // In this order, whatever a rival has stored is seen together with the claim that it made before.
   const [present, versions] = await Promise.all([
     bucket.list(keys.folder(version)),
-    layout === "static" ? bucket.get(keys.versions) : undefined,
+    layout === "static" ? readListed(bucket, keys) : undefined,
   ]);
-  const isListed = listedIn(versions && (jsonOf(new TextDecoder().decode(versions.bytes)) ?? null), keys).some(
-    (one) => one.version === version,
-  );
+  const isListed = versions?.includes(version) ?? false;
   const ours = await draftClaim(context, release, publication.key);
   const earlier =
     (await readClaim(bucket, keys.claim(version))) ??

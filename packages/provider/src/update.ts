@@ -1,15 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Context, Failure, jsonOf } from "@slipway/core";
-import type { Bucket, Condition } from "./bucket.ts";
+import type { Bucket, Condition, Stored } from "./bucket.ts";
 import { changing } from "./layout.ts";
 
 const rounds = 60;
 /** On a store that ignores conditions: longer than a rival takes from its read to its write. */
 export const settlingMs = 2000;
 
+/** `undefined` if there is no object, and `null` if it is not JSON. */
+export function documentOf(stored: Stored | undefined): unknown {
+  return stored && (jsonOf(new TextDecoder().decode(stored.bytes)) ?? null);
+}
+
 export interface Update {
   key: string;
-  /** Gets the stored JSON (`undefined` if there is none, `null` if it is not JSON); returns what to store, or `undefined` to leave it. */
+  /** Gets what `documentOf` gives; returns what to store, or `undefined` to leave it. */
   change(document: unknown): unknown;
   /** The store has been seen to ignore conditions. */
   isUnsafe?: boolean;
@@ -21,7 +26,7 @@ export async function update({ signal }: Context, bucket: Bucket, one: Update): 
   let isBare = false;
   for (let round = 0; round < rounds; round++) {
     const stored = await bucket.get(one.key);
-    const wanted: unknown = await one.change(stored && (jsonOf(new TextDecoder().decode(stored.bytes)) ?? null));
+    const wanted: unknown = await one.change(documentOf(stored));
     if (wanted === undefined) return round > 0;
 
     // Ceph refuses a correct ETag in quotes and takes it bare; R2 does the opposite.

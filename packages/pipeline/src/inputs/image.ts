@@ -30,6 +30,15 @@ export const image = text(
   parseRepository,
 );
 
+export const imageSuffix = text(
+  {
+    description: "Added to `image`, such as `-pr`, to push to another repository than releases do.",
+    default: "",
+    oneRun: true,
+  },
+  (value) => matching(/^([-._/][a-z\d]+)*$/, "a suffix such as -pr")(value.toLowerCase()),
+);
+
 export const tag = optional(
   list(
     {
@@ -162,7 +171,7 @@ export const replaceImage = optional(
   text(
     {
       description: "The repository in the manifests that `image-ref` takes the place of.",
-      default: { says: "that of `image-ref`, and kubebuilder's `controller`", find: () => undefined },
+      default: { says: "that of `image-ref`, `image`, and kubebuilder's `controller`", find: () => undefined },
     },
     (value) => parseReference(value).repository,
   ),

@@ -2,7 +2,6 @@ import { currentCommit, defineStep, output, UsageError, type Values } from "@sli
 import {
   findBuilder,
   formatReference,
-  loginFrom,
   publishImage,
   readBuildSecrets,
   type Recipe,
@@ -18,21 +17,15 @@ import {
   buildTarget,
   buildxBuilder,
   context,
-  createHarborProject,
   dockerfile,
-  image,
   imageLabels,
   imagePlatforms,
   koPackage,
   overwriteTag,
-  pushAttempts,
   rebuild,
-  registryCa,
-  registryPassword,
-  registryPlainHttp,
-  registryUsername,
   tag,
 } from "../inputs/image.ts";
+import { accessOf, pushInputs, repositoryOf } from "../push-access.ts";
 import { dryRun } from "../inputs/run.ts";
 
 const recipeInputs = {
@@ -66,18 +59,12 @@ function recipeOf(inputs: Values<typeof recipeInputs>): Recipe {
 export default defineStep({
   description: "Build the operator's image and push it, unless the registry has one from the same inputs.",
   inputs: {
-    image,
+    ...pushInputs,
     tag,
     ...recipeInputs,
     buildSecrets,
     buildSecretFiles,
     imageLabels,
-    registryUsername,
-    registryPassword,
-    registryCa,
-    registryPlainHttp,
-    createHarborProject,
-    pushAttempts,
     rebuild,
     overwriteTag,
     dryRun,
@@ -96,7 +83,7 @@ export default defineStep({
       );
     },
     secrets: (inputs, context) => readBuildSecrets(context, inputs.buildSecrets, inputs.buildSecretFiles),
-    login: (inputs) => loginFrom("registry", inputs.registryUsername, inputs.registryPassword),
+    access: accessOf,
     async tags(inputs, context) {
       if (inputs.tag) return inputs.tag;
       const commit = await currentCommit(context);
@@ -107,18 +94,13 @@ export default defineStep({
       });
     },
   },
-  async run(inputs, context, { builder, secrets, login, tags }) {
-    const { image: repository, dryRun } = inputs;
+  async run(inputs, context, { builder, secrets, access, tags }) {
+    const { dryRun } = inputs;
+    const repository = repositoryOf(inputs);
     const { digest, reused, changes } = await publishImage(context, {
       repository,
       tags,
-      access: {
-        login,
-        ca: inputs.registryCa,
-        plainHttp: inputs.registryPlainHttp,
-        attempts: inputs.pushAttempts,
-        createProject: inputs.createHarborProject,
-      },
+      access,
       builder,
       labels: inputs.imageLabels,
       secrets,

@@ -1,12 +1,12 @@
 import { expect, test } from "vitest";
-import { renderMarkdown } from "./render.ts";
+import { renderMarkdown } from "./markdown.ts";
 
 const record = { step: "crd-apply", status: "failed", seconds: 1, summary: "", outputs: {} };
 
 test("users' text stays text in a summary", () => {
   const text = "<img src=x> [a](b) @team | `c`\n# d";
   const markdown = renderMarkdown({ ...record, summary: text, table: [["Name"], [text]] }, "/");
-  expect(markdown).not.toMatch(/[<[@`]|\n# d/);
+  expect(markdown).not.toMatch(/[<[`]|@team|\n# d/);
   expect(
     markdown
       .split("\n")

@@ -1,0 +1,44 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway changes
+description: Decide which of the CRDs, the operator, the provider and the examples a change calls for.
+inputs:
+  base:
+    description: "The git ref to compare with. Default: the pull request's base, the commit before the push, or in a terminal `origin/HEAD`."
+  head:
+    description: "The git ref with the changes. Default: the pull request's head, or the working tree."
+  api:
+    description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
+  crd-output:
+    description: "The folder that the CRDs are generated into. Default: `config/crd/bases`."
+  crds:
+    description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
+  context:
+    description: "The build context. Default: `.`."
+  dockerfile:
+    description: "The Dockerfile. Default: `Dockerfile` in the context."
+  manifests:
+    description: "The operator's manifests: files, folders, globs or kustomize folders. A list. Default: `deployments/k8s` or `config/default`."
+  provider-directory:
+    description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
+  examples:
+    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. A list. Default: `examples`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
+outputs:
+  crds-changed:
+    description: Whether the API types or the CRDs changed.
+  operator-changed:
+    description: Whether the API types, the operator's code or its manifests changed.
+  provider-changed:
+    description: Whether the provider changed.
+  examples-changed:
+    description: Whether an example changed.
+  changed:
+    description: Whether any of the four did.
+  base:
+    description: The commit that was compared with, such as a pull request's merge base; empty if it is not known.
+runs:
+  using: node24
+  main: main.js

@@ -1,0 +1,190 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway pipeline
+description: "Ship the selected parts: every step in the right order, with the image and the provider side by side."
+inputs:
+  parts:
+    description: "What to ship: `crds`, `operator`, `provider`, `examples`. A list. Default: `all`."
+  version:
+    description: The provider's version, such as `1.2.3` or `v1.2.3`. Here also `patch`, `minor` or `major`, from the last published one. Without it, the build is not for release.
+  environment:
+    description: The environment's name. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+  mode:
+    description: "`plan`, `apply`, `destroy`, or `test`, which applies on throwaway state, requires an empty second plan, and destroys. Default: on the fresh build `test` in `staging` and otherwise `plan`, and from the registry `apply`."
+  image:
+    description: The image's repository, such as `harbor.example.com/acme/operator`.
+  crd-output:
+    description: "The folder that the CRDs are generated into. Default: `config/crd/bases`."
+  examples:
+    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. A list. Default: `examples`."
+  dry-run:
+    description: "Check everything and say what would change, but change nothing. Default: `false`."
+  allow-crd:
+    description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
+  api:
+    description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
+  baseline:
+    description: "What the CRDs are compared with: a path, `git:REF` or `cluster`. Default: `cluster`."
+  check:
+    description: "Write nothing, and fail with a diff if a generated file is out of date. Default: `false`."
+  controller-gen:
+    description: "The controller-gen to run: a program, or a version such as `v0.21.0`. Default: the project's own, from `go.mod`, `bin/`, the Makefile, the existing CRDs or `PATH`."
+  crds:
+    description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
+  generators:
+    description: More controller-gen options, separated by spaces or lines, such as `rbac:roleName=manager-role webhook crd:maxDescLen=0`.
+  header-file:
+    description: "The text that heads generated Go files. Default: `hack/boilerplate.go.txt`."
+  refuse-crd:
+    description: "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share. Default: `breaking`."
+  build-args:
+    description: Values for the Dockerfile's `ARG`s. They can be read from the image, so they are not for secrets. One `KEY=VALUE` a line.
+  build-cache-from:
+    description: The image build's `--cache-from` values, one a line, such as `type=gha`; for buildah, a repository. A list.
+  build-cache-to:
+    description: The image build's `--cache-to` values, one a line, such as `type=gha,mode=max`; for buildah, a repository. A list.
+  build-secret-files:
+    description: Like `build-secrets`, with the path of a file as each value. One `KEY=VALUE` a line.
+  build-secrets:
+    description: Values for the Dockerfile's `RUN --mount=type=secret,id=KEY`. One `KEY=VALUE` a line. Secret.
+  build-target:
+    description: The Dockerfile's stage to build, if not its last.
+  builder:
+    description: "What builds the image: `docker` (buildx), `buildah` (no daemon) or `ko` (no Dockerfile). Default: `docker`."
+  buildx-builder:
+    description: The buildx builder to use, if not the current one.
+  context:
+    description: "The build context. Default: `.`."
+  create-harbor-project:
+    description: "Create the image's Harbor project, as a private one, if it is missing. Default: `true`."
+  dockerfile:
+    description: "The Dockerfile. Default: `Dockerfile` in the context."
+  image-labels:
+    description: The image's labels, besides the OCI source and revision. One `KEY=VALUE` a line.
+  image-platforms:
+    description: "The image's platforms, such as `linux/arm64`. A list. Default: the builder's own."
+  image-suffix:
+    description: Added to `image`, such as `-pr`, to push to another repository than releases do.
+  ko-package:
+    description: "The Go package that ko builds, as `go build` takes it in the context. Default: `./cmd` if it has a `main.go`, or `.`."
+  overwrite-tag:
+    description: "Let a version tag such as `1.2.3` move to an image from other inputs. Default: `false`."
+  push-attempts:
+    description: "How often each request of an image push is tried, after resets, 5xx and 429. Default: `6`."
+  rebuild:
+    description: "Build from freshly pulled base images, even if the registry has an image from the same inputs. Default: `false`."
+  registry-ca:
+    description: "The certificate of the image registry's private authority: a PEM file's path, or its content."
+  registry-password:
+    description: The password or token of `registry-username`. Secret.
+  registry-plain-http:
+    description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
+  registry-username:
+    description: The user to push as. Without one, an earlier `docker login` is used.
+  replace-image:
+    description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, `image`, and kubebuilder's `controller`."
+  tag:
+    description: "The image's tags. The first is the one in `image-ref`. A list. Default: the commit's first 12 digits."
+  kube-context:
+    description: The kubeconfig's context to use, if not its current one.
+  kubeconfig:
+    description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+  manifests:
+    description: "The operator's manifests: files, folders, globs or kustomize folders. A list. Default: `deployments/k8s` or `config/default`."
+  namespace:
+    description: The namespace of objects that name none, if not the context's. An object that names another is refused.
+  pull-password:
+    description: The password or token of `pull-username`. Secret.
+  pull-secret:
+    description: The pull secret that the pods are made to reference. With a login, it is created or updated.
+  pull-username:
+    description: The user that the cluster pulls the image as.
+  rollback:
+    description: "When the rollout fails, restore the objects that were updated. The step still fails. Default: `true`."
+  rollback-timeout:
+    description: "How long the rollback may take. Default: `rollout-timeout`."
+  rollout-timeout:
+    description: "How long a rollout may take, such as `180`, `90s` or `5m`. Default: `180s`."
+  artifacts:
+    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+  build-tags:
+    description: Go build tags for the provider. A list.
+  ldflags:
+    description: More linker flags, after `-s -w -X main.version=VERSION`.
+  platforms:
+    description: The release's Go targets, such as `linux/amd64`. By default linux and darwin on amd64 and arm64, and windows/amd64, are built, and whatever was built is published. A list.
+  provider:
+    description: The provider's source address, such as `registry.example.com/acme/demo`.
+  provider-directory:
+    description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
+  bucket:
+    description: The S3 bucket of the provider registry.
+  bucket-prefix:
+    description: The folder in the bucket that the registry's host serves as its root.
+  gpg-key-id:
+    description: The id or fingerprint of the key or subkey to sign with, if `gpg-private-key` holds several.
+  gpg-passphrase:
+    description: The signing key's passphrase. Secret.
+  gpg-private-key:
+    description: The armored signing key. It may be indented or wrapped in base64. Secret.
+  layout:
+    description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
+  s3-endpoint:
+    description: "The store's URL. Default: that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
+  s3cfg:
+    description: An `.s3cfg`, as a path or as content. Without one, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
+  verify:
+    description: "After publishing, fetch the version from the registry's host as a client does. Default: `true`."
+  allow-local-state:
+    description: "On a CI runner, apply examples that have no backend, although their state is lost with the runner. Default: `false`."
+  allow-provider:
+    description: "Changes of the provider to accept whatever the version: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`. A list."
+  backend-config:
+    description: "Settings for the examples' backends: a `KEY=VALUE` or a file on each line. `{example}` stands for the example's folder."
+  baseline-version:
+    description: "The published version to compare the fresh build with. Default: the last release up to the build's version."
+  examples-at-once:
+    description: "How many examples run side by side. Default: `4`."
+  prove-upgrade:
+    description: "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them. Default: `false`."
+  terraform:
+    description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
+  terraform-env:
+    description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` a line. Secret.
+  var-files:
+    description: Files of variables, for every example. A list.
+  variables:
+    description: Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` a line.
+  workspace:
+    description: "The Terraform workspace. `apply` creates it if it is missing. Default: `TF_WORKSPACE`, or the one that is selected in the folder."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
+outputs:
+  image-ref:
+    description: The image as `repository:tag@digest`.
+  digest:
+    description: The image's digest.
+  reused:
+    description: Whether the registry had the image already.
+  version:
+    description: The provider's version.
+  artifacts:
+    description: The folder that holds the provider's zips.
+  published:
+    description: Whether this run published the version.
+  key-id:
+    description: The id of the key that the version is signed with.
+  objects:
+    description: The CRDs and the operator's objects, as `operator-deploy` gives them.
+  findings:
+    description: The findings about the CRDs and the provider.
+  results:
+    description: Each example's result, from the last run of Terraform.
+  outputs:
+    description: Each example's outputs that are not sensitive.
+  steps:
+    description: Each step's `id`, `step`, `status`, `seconds` and `summary`.
+runs:
+  using: node24
+  main: main.js

@@ -1,0 +1,46 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway provider-check
+description: Compare the fresh build's schema with the last published one, and fail a version that bumps too little.
+inputs:
+  provider:
+    description: The provider's source address, such as `registry.example.com/acme/demo`. Required.
+  version:
+    description: The provider's version, such as `1.2.3` or `v1.2.3`.
+  artifacts:
+    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+  baseline-version:
+    description: "The published version to compare the fresh build with. Default: the last release up to the build's version."
+  allow-provider:
+    description: "Changes of the provider to accept whatever the version: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`. A list."
+  prove-upgrade:
+    description: "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them. Default: `false`."
+  examples:
+    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. A list. Default: `examples`."
+  terraform:
+    description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
+  terraform-env:
+    description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` a line. Secret.
+  variables:
+    description: Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` a line.
+  var-files:
+    description: Files of variables, for every example. A list.
+  examples-at-once:
+    description: "How many examples run side by side. Default: `4`."
+  dry-run:
+    description: "Check everything and say what would change, but change nothing. Default: `false`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
+outputs:
+  breaking:
+    description: Whether any change is breaking, allowed or not.
+  findings:
+    description: "Each change: `rule`, `severity`, `subject`, `path` and `message`."
+  bump:
+    description: "The smallest right bump: `major`, `minor` or `patch`, and `none` for a first release."
+  baseline-version:
+    description: The version that was compared with; empty for a first release.
+runs:
+  using: node24
+  main: main.js

@@ -1,0 +1,28 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway provider-version
+description: Turn patch, minor or major into the provider's next version.
+inputs:
+  provider:
+    description: The provider's source address, such as `registry.example.com/acme/demo`. Required.
+  version:
+    description: The provider's version, such as `1.2.3` or `v1.2.3`. Here also `patch`, `minor` or `major`, from the last published one. Without it, the build is not for release.
+  bucket:
+    description: The S3 bucket of the provider registry.
+  bucket-prefix:
+    description: The folder in the bucket that the registry's host serves as its root.
+  s3-endpoint:
+    description: "The store's URL. Default: that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
+  s3cfg:
+    description: An `.s3cfg`, as a path or as content. Without one, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
+  layout:
+    description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
+outputs:
+  version:
+    description: The version, without a `v`.
+runs:
+  using: node24
+  main: main.js

@@ -1,0 +1,22 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway pull-request
+description: Offer the changes to tracked files, such as version-bump's, as a pull request.
+inputs:
+  github-token:
+    description: A token for the repository, such as `github.token`. Secret. Required.
+  branch:
+    description: "The branch to push the changes to. It is replaced. Default: `slipway/version-bump`."
+  title:
+    description: "The title of the commit and of the pull request. Default: `Use the new release`."
+  dry-run:
+    description: "Check everything and say what would change, but change nothing. Default: `false`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
+outputs:
+  url:
+    description: The pull request's URL; empty if nothing had changed.
+runs:
+  using: node24
+  main: main.js

@@ -1,0 +1,34 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway version-bump
+description: Raise the provider's version in the examples and their lock files, and the image in the manifests.
+inputs:
+  provider:
+    description: The provider's source address, such as `registry.example.com/acme/demo`.
+  version:
+    description: The provider's version, such as `1.2.3` or `v1.2.3`.
+  examples:
+    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. A list. Default: `examples`."
+  artifacts:
+    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+  image-ref:
+    description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
+  replace-image:
+    description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, `image`, and kubebuilder's `controller`."
+  manifests:
+    description: "The operator's manifests: files, folders, globs or kustomize folders. A list. Default: `deployments/k8s` or `config/default`."
+  dry-run:
+    description: "Check everything and say what would change, but change nothing. Default: `false`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
+outputs:
+  changed:
+    description: Whether any file was changed, or in a dry run would be.
+  files:
+    description: Those files, from the working directory.
+  findings:
+    description: "What was left as it is, and why: `rule`, `severity`, `subject`, `path` and `message` of each."
+runs:
+  using: node24
+  main: main.js

@@ -1,0 +1,33 @@
+import { isAbsolute, relative } from "node:path";
+import { inert, type Problem } from "@slipway/core";
+import type { StepRecord } from "./records.ts";
+
+export function pathFrom(folder: string, file: string): string {
+  const path = relative(folder, file);
+  return path.startsWith("..") || isAbsolute(path) ? file : path;
+}
+
+export function describeProblem({ message, fix, file, line, evidence }: Problem, folder: string): string {
+  const where = file === undefined ? "" : `${pathFrom(folder, file)}${line ? `:${line}` : ""}: `;
+  return [where + message, evidence?.replace(/^/gm, "  | "), fix?.replace(/^/gm, "  ")].filter(Boolean).join("\n");
+}
+
+export function alignColumns(rows: string[][]): string {
+  const widths = (rows[0] ?? []).map((_, column) =>
+    rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
+  );
+  return rows
+    .map((row) =>
+      row
+        .map((cell, column) => cell.padEnd(widths[column] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}
+
+/** The details, then the verdict. */
+export function renderClosing({ step, status, seconds, summary, table = [] }: StepRecord): string {
+  const details = table.length > 1 ? `${alignColumns(table)}\n` : "";
+  return inert(`${details}${step} ${status} in ${seconds.toFixed(1)} s: ${summary}`);
+}

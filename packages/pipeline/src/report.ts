@@ -1,0 +1,105 @@
+import { describeIssues, jsonOf, UsageError } from "@slipway/core";
+import * as z from "zod";
+import { escapeMarkdown, icons, type Limits, problemsIn, summaryLimits, tableOf } from "./markdown.ts";
+import type { StepRecord } from "./records.ts";
+
+const stepsSchema = z.record(z.string(), z.object({ outcome: z.string() }));
+
+export type WorkflowSteps = z.infer<typeof stepsSchema>;
+
+export interface Report {
+  records: StepRecord[];
+  title: string;
+  note?: string;
+  /** Markdown of Slipway's own. */
+  footer?: string;
+  /** What file names are shown from. */
+  folder: string;
+}
+
+/** A comment may be 65,536 characters. */
+export const commentBytes = 60_000;
+export const summaryBytes = 900_000;
+
+export function parseWorkflowSteps(text: string): WorkflowSteps {
+  const parsed = stepsSchema.safeParse(jsonOf(text));
+  if (parsed.success) return parsed.data;
+  throw new UsageError({
+    message: `This is not the steps context: ${describeIssues(parsed.error)}.`,
+    fix: "Write ${{ toJSON(steps) }}.",
+  });
+}
+
+/** Adds the workflow's steps that left no record: skipped ones, and others' that failed. */
+export function withWorkflowSteps(records: StepRecord[], steps: WorkflowSteps): StepRecord[] {
+  const unrecorded = Object.entries(steps).filter(
+    ([id, { outcome }]) => outcome !== "success" && !records.some((record) => (record.id ?? record.step) === id),
+  );
+  const stand = ([id, { outcome }]: (typeof unrecorded)[number]): StepRecord => {
+    const isSkipped = outcome === "skipped";
+    return {
+      step: id,
+      id,
+      status: isSkipped ? "skipped" : "failed",
+      startedAt: 0,
+      seconds: 0,
+      summary: isSkipped ? "" : `Ended with ${outcome}; see the log`,
+      outputs: {},
+    };
+  };
+  return [...records, ...unrecorded.map(stand).sort((a, b) => a.status.localeCompare(b.status))];
+}
+
+export const hasFailed = ({ status }: StepRecord): boolean => status === "failed" || status === "refused";
+
+/** Shows less and less of each step until it fits, so that what is cut is never a table's or a fence's end. */
+export function renderReport(report: Report, bytes: number): string {
+  let limits = summaryLimits;
+  let { records } = report;
+  for (;;) {
+    const text = render({ ...report, records }, limits);
+    if (Buffer.byteLength(text) <= bytes) return text;
+    if (limits.rows === 0)
+      records = records.toSorted((a, b) => Number(hasFailed(b)) - Number(hasFailed(a))).slice(0, records.length / 2);
+    limits = {
+      rows: Math.floor(limits.rows / 2),
+      problems: Math.ceil(limits.problems / 2),
+      cell: limits.cell,
+      text: Math.max(500, limits.text * 0.75),
+    };
+  }
+}
+
+function render({ records, title, note, footer, folder }: Report, limits: Limits): string {
+  const overview = records.map((one) => [
+    nameOf(one),
+    `${icons[one.status]} ${one.status}`,
+    one.startedAt > 0 && one.status !== "skipped" ? `${one.seconds.toFixed(1)} s` : "",
+    one.summary,
+  ]);
+  const name = (record: StepRecord): string => escapeMarkdown(nameOf(record), 100);
+  const failures = records
+    .filter(({ problems }) => problems?.length)
+    .map((record) => `#### ${icons.failed} ${name(record)}\n\n${problemsIn(record, folder, limits)}`);
+  const details = records
+    .filter(({ table = [] }) => table.length > 1 && limits.rows > 0)
+    .map((record) => {
+      const isOpen = record.table?.[0]?.[0] === "Severity" || record.step === "terraform-apply";
+      return `<details${isOpen ? " open" : ""}><summary>${name(record)}</summary>\n\n${tableOf(record.table, limits)}\n\n</details>`;
+    });
+  const blocks = [
+    `### ${records.some(hasFailed) ? icons.failed : icons.done} ${escapeMarkdown(title, 200)}`,
+    note && `> ${escapeMarkdown(note, 2000)}`,
+    tableOf([["Step", "Result", "Time", "Summary"], ...overview], { rows: Infinity, cell: limits.cell }) ||
+      "No step has run.",
+    ...failures,
+    ...details,
+    footer,
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}
+
+/** The runner makes up an id that starts with two underscores, or is a number, for a step that has none. */
+export function nameOf({ step, id }: Pick<StepRecord, "step" | "id">): string {
+  return id === undefined || id === step || /^(__|\d+$)/.test(id) ? step : `${step} (${id})`;
+}

@@ -1,0 +1,102 @@
+import { mkdir, readFile, writeFile } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import { count, defineStep, kindOfPath, listed, optional, output, UsageError } from "@slipway/core";
+import { formatAddress } from "@slipway/provider";
+import { namespace, pullSecret } from "../inputs/cluster.ts";
+import { image } from "../inputs/image.ts";
+import { provider } from "../inputs/provider.ts";
+import { bucket, s3Endpoint } from "../inputs/registry.ts";
+import { dryRun } from "../inputs/run.ts";
+import { actions, overwrite, runsOn, workflowsDirectory } from "../inputs/workflow.ts";
+import { secretsToSet, starterSettings, starterWorkflows } from "../starter-files.ts";
+import { survey } from "../survey.ts";
+
+export default defineStep({
+  description: "Inspect the repository, and write slipway.yaml and the workflows for pull requests and releases.",
+  terminalOnly: true,
+  inputs: {
+    actions,
+    runsOn,
+    workflowsDirectory,
+    image: optional(image),
+    namespace,
+    pullSecret,
+    provider: optional(provider),
+    bucket: optional(bucket),
+    s3Endpoint,
+    overwrite,
+    dryRun,
+  },
+  outputs: {
+    files: output.json<string[]>("The files that were written."),
+    kept: output.json<string[]>("The files that exist with other content, and were left."),
+    secrets: output.json<string[]>("The names of the secrets and variables to set."),
+  },
+  needs: {
+    async project(_, context) {
+      const project = await survey(context);
+      if (project.parts.length > 0) return project;
+      throw new UsageError({
+        message: `There are no API types, manifests, provider or examples in ${context.directory}.`,
+        fix: "Run this in the operator's repository.",
+      });
+    },
+  },
+  async run(inputs, context, { project }) {
+    const { top, parts } = project;
+    const given = {
+      image: inputs.image?.name,
+      namespace: inputs.namespace,
+      "pull-secret": inputs.pullSecret,
+      provider: inputs.provider && formatAddress(inputs.provider),
+      bucket: inputs.bucket,
+      "s3-endpoint": inputs.s3Endpoint,
+    };
+    const settings = starterSettings(
+      { ...project.settings, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value)) },
+      parts,
+    );
+    const folder =
+      inputs.workflowsDirectory ??
+      [".forgejo", ".gitea"].map((forge) => join(top, forge, "workflows")).find(kindOfPath) ??
+      join(top, ".github/workflows");
+    const workflows = await starterWorkflows({
+      ...project,
+      actions: inputs.actions,
+      runsOn: inputs.runsOn,
+      workflows: relative(top, folder),
+    });
+    const wanted = [
+      [join(context.directory, "slipway.yaml"), settings.text] as const,
+      ...workflows.map(([name, text]) => [join(folder, name), text] as const),
+    ];
+
+    const [files, kept] = [[], []] as [string[], string[]];
+    for (const [file, text] of wanted) {
+      const current = kindOfPath(file) && (await readFile(file, "utf8"));
+      if (current === text) continue;
+      const isKept = current !== undefined && !inputs.overwrite;
+      (isKept ? kept : files).push(relative(context.directory, file));
+      if (isKept || inputs.dryRun) continue;
+      await mkdir(dirname(file), { recursive: true });
+      await writeFile(file, text);
+    }
+
+    const { log } = context;
+    log.info(
+      `Found: ${listed(parts)}.${files.map((file) => `\n${inputs.dryRun ? "Would write" : "Wrote"} ${file}`).join("")}`,
+    );
+    if (kept.length > 0) log.warn(`Left as they are: ${listed(kept)}. --overwrite replaces them.`);
+    if (settings.open.length > 0) log.warn(`In slipway.yaml, fill in what applies: ${listed(settings.open)}.`);
+    if (parts.includes("examples") && !project.hasBackends)
+      log.warn(
+        "The examples have no backend, so a release will not apply them. Add one, or set allow-local-state in release.yml.",
+      );
+    const secrets = secretsToSet(parts);
+    return {
+      summary: `${inputs.dryRun ? "Dry run: would write" : "Wrote"} ${count(files.length, "file")}. Set the above in the repository, and check with slipway doctor`,
+      outputs: { files, kept, secrets: secrets.map(([, name = ""]) => name) },
+      table: [["Set the", "Named", "To"], ...secrets],
+    };
+  },
+});

@@ -1,0 +1,40 @@
+import { currentCommit, defineStep, optional, output, UsageError } from "@slipway/core";
+import { candidateVersion, isStep, nextVersion, readHistory } from "@slipway/provider";
+import { clientFor, publishedVersions, readCliConfig } from "@slipway/terraform";
+import { bucketInputs, openBucket } from "../bucket-access.ts";
+import { provider } from "../inputs/provider.ts";
+import { versionOrStep } from "../version-or-step.ts";
+
+export default defineStep({
+  description: "Turn patch, minor or major into the provider's next version.",
+  inputs: { provider, version: versionOrStep, ...bucketInputs, bucket: optional(bucketInputs.bucket) },
+  outputs: { version: output.string("The version, without a `v`.") },
+  needs: {
+    store(inputs, context) {
+      if (!isStep(inputs.version ?? "")) return undefined;
+      if (inputs.bucket === undefined)
+        throw new UsageError(`bucket is not set, and version ${inputs.version ?? ""} needs it.`);
+      return openBucket({ ...inputs, bucket: inputs.bucket }, context);
+    },
+  },
+  async run({ provider, version: given, layout }, context, { store }) {
+    if (given === undefined) {
+      const client = clientFor(context, provider, {
+        env: {},
+        cliConfig: await readCliConfig(context.directory, context.env, "tofu"),
+      });
+      const version = candidateVersion((await publishedVersions(context, client)).map((one) => one.version));
+      return { summary: `This build is checked as ${version}, and is not for release`, outputs: { version } };
+    }
+    if (!store || !isStep(given)) return { summary: `The version is ${given}`, outputs: { version: given } };
+
+    const history = await readHistory(store, layout, provider);
+    const version = nextVersion(history, given, await currentCommit(context));
+    return {
+      summary: history.claimed.has(version)
+        ? `This commit has version ${version} already`
+        : `The next ${given} version is ${version}`,
+      outputs: { version },
+    };
+  },
+});

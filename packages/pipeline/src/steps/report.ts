@@ -1,0 +1,81 @@
+import { hash } from "node:crypto";
+import { causeOf, type Context, count, defineStep, output } from "@slipway/core";
+import { readEvent } from "../event.ts";
+import { Forge, ForgeError } from "../forge.ts";
+import { dryRun } from "../inputs/run.ts";
+import { environment, githubToken, note, steps } from "../inputs/workflow.ts";
+import { readRecords } from "../records.ts";
+import {
+  commentBytes,
+  hasFailed,
+  nameOf,
+  renderReport,
+  type Report,
+  summaryBytes,
+  withWorkflowSteps,
+} from "../report.ts";
+
+export default defineStep({
+  description: "Write the job's results to its summary, and keep one pull request comment up to date.",
+  inputs: { githubToken, steps, environment, note, dryRun },
+  outputs: { commentUrl: output.string("The comment's URL; empty if there is none.") },
+  needs: { event: (_, { env }) => readEvent(env) },
+  async run(inputs, context, { event }) {
+    const { env } = context;
+    const all = (await readRecords(context.jobFolder)).filter(({ step }) => step !== "report");
+    // A pipeline's steps have records of their own, unless it stopped before them.
+    const shown = all.filter(({ step, table }) => step !== "pipeline" || !table?.length);
+    const records = withWorkflowSteps(all, inputs.steps ?? {}).filter(
+      (record) => shown.includes(record) || !all.includes(record),
+    );
+    const title = ["Slipway", env.GITHUB_WORKFLOW, inputs.environment].filter(Boolean).join(" · ");
+    const report: Report = context.redact({
+      records,
+      title,
+      note: inputs.note,
+      footer: footerOf(context, event.pull_request?.head?.sha),
+      folder: env.GITHUB_WORKSPACE ?? context.directory,
+    });
+
+    const number = event.pull_request?.number ?? event.number;
+    const commentUrl = number && !inputs.dryRun ? await comment(context, inputs.githubToken, number, report) : "";
+    const failed = records.filter(hasFailed).length;
+    return {
+      summary: `Reported ${count(records.length, "step")}${failed > 0 ? `, ${failed} of them failed` : ""}`,
+      outputs: { commentUrl },
+      table: [
+        ["Step", "Result", "Summary"],
+        ...records.map((record) => [nameOf(record), record.status, record.summary]),
+      ],
+      markdown: renderReport(report, summaryBytes),
+    };
+  },
+});
+
+/** A comment that cannot be written is no reason to fail a deploy. */
+async function comment(context: Context, token: string | undefined, number: number, report: Report): Promise<string> {
+  if (token === undefined) {
+    context.log.warn("There is no comment on the pull request, as github-token is not set.");
+    return "";
+  }
+  try {
+    return await new Forge(context, token).upsertComment(
+      number,
+      `<!-- slipway ${hash("sha256", report.title).slice(0, 16)} -->`,
+      renderReport(report, commentBytes),
+    );
+  } catch (error) {
+    const isReadOnly = error instanceof ForgeError && [401, 403, 404].includes(error.status);
+    const why = isReadOnly ? " The token needs pull-requests: write, which a fork's pull request does not get." : "";
+    context.log.warn(`The comment was not written: ${causeOf(error)}${why} The report is in the job's summary.`);
+    return "";
+  }
+}
+
+function footerOf({ env }: Context, head: string | undefined): string {
+  const commit = /^[\da-f]{12}/.exec(head ?? env.GITHUB_SHA ?? "")?.[0];
+  const run =
+    env.GITHUB_RUN_ID &&
+    URL.parse(`${env.GITHUB_SERVER_URL ?? ""}/${env.GITHUB_REPOSITORY ?? ""}/actions/runs/${env.GITHUB_RUN_ID}`);
+  return [commit && `Commit ${commit}`, run && `[Log](<${run.href}>)`].filter(Boolean).join(" · ");
+}

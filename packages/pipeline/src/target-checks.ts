@@ -1,0 +1,124 @@
+// Each of these reaches one target with the user's credentials, and changes nothing.
+import { defineStep, Failure, listed, optional, type Result, type Step } from "@slipway/core";
+import { readCrds } from "@slipway/crd";
+import { provePush } from "@slipway/image";
+import { connect, deploy, isCrd, lackingRights, readKubeconfig, readManifests } from "@slipway/kube";
+import { checkAdvertisedKey, keysOf, RegistryError, unlockKey } from "@slipway/provider";
+import { clientFor, readCliConfig } from "@slipway/terraform";
+import { bucketInputs, openBucket } from "./bucket-access.ts";
+import { manifests } from "./inputs/cluster.ts";
+import { crds } from "./inputs/crd.ts";
+import { provider } from "./inputs/provider.ts";
+import { gpgKeyId, gpgPassphrase, gpgPrivateKey, layout, verify } from "./inputs/registry.ts";
+import { operatorInputs, running, targetsOf } from "./operator-targets.ts";
+import type { Part } from "./parts.ts";
+import { accessOf, pushInputs, repositoryOf } from "./push-access.ts";
+
+const check = { description: "", outputs: {} };
+const passed = (summary: string): Result<Record<string, never>> => ({ summary, outputs: {} });
+
+const cluster = (parts: Part[]): Step =>
+  defineStep({
+    ...check,
+    inputs: { ...operatorInputs, manifests: optional(manifests), crds: optional(crds) },
+    needs: { access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext) },
+    async run(inputs, context, { access }) {
+      const [cluster, written, definitions] = await Promise.all([
+        connect(context, access),
+        parts.includes("operator") && inputs.manifests ? readManifests(context, inputs.manifests) : [],
+        // Before they are generated for the first time, there are none.
+        parts.includes("crds") && inputs.crds ? readCrds(context, inputs.crds).catch(() => []) : [],
+      ]);
+      const isWritten = (name: string): boolean =>
+        written.some(({ object }) => isCrd(object) && object.metadata.name === name);
+      const wanted = [
+        ...definitions.filter(({ object }) => !isWritten(object.metadata.name)),
+        ...running(written, written.length > 0 ? inputs.imageRef : undefined, inputs),
+      ];
+      const targets = await targetsOf(cluster, wanted, inputs);
+      const [{ toRestore, toExplain }] = await Promise.all([
+        lackingRights(
+          cluster,
+          targets.filter(({ object }) => !isCrd(object)),
+        ),
+        deploy(cluster, targets, { dryRun: true, timeoutMs: 0 }),
+      ]);
+      if (toRestore.length > 0)
+        throw new Failure({
+          message: `A rollback would fail: context ${access.name} may not ${listed(toRestore, "or")}.`,
+          fix: "Grant its account that.",
+        });
+      if (toExplain.length > 0)
+        context.log.warn(
+          `A failed rollout could not be explained: context ${access.name} may not ${listed(toExplain, "or")}.`,
+        );
+      return passed(`${cluster.server} accepts the manifests`);
+    },
+  });
+
+const push = defineStep({
+  ...check,
+  inputs: pushInputs,
+  needs: { access: accessOf },
+  async run(inputs, context, { access }) {
+    const { missingProject } = await provePush(context, repositoryOf(inputs), access);
+    return passed(
+      missingProject
+        ? `The Harbor project ${missingProject} will be created`
+        : `May push to ${repositoryOf(inputs).name}`,
+    );
+  },
+});
+
+const bucket = defineStep({
+  ...check,
+  inputs: { provider, ...bucketInputs },
+  needs: { store: openBucket },
+  async run(inputs, _, { store }) {
+    const { root } = await keysOf(store, inputs.layout, inputs.provider);
+    await Promise.all([store.list(`${root}probe`), store.proveWritable(`${root}probe`)]);
+    return passed(`May read and write ${store.name}`);
+  },
+});
+
+const key = defineStep({
+  ...check,
+  inputs: { provider: optional(provider), layout, verify, gpgPrivateKey, gpgPassphrase, gpgKeyId },
+  needs: {
+    signer: (inputs, context) =>
+      unlockKey(context, { armored: inputs.gpgPrivateKey, passphrase: inputs.gpgPassphrase, id: inputs.gpgKeyId }),
+  },
+  async run(inputs, context, { signer }) {
+    if (inputs.layout === "listing" && inputs.provider)
+      await checkAdvertisedKey(context, inputs.provider, signer, inputs.verify);
+    return passed(`Key ${signer.id} can sign`);
+  },
+});
+
+const registryHost = defineStep({
+  ...check,
+  inputs: { provider, layout },
+  needs: { cliConfig: (_, { directory, env }) => readCliConfig(directory, env, "tofu") },
+  async run({ provider, layout }, context, { cliConfig }) {
+    try {
+      await clientFor(context, provider, { env: {}, cliConfig }).discover();
+      return passed(`${provider.host} is a provider registry`);
+    } catch (error) {
+      if (layout === "static" && error instanceof RegistryError && error.isAbsent)
+        return passed(`${provider.host} answers, and serves no registry yet`);
+      throw error;
+    }
+  },
+});
+
+/** By name, for the targets that shipping these parts would reach. */
+export function targetChecks(parts: Part[], publishes: boolean): [string, Step][] {
+  const all: [boolean, string, Step][] = [
+    [parts.includes("crds") || parts.includes("operator"), "cluster", cluster(parts)],
+    [parts.includes("operator"), "push", push],
+    [publishes, "bucket", bucket],
+    [publishes, "key", key],
+    [parts.includes("provider"), "registry host", registryHost],
+  ];
+  return all.flatMap(([isReached, name, step]) => (isReached ? [[name, step]] : []));
+}
