@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
+import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { createGzip } from "node:zlib";
 import { extract } from "tar";
@@ -35,5 +36,6 @@ async function addLayer(layout: string, file: string): Promise<Descriptor> {
   const magic = (await buffer(createReadStream(file, { end: 3 }))).toString("hex");
   if (magic === "28b52ffd") return addBlob(layout, `${layerType}+zstd`, createReadStream(file));
   const content = createReadStream(file, { highWaterMark: 2 ** 20 });
-  return addBlob(layout, `${layerType}+gzip`, magic.startsWith("1f8b") ? content : content.compose(createGzip()));
+  const compressed = magic.startsWith("1f8b") ? content : (content.compose(createGzip()) as Readable);
+  return addBlob(layout, `${layerType}+gzip`, compressed);
 }

@@ -10,7 +10,7 @@ export interface Request {
   url: URL;
   headers?: Record<string, string | undefined>;
   body?: Buffer | { file: string; size: number };
-  /** How long the server may stay silent. */
+  /** How long the answer may take; during the upload of a file, how long nothing may move. */
   patienceMs?: number;
 }
 
@@ -113,19 +113,26 @@ function exchange(request: Request, options: http.RequestOptions): Promise<Reply
   const headers = Object.fromEntries(given.filter(([, value]) => value !== undefined));
   return new Promise((resolve, reject) => {
     const client = url.protocol === "https:" ? https : http;
-    const outgoing = client.request(url, { ...options, method, headers, timeout: patienceMs }, (incoming) => {
+    const outgoing = client.request(url, { ...options, method, headers }, (incoming) => {
       readBody(incoming).then((body) => {
         resolve({ request, status: incoming.statusCode ?? 0, headers: incoming.headers, body });
         // A server may refuse an upload before it has read it.
         if (!outgoing.writableEnded) outgoing.destroy();
       }, reject);
     });
-    outgoing.on("error", reject).on("timeout", () => {
+    const deadline = setTimeout(() => {
       reject(Object.assign(new Error(`no answer within ${patienceMs / 1000} s`), { code: "ETIMEDOUT" }));
       outgoing.destroy();
+    }, patienceMs).unref();
+    outgoing.on("error", reject).on("close", () => {
+      clearTimeout(deadline);
     });
     if (body === undefined || Buffer.isBuffer(body)) outgoing.end(body);
-    else pipeline(createReadStream(body.file), outgoing).catch(reject);
+    else
+      pipeline(
+        createReadStream(body.file).on("data", () => deadline.refresh()),
+        outgoing,
+      ).catch(reject);
   });
 }
 

@@ -2,7 +2,19 @@ import { randomUUID } from "node:crypto";
 import { mkdir, rm, symlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, relative, resolve } from "node:path";
-import { ask, type Context, currentCommit, findGo, findTool, gather, kindOfPath, readText, run } from "@slipway/core";
+import {
+  ask,
+  CommandFailure,
+  type Context,
+  currentCommit,
+  Failure,
+  findGo,
+  findTool,
+  gather,
+  kindOfPath,
+  readText,
+  run,
+} from "@slipway/core";
 import { glob } from "tinyglobby";
 import { csvField } from "./dockerfile.ts";
 import { parseDockerignore, type Rule } from "./dockerignore.ts";
@@ -63,7 +75,15 @@ function koArguments({ platforms, koPackage }: KoRecipe, { labels }: Job, layout
 /** ko knows nothing of .dockerignore, so what it compiles counts even if that file leaves it out. */
 async function koSources(context: Context, go: string, recipe: KoRecipe, rules: Rule[]): Promise<Sources> {
   const listed = await listContext(recipe.context, [...rules, ...parseDockerignore(".git")]);
-  const compiled = (await compiledFiles(context, go, recipe)).map((file) => relative(recipe.context, file));
+  const found = await compiledFiles(context, go, recipe).catch((error: unknown) => {
+    if (!(error instanceof CommandFailure)) throw error;
+    throw new Failure({
+      message: `Go cannot read the package ${recipe.koPackage} in ${recipe.context}.`,
+      evidence: error.lines.join("\n"),
+      fix: "Set context to the module's folder, and ko-package to its main package.",
+    });
+  });
+  const compiled = found.map((file) => relative(recipe.context, file));
   return {
     files: [
       ...(await describePaths(recipe.context, listed)),

@@ -2,7 +2,7 @@ import { type Context, Failure, retry } from "@slipway/core";
 import { explainSilence } from "./contact.ts";
 import { loginProblem, rightsProblem } from "./denial.ts";
 import { missingProject } from "./harbor.ts";
-import { BadStatus, NoAnswer, type Reply } from "./http.ts";
+import { BadStatus, NoAnswer } from "./http.ts";
 import { beginUpload } from "./push.ts";
 import type { Repository } from "./reference.ts";
 import { type Access, isDenial, openRegistry, type Registry } from "./registry.ts";
