@@ -1,7 +1,9 @@
 packages:
   - packages/*
 patchedDependencies:
-  # Its config module imports all generated clients, 19 MB, for two small helpers.
+  # It loads undici at every start, for OIDC tokens alone.
+  "@actions/core": patches/@actions__core.patch
+  # Its config module imports all generated clients and undici, 20 MB, for makeApiClient, which Slipway never calls.
   "@kubernetes/client-node": patches/@kubernetes__client-node.patch
   # kubectl reads brackets and quotes whose later lines are not indented, and real manifests have them.
   js-yaml@5.6.1: patches/js-yaml@5.6.1.patch
@@ -9,3 +11,5 @@ updateNotifier: false
 allowBuilds:
   # Only its WebAssembly build is used.
   "@tree-sitter-grammars/tree-sitter-hcl": false
+  # Its binary comes in a package of its own, so the script has nothing to do.
+  esbuild: false

@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { cp, mkdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
+import { transform } from "esbuild";
 import { failIfDifferent, readTree, root } from "./lib/tree.ts";
 
 const bundle = join(root, ".cache/bundle");
@@ -21,12 +22,24 @@ execFileSync(
     "--transpile-only",
     "--no-cache",
     "--quiet",
-    "--minify",
     "--target",
     "es2024",
   ],
   { cwd: root, stdio: "inherit" },
 );
+
+// ncc minifies only the entry, not the chunks. Names stay, so that a crash can be read.
+for (const [path, code] of await readTree(bundle, "dist")) {
+  if (!path.endsWith(".js")) continue;
+  const minified = await transform(code, {
+    minifyWhitespace: true,
+    minifySyntax: true,
+    legalComments: "none",
+    lineLimit: 400,
+    target: "node22",
+  });
+  await writeFile(join(bundle, path), minified.code);
+}
 
 // openpgp is LGPL-3.0: it stays a file of its own, unchanged and replaceable, beside its licence.
 const openpgp = await realpath(join(root, "packages/provider/node_modules/openpgp"));

@@ -40,7 +40,7 @@ export class Forge {
   /** Edits the comment that starts with the marker, or adds one. Returns its URL. */
   upsertComment(number: number, marker: string, text: string): Promise<string> {
     const body = { body: `${marker}\n${text}` };
-    return this.#patiently(async () => {
+    return this.#patiently([], async () => {
       const marked = (await this.#all(`${this.#repository}/issues/${number}/comments`, commentSchema)).filter((one) =>
         one.body?.startsWith(marker),
       );
@@ -56,7 +56,8 @@ export class Forge {
 
   /** Opens a pull request, unless its branch has an open one. Returns its URL. */
   openPullRequest(request: { head: string; base: string; title: string; body: string }): Promise<string> {
-    return this.#patiently(async () => {
+    // Gitea learns of a pushed branch a moment later, and answers 404 until then.
+    return this.#patiently([404], async () => {
       const open = (await this.#all(`${this.#repository}/pulls`, pullSchema)).find(
         ({ head }) => head.ref === request.head,
       );
@@ -74,10 +75,10 @@ export class Forge {
   }
 
   /** The whole exchange is repeated, reads included, so that a write whose answer was lost is not made twice. */
-  #patiently<T>(exchange: () => Promise<T>): Promise<T> {
+  #patiently<T>(passing: number[], exchange: () => Promise<T>): Promise<T> {
     const when = (error: unknown): boolean =>
-      error instanceof ForgeError && (error.status === 0 || error.status >= 500);
-    return retry(this.#context, { attempts: 3, firstDelayMs: 500, when }, exchange);
+      error instanceof ForgeError && ([0, ...passing].includes(error.status) || error.status >= 500);
+    return retry(this.#context, { attempts: 5, firstDelayMs: 500, when }, exchange);
   }
 
   /** Gitea ignores paging for comments, so only its Link header says whether there are more. */

@@ -59,7 +59,7 @@ export function escapeMarkdown(text: string, length: number): string {
   return shorten(inert(text), length)
     .replace(/\s+/g, " ")
     .trim()
-    .replace(/[@#]|:(?=\/\/|\w+:)|\bwww(?=\.)/gi, "$&\u200B")
+    .replace(/(?<![a-z\d])@|#|:(?=\/\/|\w+:)|\bwww(?=\.)/gi, "$&\u200B")
     .replace(/^[-+=]|[\\`*_[\]<>&|~#$!]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 

@@ -22,11 +22,9 @@ export default defineStep({
   needs: { event: (_, { env }) => readEvent(env) },
   async run(inputs, context, { event }) {
     const { env } = context;
-    const all = (await readRecords(context.jobFolder)).filter(({ step }) => step !== "report");
-    // A pipeline's steps have records of their own, unless it stopped before them.
-    const shown = all.filter(({ step, table }) => step !== "pipeline" || !table?.length);
-    const records = withWorkflowSteps(all, inputs.steps ?? {}).filter(
-      (record) => shown.includes(record) || !all.includes(record),
+    const records = withWorkflowSteps(await readRecords(context.jobFolder), inputs.steps ?? {}).filter(
+      // A pipeline's steps have records of their own, unless it stopped before them.
+      ({ step, table }) => step !== "report" && !(step === "pipeline" && table),
     );
     const title = ["Slipway", env.GITHUB_WORKFLOW, inputs.environment].filter(Boolean).join(" · ");
     const report: Report = context.redact({

@@ -1,0 +1,42 @@
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { commentBytes, renderReport, withWorkflowSteps } from "./report.ts";
+
+const done = { step: "crd-apply", status: "done", startedAt: 1, seconds: 1, summary: "ok", outputs: {} };
+
+test("however much there is to say, a comment fits, is well formed, and keeps the failure's fix", async () => {
+  await fc.assert(
+    fc.property(fc.nat(40), fc.nat(3000), fc.constantFrom("<", "é", "`", "😀"), (steps, size, character) => {
+      const text = character.repeat(size);
+      const table = Array.from({ length: size }, () => [text.slice(0, 400), "b"]);
+      const failed = {
+        ...done,
+        status: "failed",
+        summary: text,
+        problems: [{ message: "It broke.", evidence: text.repeat(20), fix: "Mend it." }],
+      };
+      const markdown = renderReport(
+        { records: [...Array(steps).fill({ ...done, summary: text, table }), failed], title: "Slipway", folder: "/" },
+        commentBytes,
+      );
+      expect(Buffer.byteLength(markdown)).toBeLessThanOrEqual(commentBytes);
+      expect(markdown.split("<details").length).toBe(markdown.split("</details>").length);
+      expect(markdown).toMatch(/It broke\.[^]*Mend it\.\n```/);
+    }),
+    { seed: 10, numRuns: 8 },
+  );
+});
+
+test("the workflow's skipped and failed steps appear once, and its other steps do not", () => {
+  const steps = {
+    "crd-apply": { outcome: "failure" },
+    later: { outcome: "skipped" },
+    setup: { outcome: "failure" },
+    cache: { outcome: "success" },
+  };
+  expect(withWorkflowSteps([done], steps).map(({ step, status }) => `${step} ${status}`)).toEqual([
+    "crd-apply done",
+    "setup failed",
+    "later skipped",
+  ]);
+});

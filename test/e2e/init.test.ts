@@ -1,0 +1,102 @@
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { copySample } from "../demo/team.ts";
+import { manifest, workload } from "./support/cluster.ts";
+import { folderWith, must, root, ship, slipway } from "./support/programs.ts";
+
+const actions = "acme/slipway@v1";
+const read = (...path) => readFileSync(join(...path), "utf8");
+
+test("in the usual layout it finds the settings, lists every secret that the workflows use, and overwrites nothing unasked", async () => {
+  const cwd = await copySample();
+  rmSync(join(cwd, "slipway.yaml"));
+  const { outputs, stderr } = await ship("init", { actions, bucket: "releases", "runs-on": "private" }, { cwd });
+  expect(parse(read(cwd, "slipway.yaml"))).toEqual({
+    image: "127.0.0.1:5000/sample/operator",
+    namespace: "sample",
+    provider: "localhost:8443/slipway/sample",
+    bucket: "releases",
+  });
+  expect(stderr).toMatch(/fill in what applies: pull-secret and s3-endpoint[^]*no backend/);
+
+  const [pipeline, pull, release] = ["pipeline", "pr-deploy", "release"].map((name) =>
+    read(cwd, `.github/workflows/${name}.yml`),
+  );
+  expect(pipeline).toContain("uses: acme/slipway/actions/crd-apply@v1");
+  expect(pipeline + pull + release).not.toMatch(/\$\/|\$default/);
+  expect(pull).not.toMatch(/GPG|S3CFG|PRODUCTION/);
+  expect(parse(pull).jobs).toMatchObject({
+    deploy: { with: { "runs-on": "private" } },
+    fork: expect.not.objectContaining({ secrets: expect.anything() }),
+  });
+  const used = [...`${pull}${release}`.matchAll(/secrets\.(\w+)/g), ...pipeline.matchAll(/vars\.(\w+)/g)].map(
+    ([, name]) => name,
+  );
+  expect(new Set(outputs.secrets)).toEqual(new Set(used));
+
+  folderWith({ ".github/workflows/release.yml": "# Ours\n" }, cwd);
+  expect((await ship("init", { actions, "runs-on": "private" }, { cwd })).outputs).toMatchObject({
+    files: [],
+    kept: [".github/workflows/release.yml"],
+  });
+  expect(read(cwd, ".github/workflows/release.yml")).toBe("# Ours\n");
+  await ship("init", { actions, "runs-on": "private", overwrite: true }, { cwd });
+  expect(read(cwd, ".github/workflows/release.yml")).toBe(release);
+});
+
+test("in a kubebuilder project below the root of a Gitea repository, it takes what is there", async () => {
+  const cwd = folderWith({
+    ".gitea/workflows/other.yml": "",
+    "op/api/v1/types.go": "package v1\n",
+    "op/Makefile":
+      'IMG ?= harbor.test/acme/op:latest\nmanifests:\n\t$(CONTROLLER_GEN) rbac:roleName=manager-role crd webhook paths="./..."\n',
+    "op/config/crd/kustomization.yaml": "patches:\n- path: patches/webhook_in_things.yaml\n",
+    "op/config/default/kustomization.yaml": "namespace: op-system\nresources: [manager.yaml]\n",
+    "op/config/default/manager.yaml": manifest(workload({ name: "manager", image: "controller:latest" })),
+  });
+  await must("git", ["init", "--quiet", "--initial-branch=trunk"], { cwd });
+  const { outputs } = await ship("init", { actions: "https://git.test/acme/slipway@v1" }, { cwd: join(cwd, "op") });
+  expect(parse(read(cwd, "op/slipway.yaml"))).toEqual({
+    parts: ["crds", "operator"],
+    generators: "rbac:roleName=manager-role webhook",
+    crds: "config/crd",
+    image: "harbor.test/acme/op",
+    namespace: "op-system",
+  });
+  expect(outputs.secrets).not.toContain("GPG_PRIVATE_KEY");
+  expect(parse(read(cwd, ".gitea/workflows/pr-deploy.yml"))).toMatchObject({
+    on: { pull_request: { branches: ["trunk"] } },
+    env: { SLIPWAY_WORKING_DIRECTORY: "op" },
+    jobs: {
+      changes: { steps: [{}, { uses: "https://git.test/acme/slipway/actions/changes@v1" }] },
+      deploy: { uses: "./.gitea/workflows/pipeline.yml" },
+    },
+  });
+  expect(parse(read(cwd, ".gitea/workflows/pipeline.yml")).on.workflow_call.inputs).toMatchObject({
+    operator: { default: true },
+    provider: { default: false },
+  });
+});
+
+test("it needs to be told where Slipway is, and a project to look at", async () => {
+  expect(await slipway("init", {}, { cwd: folderWith() })).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/actions is not set[^]*no API types/),
+  });
+});
+
+test("in the workflows, only provider-publish is given the key, and every input is one that its action takes", () => {
+  const steps = ["pipeline", "pr-deploy", "release"].flatMap((name) =>
+    Object.values(parse(read(root, `.github/workflows/${name}.yml`)).jobs).flatMap((job) => job.steps ?? []),
+  );
+  expect(new Set(steps.filter((step) => JSON.stringify(step).includes("GPG")).map(({ uses }) => uses))).toEqual(
+    new Set(["$/actions/provider-publish"]),
+  );
+  for (const step of steps.filter(({ uses }) => uses?.startsWith("$/"))) {
+    expect(Object.keys(parse(read(root, step.uses.slice(2), "action.yml")).inputs)).toEqual(
+      expect.arrayContaining(Object.keys(step.with ?? {})),
+    );
+  }
+});

@@ -1,0 +1,154 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { runWorkflow } from "../../demo/act.ts";
+import { commitAll, setUpTeam } from "../../demo/team.ts";
+import { kubectl } from "../support/cluster.ts";
+import { hostOn } from "../support/forge.ts";
+import { startGitea } from "../support/gitea.ts";
+import { bundle, edit, folderWith, must, ship } from "../support/programs.ts";
+
+// These run what `slipway init` writes, against one cluster, so each builds on the one before.
+let team, gitea, forge, cwd, standIns;
+const git = (...args) => must("git", args, { cwd });
+
+beforeAll(async () => {
+  [team, gitea] = await Promise.all([setUpTeam(bundle, "flows"), startGitea()]);
+  cwd = team.repository;
+  await ship("init", { actions: "OWNER/slipway@main" }, { cwd });
+  edit(join(cwd, ".github/workflows/release.yml"), "allow-local-state: false", "allow-local-state: true");
+  edit(join(cwd, "slipway.yaml"), /$/, "platforms: linux/amd64\n");
+  await commitAll(cwd, "Set up Slipway");
+  forge = await hostOn(gitea, cwd);
+
+  // The setup and cache actions download from the internet. The sandbox has the tools on PATH, so they do nothing here.
+  const idle = folderWith({ "action.yml": "name: Stand-in\nruns: { using: node24, main: main.js }\n", "main.js": "" });
+  const pinned = readFileSync(join(cwd, ".github/workflows/pipeline.yml"), "utf8").match(/\S+\/(setup-\w+|cache)@\w+/g);
+  standIns = pinned.map((action) => `--local-repository=${action}=${idle}`);
+});
+afterAll(() => gitea?.stop());
+
+async function run(eventName, file, event, secrets) {
+  const args = [
+    eventName,
+    `--workflows=.github/workflows/${file}`,
+    `--eventpath=${join(folderWith({ event: JSON.stringify(event) }), "event")}`,
+    ...standIns,
+  ];
+  const env = Object.entries(forge.env).map(([name, value]) => `--env=${name}=${value}`);
+  const ran = await runWorkflow({
+    repository: cwd,
+    slipway: bundle,
+    args: [...args, ...env],
+    secrets: { GITHUB_TOKEN: gitea.token, ...secrets },
+    vars: { ...team.vars, PULL_USERNAME: team.vars.REGISTRY_USERNAME },
+  });
+  return { ...ran, used: ran.steps.flatMap(({ name }) => /actions\/([a-z-]+)@main/.exec(name)?.[1] ?? []) };
+}
+
+const secretsFor = (environment) => ({
+  ...team.secrets,
+  KUBECONFIG: undefined,
+  [`${environment}_KUBECONFIG`]: team.secrets.KUBECONFIG,
+  [`${environment}_TERRAFORM_ENV`]: `SAMPLE_ENDPOINT=${team.vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${team.secrets.SAMPLE_TOKEN}`,
+  PULL_PASSWORD: team.secrets.REGISTRY_PASSWORD,
+});
+
+async function pullRequest(change) {
+  await git("switch", "--detach", "main");
+  await change();
+  await commitAll(cwd, "Change");
+  const pull = await forge.propose();
+  return {
+    comments: async () => (await forge.comments(pull.number)).map(({ body }) => body),
+    run: (more = {}, secrets = secretsFor("STAGING")) =>
+      run(
+        "pull_request",
+        "pr-deploy.yml",
+        { action: "synchronize", number: pull.number, pull_request: { ...pull, ...more } },
+        secrets,
+      ),
+    fromFork: { head: { ...pull.head, repo: { full_name: "stranger/operator" } } },
+  };
+}
+
+const runningImage = () =>
+  kubectl([
+    "get",
+    "deployment/operator",
+    "--namespace=flows",
+    "--output=jsonpath={.spec.template.spec.containers[0].image}",
+  ]);
+const functions = () =>
+  kubectl(["get", "functions.flows.slipway.test", "--namespace=flows", "--output=jsonpath={.items[*].metadata.name}"]);
+
+test("a pull request that changes only docs is skipped", async () => {
+  const pull = await pullRequest(() => folderWith({ "README.md": "Words" }, cwd));
+  const { status, used, log } = await pull.run();
+  expect({ status, used }, log).toEqual({ status: 0, used: ["changes"] });
+});
+
+test("a fork's gets the checks that need no secrets, and a note", async () => {
+  const pull = await pullRequest(() => edit(join(cwd, "examples/function/main.tf"), "30", "40"));
+  const { status, used, log } = await pull.run(pull.fromFork, {});
+  expect({ status, used }, log).toEqual({
+    status: 0,
+    used: ["changes", "crd-generate", "crd-check", "provider-version", "provider-build", "provider-check", "report"],
+  });
+  expect(await pull.comments()).toEqual([expect.stringContaining("is from a fork")]);
+});
+
+test("a breaking CRD change stops a pull request; with the label it is deployed to staging and its examples are tested", async () => {
+  const pull = await pullRequest(async () => {
+    edit(join(cwd, "api/v1alpha1/job_types.go"), "Minimum=1", "Minimum=5");
+    await ship("crd-generate", {}, { cwd });
+  });
+  const stopped = await pull.run();
+  expect({ status: stopped.status, used: stopped.used }, stopped.log).toEqual({
+    status: 1,
+    used: ["changes", "crd-generate", "crd-check", "report"],
+  });
+  expect(await pull.comments()).toEqual([
+    expect.stringMatching(/operator-deploy \| ⏭️ skipped[^]*set allow-crd to minimum-tightened:\.spec\.timeoutSec/),
+  ]);
+
+  const accepted = await pull.run({ labels: [{ name: "breaking-change" }] });
+  expect(accepted.status, accepted.log).toBe(0);
+  const image = await runningImage();
+  expect(image).toMatch(/\/flows\/operator-pr:[\da-f]{12}@sha256:/);
+  expect(await pull.comments()).toEqual([
+    expect.stringMatching(new RegExp(`✅ Slipway[^]*${image.slice(-64)}[^]*examples/function \\| done .* 2 to add`)),
+  ]);
+  expect(await functions()).toBe("");
+  expect(accepted.log).not.toContain("provider-publish done");
+});
+
+const release = (ref) =>
+  run(
+    "workflow_dispatch",
+    "release.yml",
+    { ref, inputs: { version: "minor", tag: "1.0.0", environment: "production", "allow-crd": "" } },
+    secretsFor("PRODUCTION"),
+  );
+
+test("a release from another branch is refused", async () => {
+  const { status, used, log } = await release("refs/heads/other");
+  expect({ status, used }).toEqual({ status: 1, used: [] });
+  expect(log).toContain("A release is made from main");
+});
+
+test("a release ships everything and offers the new versions; the same release again publishes nothing", async () => {
+  await git("switch", "main");
+  const first = await release("refs/heads/main");
+  expect(first.status, first.log).toBe(0);
+  expect(first.log).toContain("Published localhost:8443/flows/sample 0.1.0");
+  expect(await runningImage()).toMatch(/\/flows\/operator:1\.0\.0@sha256:/);
+  expect(await functions()).toBe("extract hello");
+
+  const again = await release("refs/heads/main");
+  expect(again.status, again.log).toBe(0);
+  expect(again.log).toMatch(/This commit has version 0\.1\.0 already[^]*Reused [^]*0\.1\.0 is published already/);
+  const offers = (await forge.pulls()).filter(({ head }) => head.ref === "slipway/version-bump");
+  expect(offers).toMatchObject([{ title: "Use release 0.1.0" }]);
+  expect(await (await fetch(offers[0].diff_url)).text()).toContain(`+          image: ${await runningImage()}`);
+});

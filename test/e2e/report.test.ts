@@ -1,0 +1,120 @@
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { commitAll, copySample } from "../demo/team.ts";
+import { manifest, things } from "./support/cluster.ts";
+import { hostOn } from "./support/forge.ts";
+import { startGitea } from "./support/gitea.ts";
+import { action, edit, folderWith, must, unique } from "./support/programs.ts";
+
+let gitea;
+beforeAll(async () => (gitea = await startGitea()) && undefined);
+afterAll(() => gitea?.stop());
+
+async function pullRequest() {
+  const cwd = await copySample();
+  const forge = await hostOn(gitea, cwd);
+  await commitAll(folderWith({ "new.txt": "" }, cwd), "Change");
+  const pull = await forge.propose();
+  const job = folderWith({ event: JSON.stringify({ pull_request: pull }) });
+  const env = {
+    ...forge.env,
+    GITHUB_EVENT_PATH: join(job, "event"),
+    GITHUB_WORKFLOW: "Pull request",
+    RUNNER_TEMP: job,
+  };
+  return {
+    cwd,
+    forge,
+    pull,
+    env,
+    report: (inputs) =>
+      action("report", { "github-token": gitea.token, environment: "staging", ...inputs }, { cwd, env }),
+  };
+}
+
+test("one comment per environment is kept up to date, with findings, failures and skipped steps, and users' text stays text", async () => {
+  const { cwd, forge, pull, env, report } = await pullRequest();
+  const first = await report();
+  const hostile = `@${gitea.username} #1 <img src=x onerror=a> [a](http://a.test) \`\`\`\n::error::b`;
+  const kind = things();
+  folderWith(
+    {
+      "old.yaml": manifest(kind.crd({ [hostile]: { type: "string" }, a: { type: "string", enum: ["a"] } })),
+      "new.yaml": manifest(kind.crd({ a: { type: "string", enum: ["a", hostile] } })),
+    },
+    cwd,
+  );
+  await action(
+    "crd-check",
+    { baseline: "old.yaml", crds: "new.yaml" },
+    { cwd, env: { ...env, GITHUB_ACTION: "compatibility" } },
+  );
+  const steps = JSON.stringify({ compatibility: { outcome: "failure" }, deploy: { outcome: "skipped" } });
+  const second = await report({ steps, note: hostile });
+  const other = await report({ environment: "production" });
+
+  const comments = await forge.comments(pull.number);
+  expect(comments.map(({ html_url }) => html_url)).toEqual([
+    first.outputs["comment-url"],
+    other.outputs["comment-url"],
+  ]);
+  expect(second).toMatchObject({ status: 0, outputs: first.outputs });
+  expect(comments[0].body).toContain(second.summary.trim());
+  expect(second.log).not.toMatch(/^::error/m);
+
+  const page = await (await fetch(`${gitea.url}/${forge.name}/pulls/${pull.number}`)).text();
+  const rendered = page.slice(page.indexOf("Slipway · Pull request · staging")).split('class="raw-content')[0];
+  expect(rendered).toMatch(
+    /<td>crd-check \(compatibility\)<\/td>[^]*failed[^]*<td>deploy<\/td>[^]*skipped[^]*set allow-crd to field-removed[^]*<td>relaxed<\/td>/,
+  );
+  expect(rendered).toContain("&lt;img src=x");
+  expect(rendered).not.toMatch(/<img|<a /);
+});
+
+test("a stranger's comment with the same marker is not edited", async () => {
+  const { forge, pull, report } = await pullRequest();
+  const stranger = { username: unique("stranger"), password: unique("Password") };
+  await forge.api("POST", "/admin/users", {
+    ...stranger,
+    email: `${stranger.username}@example.com`,
+    must_change_password: false,
+  });
+  const theirs = await report({ "github-token": await forge.token(["write:issue", "read:user"], stranger) });
+  const ours = await report();
+  expect(ours.outputs["comment-url"]).not.toBe(theirs.outputs["comment-url"]);
+  expect(await forge.comments(pull.number)).toHaveLength(2);
+});
+
+test("a read-only token gives a warning and the summary", async () => {
+  const { forge, report } = await pullRequest();
+  expect(await report({ "github-token": await forge.token(["read:issue"]) })).toMatchObject({
+    status: 0,
+    outputs: { "comment-url": "" },
+    log: expect.stringMatching(/::warning::The comment was not written.*pull-requests: write/),
+    summary: expect.stringContaining("Slipway · Pull request"),
+  });
+});
+
+test("pull-request offers tracked changes once, and leaves the checkout alone", async () => {
+  const cwd = await copySample();
+  const forge = await hostOn(gitea, cwd);
+  const offer = () =>
+    action(
+      "pull-request",
+      { "github-token": gitea.token },
+      { cwd, env: { ...forge.env, GITHUB_REF: "refs/heads/main" } },
+    );
+  expect((await offer()).outputs.url).toBe("");
+
+  edit(join(folderWith({ "untracked.tfvars": "" }, cwd), "examples/function/versions.tf"), "0.1.0", "0.1.1");
+  const [first, second] = [await offer(), await offer()];
+  expect(second.outputs, second.log).toEqual(first.outputs);
+  const [{ html_url, number }, another] = await forge.pulls();
+  expect([html_url, another]).toEqual([first.outputs.url, undefined]);
+  expect(
+    (await forge.api("GET", `/repos/${forge.name}/pulls/${number}/files`)).map(({ filename }) => filename),
+  ).toEqual(["examples/function/versions.tf"]);
+  expect(await must("git", ["status", "--porcelain", "--branch"], { cwd })).toBe(
+    "## main\n M examples/function/versions.tf\n?? untracked.tfvars",
+  );
+});
