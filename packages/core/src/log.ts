@@ -2,7 +2,8 @@ import { stripVTControlCharacters } from "node:util";
 
 export interface Log {
   info(text: string): void;
-  warn(text: string): void;
+  /** On a runner, `at` places the annotation. Its file is an absolute path. */
+  warn(text: string, at?: { file?: string; line?: number }): void;
 }
 
 /**

@@ -1,6 +1,6 @@
 import { appendFile } from "node:fs/promises";
 import * as runner from "@actions/core";
-import { causeOf, type Environment, inert, type Problem, type Setting } from "@slipway/core";
+import { causeOf, type Environment, inert, type Log, type Problem, type Setting } from "@slipway/core";
 import { loadStep } from "@slipway/pipeline";
 import { execute, exitCodes } from "./execute.ts";
 import { describeProblem, pathFrom, renderClosing, renderMarkdown } from "./render.ts";
@@ -11,13 +11,16 @@ export async function action(name: string): Promise<number> {
   const step = await loadStep(name);
   if (!step) throw new Error(`The bundle has no step ${name}`);
   const { env } = process;
+  const workspace = env.GITHUB_WORKSPACE ?? process.cwd();
+  const warn: Log["warn"] = (text, at) => {
+    runner.warning(text, { file: at?.file && pathFrom(workspace, at.file), startLine: at?.line });
+  };
   const record = await execute(name, step, {
     given: readWith(env, inputsOf(step)),
-    log: { info: runner.info, warn: runner.warning },
+    log: { info: runner.info, warn },
     mask: runner.setSecret,
   });
 
-  const workspace = env.GITHUB_WORKSPACE ?? process.cwd();
   for (const [key, value] of Object.entries(record.outputs)) runner.setOutput(key, value);
   for (const problem of record.problems ?? []) {
     const file = problem.file && pathFrom(workspace, problem.file);

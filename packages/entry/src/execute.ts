@@ -127,8 +127,8 @@ function guard(log: Log, secrets: Secrets): Log {
     info: (text) => {
       log.info(safe(text));
     },
-    warn: (text) => {
-      log.warn(safe(text));
+    warn: (text, at) => {
+      log.warn(safe(text), at);
     },
   };
 }
