@@ -126,7 +126,7 @@ describe("secrets", () => {
     });
     const { status, log, stdout, summary, outputs, temp } = await action(
       "terraform-apply",
-      { "terraform-env": `TF_VAR_token=${token}` },
+      { "terraform-env": `TF_VAR_token=${token}`, "allow-local-state": "true" },
       { cwd },
     );
     const result = readFileSync(join(temp, "slipway/results/terraform-apply.json"), "utf8");
