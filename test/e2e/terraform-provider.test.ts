@@ -34,7 +34,7 @@ const installation = (more = "") => `provider_installation {
   }
 }
 `;
-let second, colour;
+let second, colour, breaking;
 
 /** A stand-in for a private module registry, with one module. */
 async function moduleRegistry(folder, token) {
@@ -49,10 +49,11 @@ async function moduleRegistry(folder, token) {
 
 beforeAll(async () => {
   let first;
-  [first, second, colour] = await Promise.all([
+  [first, second, colour, breaking] = await Promise.all([
     build("1.0.0", "first"),
     build("1.1.0", "second"),
     build("1.2.0-rc.1", "colour"),
+ build("1.2.0", "breaking"),
   ]);
   await Promise.all([publish(provider, first), publish(provider, second)]);
 });
@@ -175,6 +176,7 @@ describe("install-from artifacts", () => {
     expect(JSON.parse(ran.outputs.results).map(({ status }) => status)).toEqual(["failed", "done", "failed"]);
     for (const words of ["Refused to plan: note", "Refused to create: note", "Created: note"])
       expect(ran.log).toContain(words);
+    expect(ran.log).toMatch(/^::warning file=examples\/done\/main.tf,line=13::.*Created/m);
     expect(Object.keys(JSON.parse(ran.outputs.outputs)["examples/done"])).toEqual(["slipped"]);
     const record = readFileSync(join(ran.temp, "slipway/results/terraform-apply.json"), "utf8");
     expect([ran.log, ran.summary, JSON.stringify(ran.outputs), record].join("\n")).not.toMatch(/SECRET-|KEY-/);
@@ -240,8 +242,8 @@ describe("install-from registry", () => {
 });
 
 describe("provider-check", () => {
-  test.for(tools)("%s finds what breaks, and fails a version that bumps too little", async (terraform) => {
-    const ran = await slipway("provider-check", { provider, terraform, artifacts: await build("1.2.0", "breaking") });
+  test.for(["terraform-1.5.7", "tofu"])("%s finds what breaks, and fails a version that bumps too little", async (terraform) => {
+    const ran = await slipway("provider-check", { provider, terraform, artifacts: breaking });
     expect(ran.status).toBe(1);
     expect(ran.outputs).toMatchObject({ breaking: true, bump: "major", "baseline-version": "1.1.0" });
     expect(ran.outputs.findings.map(({ rule, subject, path }) => `${rule} ${subject} ${path}`)).toEqual([

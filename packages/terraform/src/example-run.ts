@@ -131,13 +131,13 @@ export class ExampleRun {
     if (!session) return errors.flatMap(problemsOf);
     if (errors.length > 0 && session.lockFile) await session.outputs().catch(() => undefined);
 
-    const warnings = session.warnings.map((diagnostic) => {
-      const { message, file, line } = problemOf(diagnostic, this.#example.root.folder);
-      return `${file ? `${relative(this.#context.directory, file)}:${line ?? 1}` : this.#example.name}: ${message}`;
-    });
     // Once a kind and place: a `count` of thousands repeats its warnings as often.
-    const kinds = session.warnings.map(({ summary, range }) => JSON.stringify([summary, range]));
-    for (const kind of new Set(kinds)) this.#context.log.warn(warnings[kinds.indexOf(kind)] ?? "");
+    const warnings = new Map(session.warnings.map((one) => [JSON.stringify([one.summary, one.range]), one]));
+    for (const diagnostic of warnings.values()) {
+      const { message, file, line } = problemOf(diagnostic, this.#example.root.folder);
+      const where = file ? `${relative(this.#context.directory, file)}:${line ?? 1}` : this.#example.name;
+      this.#context.log.warn(`${where}: ${message}`, { file, line });
+    }
 
     const explaining = { dialect: this.#job.tool.dialect, freshSchema: () => this.#job.freshSchema() };
     const problems = (await Promise.all(errors.map((error) => explain(session, error, explaining)))).flat();

@@ -4,6 +4,7 @@ import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { writeZip } from "../../../packages/provider/src/zip.ts";
 import { folderWith, must, root, ship, unique } from "./programs.ts";
+import { key } from "./registry.ts";
 
 export const tools = ["terraform-1.5.7", "terraform", "tofu"];
 export const host = process.env.SANDBOX_PROVIDER_HOST;
@@ -12,7 +13,7 @@ export const newAddress = () => `${host}/${unique("team")}/demo`;
 export const nullMirror = join(root, ".cache/conda/plugins");
 
 const here = `${process.platform}_${process.arch === "x64" ? "amd64" : process.arch}`;
-let compiling, keyMaking;
+let compiling;
 
 async function compile() {
   const binary = join(folderWith(), "provider");
@@ -32,14 +33,8 @@ export async function build(version, edition, folder = folderWith()) {
   return folder;
 }
 
-async function makeKey() {
-  const folder = folderWith();
-  await ship("keygen", { "key-directory": folder });
-  return readFileSync(join(folder, "signing-key.private.asc"), "utf8");
-}
-
 export async function publish(provider, artifacts) {
-  const env = { SLIPWAY_GPG_PRIVATE_KEY: await (keyMaking ??= makeKey()) };
+  const env = { SLIPWAY_GPG_PRIVATE_KEY: key.privateKey };
   await ship("provider-publish", { provider, artifacts, bucket: process.env.SANDBOX_BUCKET, verify: false }, { env });
 }
 

@@ -93,8 +93,7 @@ export default defineStep({
 
     const rewrites = await effective([...bump.rewrites, ...locks, ...images]);
     if (!inputs.dryRun) for (const one of rewrites) await rewrite(one);
-    for (const { subject, message } of bump.remarks.filter((one) => !isBreaking(one)))
-      context.log.warn(`${subject}: ${message}`);
+    for (const remark of bump.remarks.filter((one) => !isBreaking(one))) context.log.warn(`${remark.subject}: ${remark.message}`, remark);
     const files = rewrites.map(({ file }) => relative(project, file)).sort();
     const findings = bump.remarks.map(({ rule, severity, subject, path, message }) => ({
       rule,
