@@ -53,7 +53,7 @@ beforeAll(async () => {
     build("1.0.0", "first"),
     build("1.1.0", "second"),
     build("1.2.0-rc.1", "colour"),
- build("1.2.0", "breaking"),
+    build("1.2.0", "breaking"),
   ]);
   await Promise.all([publish(provider, first), publish(provider, second)]);
 });
@@ -242,18 +242,21 @@ describe("install-from registry", () => {
 });
 
 describe("provider-check", () => {
-  test.for(["terraform-1.5.7", "tofu"])("%s finds what breaks, and fails a version that bumps too little", async (terraform) => {
-    const ran = await slipway("provider-check", { provider, terraform, artifacts: breaking });
-    expect(ran.status).toBe(1);
-    expect(ran.outputs).toMatchObject({ breaking: true, bump: "major", "baseline-version": "1.1.0" });
-    expect(ran.outputs.findings.map(({ rule, subject, path }) => `${rule} ${subject} ${path}`)).toEqual([
-      "type-changed demo_thing fault",
-      "made-required demo_thing note",
-      "required-added demo_thing owner",
-      "attribute-removed demo_thing size",
-    ]);
-    expect(ran.stderr).toContain("Release 2.0.0");
-  });
+  test.for(["terraform-1.5.7", "tofu"])(
+    "%s finds what breaks, and fails a version that bumps too little",
+    async (terraform) => {
+      const ran = await slipway("provider-check", { provider, terraform, artifacts: breaking });
+      expect(ran.status).toBe(1);
+      expect(ran.outputs).toMatchObject({ breaking: true, bump: "major", "baseline-version": "1.1.0" });
+      expect(ran.outputs.findings.map(({ rule, subject, path }) => `${rule} ${subject} ${path}`)).toEqual([
+        "type-changed demo_thing fault",
+        "made-required demo_thing note",
+        "required-added demo_thing owner",
+        "attribute-removed demo_thing size",
+      ]);
+      expect(ran.stderr).toContain("Release 2.0.0");
+    },
+  );
 
   test("an addition needs a minor bump, unless it is allowed", async () => {
     const inputs = { provider, artifacts: await build("1.0.1", "colour") };

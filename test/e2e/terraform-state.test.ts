@@ -200,6 +200,30 @@ test.for(tools)(
   },
 );
 
+test("Terraform still saves and unlocks after the runner's last signal has killed the step", async () => {
+  const backend = await stateServer();
+  const flags = folderWith();
+  const site = project({
+    "examples/a/main.tf":
+      httpBackend(`${backend.url}/a`) + data("slow", running(`touch ${flags}/started; exec sleep 60`)),
+  });
+  const { promise, resolve: release } = Promise.withResolvers();
+  backend.beforeWrite = promise;
+  let child;
+  const ending = action("terraform-apply", {}, { cwd: site.cwd, onStart: (one) => (child = one) });
+  await vi.waitUntil(() => existsSync(join(flags, "started")), { timeout: 120_000 });
+  child.kill("SIGINT");
+  await vi.waitUntil(() => backend.requests.includes("POST /a"), { timeout: 120_000 });
+  child.kill("SIGTERM");
+  child.kill("SIGKILL");
+  expect((await ending).status).toBeNull();
+  expect([...backend.locks]).toEqual(["/a"]);
+
+  release();
+  await vi.waitUntil(() => backend.locks.size === 0, { timeout: 30_000 });
+  expect(namesIn(backend.states.get("/a"))).toEqual(["slow"]);
+});
+
 test("a cancelled test names the state of what it made", async () => {
   const flags = folderWith();
   const site = project({ "examples/a/main.tf": data("slow", running(`touch ${flags}/started; exec sleep 60`)) });

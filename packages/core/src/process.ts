@@ -7,6 +7,7 @@ import { childEnvironment, type Credentials } from "./environment.ts";
 import { causeOf, Failure, UsageError } from "./errors.ts";
 import { resolvePath } from "./files.ts";
 import type { Environment, Place } from "./input.ts";
+import { follow, openSpool } from "./spool.ts";
 import type { Context } from "./step.ts";
 
 export interface Command {
@@ -22,6 +23,8 @@ export interface Command {
   onLine?: (line: string) => void;
   /** Exit codes other than 0 that are no failure. */
   accept?: number[];
+  /** The child can finish its work if Slipway is killed. Not with `capture`. */
+  outlives?: boolean;
 }
 
 export interface Completed {
@@ -58,11 +61,13 @@ export async function findTool(name: string, place: Place, fix: string): Promise
 }
 
 export async function run(context: Context, command: Command): Promise<Completed> {
+  const spool = command.outlives ? await openSpool(context.scratch) : undefined;
+  if (context.signal.aborted) await spool?.close();
   context.signal.throwIfAborted();
   const child = spawn(command.program, command.args, {
     cwd: command.directory ?? context.directory,
     env: { ...childEnvironment(context.env, command.credentials), ...command.env },
-    stdio: ["ignore", "pipe", "pipe"],
+    stdio: ["ignore", spool?.fd ?? "pipe", spool?.fd ?? "pipe"],
     // Out of the terminal's process group, a child gets one signal, from here. Terraform loses state on a second.
     detached: process.platform !== "win32",
   });
@@ -71,18 +76,22 @@ export async function run(context: Context, command: Command): Promise<Completed
 
   const lines: string[] = [];
   const captured: Buffer[] = [];
-  if (command.capture) child.stdout.on("data", (chunk: Buffer) => captured.push(chunk));
-  for (const input of command.capture ? [child.stderr] : [child.stdout, child.stderr]) {
-    createInterface({ input, crlfDelay: Infinity }).on("line", (line) => {
+  if (command.capture) child.stdout?.on("data", (chunk: Buffer) => captured.push(chunk));
+  const pipes = (command.capture ? [child.stderr] : [child.stdout, child.stderr]).filter((pipe) => pipe !== null);
+  const hasEnded = (): boolean => child.exitCode !== null || child.signalCode !== null;
+  const reading = (spool ? [follow(spool, hasEnded)] : pipes).map((input) => {
+    const reader = createInterface({ input, crlfDelay: Infinity }).on("line", (line) => {
       if (line.trim() !== "" && lines.push(line) > linesKept) lines.shift();
       if (command.onLine) command.onLine(line);
       else context.log.info(`  ${line}`);
     });
-  }
+    return once(reader, "close");
+  });
 
   let code: number | null;
   try {
     [code] = (await once(child, "close")) as [number | null];
+    await Promise.all(reading);
   } catch (error) {
     throw new CommandFailure(command, `could not be started: ${causeOf(error)}`, []);
   } finally {

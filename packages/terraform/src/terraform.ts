@@ -123,7 +123,14 @@ export class Terraform {
     try {
       const accept = name === "plan" ? [2] : [];
       const flags = name === "plan" ? ["-json", "-detailed-exitcode"] : ["-json"];
-      const { code } = await run(this.#context, { ...this.#command, args: [name, ...flags, ...args], onLine, accept });
+      const { code } = await run(this.#context, {
+        ...this.#command,
+        args: [name, ...flags, ...args],
+        onLine,
+        accept,
+        // The runner kills a cancelled step after 10 s, and a provider may take longer to stop.
+        outlives: true,
+      });
       return { counts, isEmpty: code === 0 };
     } catch (error) {
       if (!(error instanceof CommandFailure)) throw error;

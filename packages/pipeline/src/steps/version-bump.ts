@@ -93,7 +93,8 @@ export default defineStep({
 
     const rewrites = await effective([...bump.rewrites, ...locks, ...images]);
     if (!inputs.dryRun) for (const one of rewrites) await rewrite(one);
-    for (const remark of bump.remarks.filter((one) => !isBreaking(one))) context.log.warn(`${remark.subject}: ${remark.message}`, remark);
+    for (const remark of bump.remarks.filter((one) => !isBreaking(one)))
+      context.log.warn(`${remark.subject}: ${remark.message}`, remark);
     const files = rewrites.map(({ file }) => relative(project, file)).sort();
     const findings = bump.remarks.map(({ rule, severity, subject, path, message }) => ({
       rule,
