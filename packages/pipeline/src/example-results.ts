@@ -14,7 +14,7 @@ export function resultOfExamples(
   const left = changes.length - changesShown;
   const table = [
     ["Example", "Result", "Provider", "Plan"],
-    ...results.map((one) => [one.example, one.status, one.version ?? "", describe([one])]),
+    ...results.map((one) => [one.example, one.status, one.version ?? "", isPlanned(one) ? describe([one]) : ""]),
     ...changes.slice(0, changesShown),
     ...(left > 0 ? [["", "", "", `${count(left, "more change")} in the log`]] : []),
   ];
@@ -25,6 +25,9 @@ export function resultOfExamples(
     problems: [...(isCancelled ? [{ message: "The step was cancelled." }] : []), ...interleaved(outcomes)],
   };
 }
+
+const isPlanned = ({ status, add, change, remove }: ExampleResult): boolean =>
+  status === "done" || add + change + remove > 0;
 
 function describe(results: ExampleResult[]): string {
   const total = (key: "add" | "change" | "remove"): number => results.reduce((sum, result) => sum + result[key], 0);

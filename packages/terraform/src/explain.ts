@@ -28,7 +28,8 @@ export const isUnknownName = ({ summary }: Diagnostic): boolean =>
 
 export function problemOf({ summary, detail, address, range }: Diagnostic, folder: string): Problem {
   const message = [address, summary, detail].filter(Boolean).join(": ");
-  if (!range) return { message };
+  // A provider that has no block of its own is placed at line 0 of "<empty>".
+  if (!range?.start.line) return { message };
   const file = resolve(folder, range.filename);
   // A module that was downloaded into the data folder is not the user's file.
   const downloaded = /example-\w{6}[/\\]data[/\\](modules[/\\].*)/.exec(range.filename)?.[1];

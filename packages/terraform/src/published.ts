@@ -25,9 +25,10 @@ export async function publishedVersions(context: Context, client: RegistryClient
     return (await client.versions()).filter(({ version }) => isVersion(version));
   } catch (error) {
     if (!(error instanceof RegistryError && error.isAbsent)) throw error;
-    if (error.status === 403)
+    // A bucket answers so before the first release, but so does a wrong host, or a registry that wants a token.
+    if (error.status === 403 || error.url.endsWith("/terraform.json"))
       context.log.warn(
-        `${error.message} That is taken to mean that nothing is published. If the registry needs a token, set it.`,
+        `${error.message} That is taken to mean that nothing is published. If something is, check the host and its token.`,
       );
     return [];
   }
