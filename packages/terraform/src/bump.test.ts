@@ -85,7 +85,8 @@ test("no text around the constraint moves the edit", async () => {
   );
 });
 
-test("an expression that the grammar lacks hides no constraint", async () => {
+test("a number with an exponent is no damage, and text that looks like one stays", async () => {
+  expect((await parseSource('a = "x-1e3"\n', "a.tfvars")).entries).toMatchObject([{ literal: "x-1e3" }]);
   const file = (version) =>
     `variable "a" {\n  default = 1e3\n}\nmodule "b" {\n  size = 1e3\n}\n${ours(`"${version}"`)}`;
   expect((await parseSource(file("0.1.18"), "main.tf")).damagedAt).toBeUndefined();

@@ -19,17 +19,18 @@ let loading: ReturnType<typeof loadParser> | undefined;
 export async function parseHcl(text: string, file: string): Promise<Source> {
   const { Parser, grammar } = await (loading ??= loadParser());
   const parser = new Parser().setLanguage(grammar);
-  const tree = parser.parse(text);
+  // The grammar lacks numbers such as 1e3, so it is shown zeros of the same length. Values are read from `text`.
+  const tree = parser.parse(text.replace(/\b\d+e[-+]?\d+\b/gi, (number) => "0".repeat(number.length)));
   try {
     if (!tree) return { file, text, entries: [], damagedAt: 1 };
-    return { file, text, entries: entriesIn(tree.rootNode), damagedAt: damageIn(tree.rootNode) };
+    return { file, text, entries: entriesIn(tree.rootNode, text), damagedAt: damageIn(tree.rootNode) };
   } finally {
     tree?.delete();
     parser.delete();
   }
 }
 
-/** An expression that the grammar does not know, such as `1e3`, does no harm in a block that holds no constraint. */
+/** An expression that the grammar does not know does no harm in a block that holds no constraint. */
 function damageIn(node: Node): number | undefined {
   if (node.isError || node.isMissing) return node.startPosition.row + 1;
   const isContained =
@@ -50,42 +51,47 @@ function core(node: Node): Node {
   return only && !more ? core(only) : node;
 }
 
-function entriesIn(node: Node): Entry[] {
+function entriesIn(node: Node, text: string): Entry[] {
   return partsOf(node).flatMap((part): Entry[] => {
-    if (part.type === "block") return blockOf(part);
+    if (part.type === "block") return blockOf(part, text);
     if (part.type === "attribute" || part.type === "object_elem") {
       const [key, value] = partsOf(part);
-      return key && value ? [entryOf(nameOf(key), value)] : [];
+      return key && value ? [entryOf(nameOf(key, text), value, text)] : [];
     }
-    if (part.type === "expression") return [entryOf("", part)];
-    return /^(body|ERROR|function_arguments)$/.test(part.type) ? entriesIn(part) : [];
+    if (part.type === "expression") return [entryOf("", part, text)];
+    return /^(body|ERROR|function_arguments)$/.test(part.type) ? entriesIn(part, text) : [];
   });
 }
 
-function blockOf(block: Node): Entry[] {
+function blockOf(block: Node, text: string): Entry[] {
   const labels = partsOf(block).filter(({ type }) => type === "identifier" || type === "string_lit");
   const span = spanOf(block);
-  return labels.reduceRight((children, label) => [{ name: nameOf(label), ...span, children }], entriesIn(block));
+  return labels.reduceRight(
+    (children, label) => [{ name: nameOf(label, text), ...span, children }],
+    entriesIn(block, text),
+  );
 }
 
-function entryOf(name: string, expression: Node): Entry {
+function entryOf(name: string, expression: Node, text: string): Entry {
   const value = core(expression);
-  const literal = literalOf(value);
-  return { name, ...spanOf(value), literal, children: literal === undefined ? entriesIn(value) : [] };
+  const literal = literalOf(value, text);
+  return { name, ...spanOf(value), literal, children: literal === undefined ? entriesIn(value, text) : [] };
 }
 
 function spanOf({ startPosition, endPosition, startIndex, endIndex }: Node): Omit<Entry, "name" | "children"> {
   return { line: startPosition.row + 1, lastLine: endPosition.row + 1, start: startIndex, end: endIndex };
 }
 
-const nameOf = (node: Node): string => literalOf(core(node)) ?? node.text;
+const nameOf = (node: Node, text: string): string =>
+  literalOf(core(node), text) ?? text.slice(node.startIndex, node.endIndex);
 
-function literalOf(node: Node): string | undefined {
-  const unescaped = (text: string): string => text.replace(/([$%])\1\{/g, "$1{");
-  if (node.type === "numeric_lit") return node.text;
-  if (node.type === "heredoc_template") return unescaped(node.text.split(/\r?\n/).slice(1, -1).join("\n"));
+function literalOf(node: Node, text: string): string | undefined {
+  const written = text.slice(node.startIndex, node.endIndex);
+  const unescaped = (value: string): string => value.replace(/([$%])\1\{/g, "$1{");
+  if (node.type === "numeric_lit") return written;
+  if (node.type === "heredoc_template") return unescaped(written.split(/\r?\n/).slice(1, -1).join("\n"));
   if (node.type !== "string_lit") return undefined;
-  const json = node.text
+  const json = written
     .replaceAll("\t", "\\t")
     .replace(/\\(?:U([\da-fA-F]{8})|.)/g, (escape, code?: string) =>
       code ? String.fromCodePoint(Math.min(parseInt(code, 16), 0x10ffff)) : escape,
