@@ -51,8 +51,8 @@ function labelled(log: Log, label: string): Log {
     info: (text) => {
       log.info(text.replace(/^/gm, `[${label}] `));
     },
-    warn: (text) => {
-      log.warn(`${label}: ${text}`);
+    warn: (text, at) => {
+      log.warn(`${label}: ${text}`, at);
     },
   };
 }
