@@ -61,6 +61,10 @@ install_conda() {
   conda_prefix conda
 }
 
+install_bench() {
+  conda_prefix bench
+}
+
 install_old_terraform() {
   conda_prefix old-terraform
 }

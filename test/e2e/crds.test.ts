@@ -1,9 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { Agent, request } from "node:https";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { commitAll } from "../demo/team.ts";
-import { kubectl, manifest, newNamespace, things } from "./support/cluster.ts";
+import { createMany, kubectl, manifest, newNamespace, things } from "./support/cluster.ts";
 import { folderWith, must, root, ship, slipway } from "./support/programs.ts";
 
 const [string, integer] = [{ type: "string" }, { type: "integer" }];
@@ -45,23 +44,6 @@ test("a git ref and a path are baselines, and a deleted file counts", async () =
   });
   expect(await must("git", ["diff", "--cached", "--name-only"], { cwd })).toBe("");
 });
-
-/** kubectl would take half a minute for this many. */
-async function createMany(path, objects) {
-  const { clusters, users } = JSON.parse(await kubectl(["config", "view", "--raw", "--output=json"]));
-  const options = {
-    method: "POST",
-    agent: new Agent({ keepAlive: true, maxSockets: 8 }),
-    headers: { authorization: `Bearer ${users[0].user.token}`, "content-type": "application/json" },
-  };
-  const create = (object) =>
-    new Promise((resolve) =>
-      request(clusters[0].cluster.server + path, options, (response) => resolve(response.resume().statusCode)).end(
-        JSON.stringify(object),
-      ),
-    );
-  expect(new Set(await Promise.all(objects.map(create)))).toEqual(new Set([201]));
-}
 
 test("against the cluster, the live objects that would lose data or become invalid are counted and named, across pages", async () => {
   const [kind, namespace] = [things(), await newNamespace()];

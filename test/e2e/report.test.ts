@@ -63,7 +63,7 @@ test("one comment per environment is kept up to date, with findings, failures an
   expect(second.log).not.toMatch(/^::error/m);
 
   const page = await (await fetch(`${gitea.url}/${forge.name}/pulls/${pull.number}`)).text();
-  const rendered = page.slice(page.indexOf("Slipway · Pull request · staging")).split('class="raw-content')[0];
+  const rendered = page.slice(page.indexOf("Slipway · Pull request · staging")).split("Commit <a")[0];
   expect(rendered).toMatch(
     /<td>crd-check \(compatibility\)<\/td>[^]*failed[^]*<td>deploy<\/td>[^]*skipped[^]*set allow-crd to field-removed[^]*<td>relaxed<\/td>/,
   );
@@ -90,7 +90,7 @@ test("a read-only token gives a warning and the summary", async () => {
   expect(await report({ "github-token": await forge.token(["read:issue"]) })).toMatchObject({
     status: 0,
     outputs: { "comment-url": "" },
-    log: expect.stringMatching(/::warning::The comment was not written.*pull-requests: write/),
+    log: expect.stringMatching(/::warning ?::The comment was not written.*pull-requests: write/),
     summary: expect.stringContaining("Slipway · Pull request"),
   });
 });

@@ -59,7 +59,7 @@ export function compareSchemas(old: Schema, fresh: Schema, at: Segment[] = []): 
           here({
             rule: "field-removed",
             message: "no longer takes entries of any name.",
-            harm: isKept ? undefined : ({ ...lost, hits: unnamed } as Harm),
+            harm: isKept ? undefined : { ...lost, hits: unnamed },
           }),
         ];
       return [

@@ -7,10 +7,16 @@ function isNodeTooOld(): boolean {
   return true;
 }
 
+/** A connection that a library keeps open would hold the process until the server hangs up. Pipes are flushed first. */
+async function exit(status: number): Promise<never> {
+  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))));
+  process.exit(status);
+}
+
 export async function runAction(step: string): Promise<void> {
-  if (!isNodeTooOld()) process.exitCode = await (await import("./action.ts")).action(step);
+  if (!isNodeTooOld()) await exit(await (await import("./action.ts")).action(step));
 }
 
 export async function runCli(): Promise<void> {
-  if (!isNodeTooOld()) process.exitCode = await (await import("./cli.ts")).cli(process.argv.slice(2));
+  if (!isNodeTooOld()) await exit(await (await import("./cli.ts")).cli(process.argv.slice(2)));
 }

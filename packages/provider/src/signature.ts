@@ -20,6 +20,7 @@ export async function signerOf(
       const signature = await openpgp.readSignature({ binarySignature });
       const message = await openpgp.createMessage({ binary: data });
       const config = { allowInsecureVerificationWithReformattedKeys: true };
+      // eslint-disable-next-line @typescript-eslint/no-unsafe-class-instance-assignment -- it takes the overload for cleartext
       const [result] = (await openpgp.verify({ message, signature, verificationKeys: keys, date: null, config }))
         .signatures;
       await result?.verified;

@@ -206,6 +206,22 @@ describe.concurrent("rollouts", () => {
     expect((await namespace.container()).image).toBe(`${image}-absent`);
   });
 
+  test("new content under an old tag rolls out", async () => {
+    const [namespace, reference] = [await place(), `${registry}/tests/box:moving`];
+    for (const note of ["one", "two"]) {
+      await push(reference, note);
+      const objects = [
+        workload({
+          image: "controller:latest",
+          imagePullPolicy: "IfNotPresent",
+          command: shell("/bin/busybox cat /note; exec /pause").command,
+        }),
+      ];
+      expect(await namespace.deploy(objects, { "image-ref": reference })).toMatchObject({ status: 0 });
+      expect(await namespace.kubectl(["logs", "deployment/app"])).toBe(note);
+    }
+  });
+
   test("a StatefulSet's stuck pod is named after the rollback, and not deleted", async () => {
     const namespace = await place();
     await namespace.deploy([workload(healthy, { kind: "StatefulSet" })]);

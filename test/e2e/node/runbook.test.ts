@@ -22,7 +22,7 @@ test("a field that is added to the API and the provider reaches the cluster thro
 
   const first = await release("0.1.0");
   expect(first.log).toMatch(/Installed localhost:8443\/slipway\/sample v0\.1\.0 \(self-signed, key ID [\dA-F]{16}\)/);
-  expect(await read("function/hello", ".status.phase")).toBe("Ready");
+  expect(await read("functions.sample.slipway.test/hello", ".status.phase")).toBe("Ready");
   expect(await read("jobs.sample.slipway.test/extract-nightly", ".spec.timeoutSec")).toBe("120");
   const firstImage = await read("deployment/operator", ".spec.template.spec.containers[0].image");
   expect(firstImage).toMatch(/^127\.0\.0\.1:5000\/sample\/operator:0\.1\.0@sha256:[\da-f]{64}$/);
@@ -66,14 +66,14 @@ test("a field that is added to the API and the provider reaches the cluster thro
       { cwd: team.repository, env },
     );
   await apply("apply");
-  const before = await read("function/hello", ".status.deployedHash");
+  const before = await read("functions.sample.slipway.test/hello", ".status.deployedHash");
   edit(at("examples/function/hello.js"), "Hello", "Ahoy");
   const updated = await apply("apply");
   expect(updated.outputs.results).toMatchObject([{ example: "examples/function", add: 0, change: 1, remove: 0 }]);
   expect(updated.outputs.outputs).toEqual({ "examples/function": { phase: "Ready" } });
-  expect(await read("function/hello", ".status.deployedHash")).not.toBe(before);
+  expect(await read("functions.sample.slipway.test/hello", ".status.deployedHash")).not.toBe(before);
   await apply("destroy");
-  expect(await read("functions", ".items[*].metadata.name")).toBe("extract");
+  expect(await read("functions.sample.slipway.test", ".items[*].metadata.name")).toBe("extract");
 
   expect((await fetch(`${team.vars.SAMPLE_ENDPOINT}/v1/functions/extract`)).status).toBe(401);
 });

@@ -1,3 +1,4 @@
+import { Agent, request } from "node:https";
 import { stringify } from "yaml";
 import { folderWith, must, slipway, unique } from "./programs.ts";
 
@@ -66,4 +67,22 @@ export function things(group = `${unique("g")}.test`) {
     crd: (properties) => withVersions(version(properties)),
     instance: (name, spec) => ({ apiVersion: `${group}/v1`, kind: "Thing", metadata: { name }, spec }),
   };
+}
+
+/** kubectl would take half a minute for a few hundred. */
+export async function createMany(path, objects) {
+  const { clusters, users } = JSON.parse(await kubectl(["config", "view", "--raw", "--output=json"]));
+  const options = {
+    method: "POST",
+    agent: new Agent({ keepAlive: true, maxSockets: 8 }),
+    headers: { authorization: `Bearer ${users[0].user.token}`, "content-type": "application/json" },
+  };
+  const create = (object) =>
+    new Promise((resolve) =>
+      request(clusters[0].cluster.server + path, options, (response) => resolve(response.resume().statusCode)).end(
+        JSON.stringify(object),
+      ),
+    );
+  const refused = (await Promise.all(objects.map(create))).find((status) => status !== 201);
+  if (refused) throw new Error(`${path} answered ${refused}`);
 }

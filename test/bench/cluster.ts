@@ -1,0 +1,66 @@
+import { kubectl, manifest, newNamespace, things, workload } from "../e2e/support/cluster.ts";
+import { folderWith } from "../e2e/support/programs.ts";
+import { race, row, timed } from "./measure.ts";
+
+const pause = `${process.env.SANDBOX_MIRROR}/library/pause`;
+// The pause program serves nothing, so the probe asks the node's API server.
+const readinessProbe = { tcpSocket: { host: "10.200.0.1", port: 443 }, periodSeconds: 1 };
+
+async function deployer(script) {
+  const { name } = await newNamespace();
+  return async (round, tag = 1, status = 0) => {
+    const app = workload({ image: `${pause}:${tag}`, readinessProbe, env: [{ name: "ROUND", value: String(round) }] });
+    const seconds = await timed(script, { cwd: folderWith({ "app.yaml": manifest(app) }), env: { NS: name }, status });
+    // Stopping the old pod would otherwise be charged to whoever is next.
+    await kubectl(["wait", "pods", `--namespace=${name}`, "--selector=app=app", "--for=delete", "--timeout=2s"]).catch(
+      () => undefined,
+    );
+    return seconds;
+  };
+}
+
+const deployers = () =>
+  Promise.all([
+    deployer('slipway operator-deploy --manifests app.yaml --namespace "$NS"'),
+    deployer('kubectl apply -n "$NS" -f app.yaml; kubectl rollout status -n "$NS" deployment/app --timeout=180s'),
+  ]);
+
+export async function healthy() {
+  const [ours, theirs] = await deployers();
+  const times = await race({ ours, theirs });
+  return [row("Healthy deploy", times.ours, "kubectl", times.theirs, 1)];
+}
+
+export async function unpullable() {
+  const [ours, theirs] = await deployers();
+  for (const deploy of [ours, theirs]) await deploy(0);
+  const times = await race({ ours: (round) => ours(round, "absent", 1) }, { warmUp: false });
+  return [
+    row("Image that cannot be pulled, until rolled back", times.ours, "kubectl", [await theirs(1, "absent", 1)], 0.05),
+  ];
+}
+
+function largeCrd() {
+  const description = "Says what the field is for, at the length that generated documentation has. ".repeat(3);
+  const fields = (count, schema) =>
+    Object.fromEntries(Array.from({ length: count }, (_, index) => [`field${index}`, schema()]));
+  const object = (count, schema) => ({ type: "object", description, properties: fields(count, schema) });
+  return things().crd(fields(18, () => object(10, () => object(10, () => ({ type: "string", description })))));
+}
+
+export async function crds() {
+  let kilobytes;
+  const applying = (script) => async () => {
+    const files = Array.from({ length: 10 }, (_, index) => [`${index}.yaml`, manifest(largeCrd())]);
+    kilobytes = Math.round(files[0][1].length / 1e4) * 10;
+    const cwd = folderWith(Object.fromEntries(files));
+    const seconds = await timed(script, { cwd });
+    await timed("kubectl delete -f .; sleep 3", { cwd });
+    return seconds;
+  };
+  const times = await race({
+    ours: applying("slipway crd-apply --crds ."),
+    theirs: applying("kubectl apply --server-side -f .; kubectl wait --for condition=Established -f ."),
+  });
+  return [row(`Apply 10 CRDs of ${kilobytes} KB`, times.ours, "kubectl", times.theirs, 1.5)];
+}

@@ -1,0 +1,93 @@
+import { readdirSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { commitAll, copySample } from "../demo/team.ts";
+import { folderWith, must } from "../e2e/support/programs.ts";
+import { race, row, timed } from "./measure.ts";
+
+export const platforms = ["linux_amd64", "linux_arm64", "darwin_amd64", "darwin_arm64"];
+
+/** A gpg home with one key, and that key as Slipway takes it. */
+export async function signingKey() {
+  const env = { GNUPGHOME: folderWith() };
+  await must("gpg", ["--batch", "--passphrase=", "--quick-generate-key", "Bench", "rsa4096", "sign", "never"], { env });
+  return { ...env, SLIPWAY_GPG_PRIVATE_KEY: await must("gpg", ["--armor", "--export-secret-keys"], { env }) };
+}
+
+async function contenders() {
+  const cwd = await copySample("builds");
+  const config = {
+    version: 2,
+    project_name: "terraform-provider-sample",
+    snapshot: { version_template: "1.0.0" },
+    dist: "theirs",
+    builds: [
+      {
+        dir: "terraform/provider",
+        env: ["CGO_ENABLED=0"],
+        flags: ["-trimpath"],
+        ldflags: ["-s -w -X main.version={{ .Version }}"],
+        targets: platforms,
+        binary: "{{ .ProjectName }}_v{{ .Version }}",
+      },
+    ],
+    archives: [{ formats: ["zip"], name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}" }],
+    checksum: { name_template: "{{ .ProjectName }}_{{ .Version }}_SHA256SUMS" },
+    signs: [{ artifacts: "checksum" }],
+  };
+  await commitAll(folderWith({ ".goreleaser.yml": JSON.stringify(config) }, cwd), "Add goreleaser");
+  const env = {
+    ...(await signingKey()),
+    SLIPWAY_PLATFORMS: platforms.join(),
+    SLIPWAY_ARTIFACTS: "ours",
+    SLIPWAY_VERSION: "1.0.0",
+  };
+  const afresh = (script) => async (more) => {
+    const seconds = await timed(script, { cwd, env: { ...env, ...more } });
+    rmSync(join(cwd, "bare"), { recursive: true, force: true });
+    return seconds;
+  };
+  const bare = platforms.map(
+    (one) =>
+      `GOOS=${one.replace("_", " GOARCH=")} CGO_ENABLED=0 go -C terraform/provider build -trimpath -ldflags="-s -w" -o ../../bare/${one} &`,
+  );
+  return {
+    // A dry run checksums and signs, and uploads nothing.
+    ours: afresh("slipway provider-build; slipway provider-publish --dry-run"),
+    goreleaser: afresh("goreleaser release --snapshot --clean"),
+    bare: afresh(`${bare.join("\n")}\n${"wait -n\n".repeat(platforms.length)}`),
+    sizeOf: (folder) =>
+      readdirSync(join(cwd, folder)).reduce(
+        (sum, name) => sum + (name.endsWith(".zip") ? statSync(join(cwd, folder, name)).size : 0),
+        0,
+      ),
+  };
+}
+
+export async function warm() {
+  const { ours, goreleaser, bare, sizeOf } = await contenders();
+  const times = await race({ ours: () => ours(), goreleaser: () => goreleaser(), bare: () => bare() });
+  const [size, theirs] = [sizeOf("ours") / 1e6, sizeOf("theirs") / 1e6];
+  return [
+    row("Build and sign 4 platforms, warm cache", times.ours, "goreleaser", times.goreleaser, 0.5),
+    row("The same", times.ours, "bare `go build`", times.bare, 1.5),
+    [
+      "Size of the zips",
+      `${size.toFixed(1)} MB`,
+      `goreleaser: ${theirs.toFixed(1)} MB`,
+      (size / theirs).toFixed(2),
+      `1.05 ${size / theirs <= 1.05 ? "met" : "missed"}`,
+    ],
+  ];
+}
+
+export async function cold() {
+  const { ours, goreleaser } = await contenders();
+  const coldly = (contender) => async () => {
+    const GOCACHE = folderWith();
+    const seconds = await contender({ GOCACHE });
+    rmSync(GOCACHE, { recursive: true });
+    return seconds;
+  };
+  const times = await race({ ours: coldly(ours), goreleaser: coldly(goreleaser) }, { warmUp: false });
+  return [row("Build and sign 4 platforms, cold cache", times.ours, "goreleaser", times.goreleaser, 1)];
+}
