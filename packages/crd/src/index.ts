@@ -4,4 +4,5 @@ export * from "./check.ts";
 export * from "./controller-gen.ts";
 export * from "./drift.ts";
 export * from "./generate.ts";
+export * from "./read-baseline.ts";
 export * from "./read.ts";

@@ -9,7 +9,9 @@ function isNodeTooOld(): boolean {
 
 /** A connection that a library keeps open would hold the process until the server hangs up. Pipes are flushed first. */
 async function exit(status: number): Promise<never> {
-  await Promise.all([process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))));
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))),
+  );
   process.exit(status);
 }
 

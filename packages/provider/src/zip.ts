@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { createReadStream, createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
+import { setFlagsFromString } from "node:v8";
 import { causeOf, UsageError } from "@slipway/core";
 import yauzl from "yauzl";
 import yazl from "yazl";
@@ -41,6 +42,8 @@ export async function writeZip(binary: string, name: string, file: string): Prom
 }
 
 export async function digestsOf(file: string): Promise<Digests> {
+  // Streamed buffers are freed only when the young heap fills, and left to grow, that holds some 50 MB more of them.
+  setFlagsFromString("--semi-space-growth-factor=1");
   const [sha256, md5] = [createHash("sha256"), createHash("md5")];
   let size = 0;
   for await (const chunk of createReadStream(file) as AsyncIterable<Buffer>) {

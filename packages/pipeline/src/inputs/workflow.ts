@@ -1,6 +1,5 @@
 import { flag, list, matching, oneOf, optional, outputFolder, text, verbatim } from "@slipway/core";
 import { partNames } from "../parts.ts";
-import { parseWorkflowSteps } from "../report.ts";
 
 const unset = (): undefined => undefined;
 
@@ -51,7 +50,8 @@ export const githubToken = optional(
 export const steps = optional(
   text(
     { description: "`toJSON(steps)`, to show steps that were skipped, and others' steps that failed.", oneRun: true },
-    parseWorkflowSteps,
+    // Loaded late, as every step loads this file.
+    async (value) => (await import("../report.ts")).parseWorkflowSteps(value),
   ),
 );
 
