@@ -6,7 +6,7 @@ import { copySample } from "../demo/team.ts";
 import { manifest, workload } from "./support/cluster.ts";
 import { folderWith, must, root, ship, slipway } from "./support/programs.ts";
 
-const actions = "acme/slipway@v1";
+const actions = "OWNER/slipway@v1";
 const read = (...path) => readFileSync(join(...path), "utf8");
 
 test("in the usual layout it finds the settings, lists every secret that the workflows use, and overwrites nothing unasked", async () => {
@@ -24,7 +24,7 @@ test("in the usual layout it finds the settings, lists every secret that the wor
   const [pipeline, pull, release] = ["pipeline", "pr-deploy", "release"].map((name) =>
     read(cwd, `.github/workflows/${name}.yml`),
   );
-  expect(pipeline).toContain("uses: acme/slipway/actions/crd-apply@v1");
+  expect(pipeline).toContain("uses: OWNER/slipway/actions/crd-apply@v1");
   expect(pipeline + pull + release).not.toMatch(/\$\/|\$default/);
   expect(pull).not.toMatch(/GPG|S3CFG|PRODUCTION/);
   expect(parse(pull).jobs).toMatchObject({
@@ -57,7 +57,7 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
     "op/config/default/manager.yaml": manifest(workload({ name: "manager", image: "controller:latest" })),
   });
   await must("git", ["init", "--quiet", "--initial-branch=trunk"], { cwd });
-  const { outputs } = await ship("init", { actions: "https://git.test/acme/slipway@v1" }, { cwd: join(cwd, "op") });
+  const { outputs } = await ship("init", { actions: "https://git.test/OWNER/slipway@v1" }, { cwd: join(cwd, "op") });
   expect(parse(read(cwd, "op/slipway.yaml"))).toEqual({
     parts: ["crds", "operator"],
     generators: "rbac:roleName=manager-role webhook",
@@ -70,7 +70,7 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
     on: { pull_request: { branches: ["trunk"] } },
     env: { SLIPWAY_WORKING_DIRECTORY: "op" },
     jobs: {
-      changes: { steps: [{}, { uses: "https://git.test/acme/slipway/actions/changes@v1" }] },
+      changes: { steps: [{}, { uses: "https://git.test/OWNER/slipway/actions/changes@v1" }] },
       deploy: { uses: "./.gitea/workflows/pipeline.yml" },
     },
   });

@@ -31,6 +31,10 @@ test("CRLF, capitals, blank lines and comments change nothing", () => {
   });
 });
 
+test("a lone CR ends a line too", () => {
+  expect(settings("namespace: acme\rbucket: b\r")).toEqual({ namespace: "acme", bucket: "b" });
+});
+
 test.each(["", "# nothing yet\n", "---\n"])("%j holds no settings", (text) => {
   expect(settings(text)).toEqual({});
 });

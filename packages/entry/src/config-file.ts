@@ -11,7 +11,7 @@ export async function readConfigFile(file: string): Promise<Given> {
 export function parseConfig(content: string, file: string): Given {
   const lineCounter = new LineCounter();
   // The failsafe schema keeps `version: 1.10` and `tag: 0123` as they are written.
-  const document = parseDocument(content, {
+  const document = parseDocument(content.replace(/\r\n?/g, "\n"), {
     schema: "failsafe",
     customTags: ["null"],
     uniqueKeys: false,

@@ -14,7 +14,7 @@ test.each([
   expect(parseChallenge(header)).toEqual(challenge);
 });
 
-test("any quoted value comes back as it was", () => {
+test("any quoted value comes back as it was", async () => {
   const quote = (text) => `"${text.replace(/["\\]/g, "\\$&")}"`;
   const property = fc.property(fc.string({ minLength: 1 }), fc.string(), (realm, service) => {
     expect(parseChallenge(`Bearer realm=${quote(realm)},service=${quote(service)}`)).toEqual({
@@ -23,5 +23,5 @@ test("any quoted value comes back as it was", () => {
       service,
     });
   });
-  fc.assert(property, { seed: 5 });
+  await fc.assert(property, { seed: 5 });
 });

@@ -22,7 +22,7 @@ test("a release that Slipway did not build is a conflict", () => {
   expect(planPublish(wish, undefined, [foreign, { tag: "latest", digest: "theirs" }]).conflicts).toEqual([foreign]);
 });
 
-test("an accepted plan leaves every tag on an image from these inputs, and takes no release from others unasked", () => {
+test("an accepted plan leaves every tag on an image from these inputs, and takes no release from others unasked", async () => {
   const images = [
     {},
     { digest: "a", inputs: "ours" },
@@ -48,5 +48,5 @@ test("an accepted plan leaves every tag on an image from these inputs, and takes
       }
     },
   );
-  fc.assert(property, { seed: 5, numRuns: 500 });
+  await fc.assert(property, { seed: 5, numRuns: 500 });
 });

@@ -64,28 +64,32 @@ const trifles = {
     Object.assign(recipe, { cacheTo: ["type=gha"], buildxBuilder: "far" }),
 };
 
-test.each(Object.entries(changes))("the hash changes with %s", (_, change) =>
-  fc.assert(
-    fc.asyncProperty(files, buildArgs, async (contents, args) => {
-      expect(await hashOf(contents, args, change)).not.toBe(await hashOf(contents, args));
-    }),
-    settings,
-  ),
+test.each(Object.entries(changes))(
+  "the hash changes with %s",
+  (_, change) =>
+    await fc.assert(
+      fc.asyncProperty(files, buildArgs, async (contents, args) => {
+        expect(await hashOf(contents, args, change)).not.toBe(await hashOf(contents, args));
+      }),
+      settings,
+    ),
 );
 
-test.each(Object.entries(trifles))("the hash does not change with %s", (_, change) =>
-  fc.assert(
-    fc.asyncProperty(files, buildArgs, async (contents, args) => {
-      expect(await hashOf(contents, args, change)).toBe(await hashOf(contents, args));
-    }),
-    settings,
-  ),
+test.each(Object.entries(trifles))(
+  "the hash does not change with %s",
+  (_, change) =>
+    await fc.assert(
+      fc.asyncProperty(files, buildArgs, async (contents, args) => {
+        expect(await hashOf(contents, args, change)).toBe(await hashOf(contents, args));
+      }),
+      settings,
+    ),
 );
 
-test("text that moves from one input to the next changes the hash", () => {
+test("text that moves from one input to the next changes the hash", async () => {
   const hash = (target, value) =>
     hashInputs({ builder: "docker", target, platforms: [], buildArgs: { A: value } }, { files: [], instructions: "" });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string(), fc.string({ minLength: 1 }), fc.string(), (a, b, c) => hash(a + b, c) !== hash(a, b + c)),
     { seed: 5 },
   );

@@ -17,7 +17,7 @@ test("users' text stays text in a summary", () => {
 
 test("a problem cannot close its code fence", () => {
   expect(renderMarkdown({ ...record, problems: [{ message: "a\n```\n<b>" }] }, "/")).toContain(
-    "````text\na\n```\n<b>\n````",
+    "a\n\n````text\n```\n<b>\n````",
   );
 });
 

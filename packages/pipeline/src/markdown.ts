@@ -35,19 +35,16 @@ export function tableOf([headings = [], ...rows]: string[][] = [], limits: Pick<
   return [lines.join("\n"), ...more(rows.length, limits.rows)].join("\n\n");
 }
 
-/** Of a long problem, it is the evidence that is cut, so that the fix stays. */
+/** The cause is prose, so that it wraps. Of a long problem, it is the evidence that is cut, so that the fix stays. */
 export function problemsIn({ problems = [] }: StepRecord, folder: string, limits: Limits): string {
-  const cut = (text: string | undefined): string | undefined => text && shorten(text, limits.text);
-  const shown = problems
-    .slice(0, limits.problems)
-    .map((one) =>
-      fence(
-        describeProblem(
-          { ...one, message: cut(one.message) ?? "", evidence: cut(one.evidence), fix: cut(one.fix) },
-          folder,
-        ),
-      ),
-    );
+  const cut = (text = ""): string => shorten(text, limits.text);
+  const shown = problems.slice(0, limits.problems).flatMap((one) => {
+    const [cause = "", ...rest] = describeProblem(
+      { ...one, message: cut(one.message), evidence: cut(one.evidence), fix: cut(one.fix) },
+      folder,
+    ).split("\n");
+    return [escapeMarkdown(cause, limits.text), ...(rest.length > 0 ? [fence(rest.join("\n"))] : [])];
+  });
   return [...shown, ...more(problems.length, limits.problems)].join("\n\n");
 }
 

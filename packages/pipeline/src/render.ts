@@ -9,7 +9,9 @@ export function pathFrom(folder: string, file: string): string {
 
 export function describeProblem({ message, fix, file, line, evidence }: Problem, folder: string): string {
   const where = file === undefined ? "" : `${pathFrom(folder, file)}${line ? `:${line}` : ""}: `;
-  return [where + message, evidence?.replace(/^/gm, "  | "), fix?.replace(/^/gm, "  ")].filter(Boolean).join("\n");
+  return [where + message, evidence && evidence.replace(/^/gm, "  | "), fix && fix.replace(/^/gm, "  ")]
+    .filter(Boolean)
+    .join("\n");
 }
 
 export function alignColumns(rows: string[][]): string {

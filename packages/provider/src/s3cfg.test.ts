@@ -4,7 +4,7 @@ import { parseS3cfg } from "./s3cfg.ts";
 const read = (text, env = {}) =>
   parseS3cfg(
     { text: `[default]\naccess_key = id\nsecret_key = s\n${text}` },
-    { env, directory: "/work", conceal: () => undefined },
+    { env, directory: "/project", conceal: () => undefined },
   );
 
 test.each([
@@ -21,13 +21,13 @@ test.each([
 test.each([
   ["", { endpoint: undefined, pathStyle: undefined }],
   ["host_base = s3.amazonaws.com\nbucket_location = US", { endpoint: undefined, region: "us-east-1" }],
-  ["HOST_BASE = ceph.test:7480\nuse_https = False", { endpoint: "http://ceph.test:7480", pathStyle: true }],
+  ["HOST_BASE = ceph.test:7480\ruse_https = False", { endpoint: "http://ceph.test:7480", pathStyle: true }],
   ["host_base = ceph.test\nhost_bucket = %(bucket)s.ceph.test", { endpoint: "https://ceph.test", pathStyle: false }],
   [
     "host_base = ceph.test\nhost_bucket = %(bucket)s.s3.amazonaws.com",
     { endpoint: "https://ceph.test", pathStyle: true },
   ],
-  ["ca_certs_file = ca.pem\naccess_token = t", { caFile: "/work/ca.pem", credentials: { sessionToken: "t" } }],
+  ["ca_certs_file = ca.pem\naccess_token = t", { caFile: "/project/ca.pem", credentials: { sessionToken: "t" } }],
   ["[other]\naccess_key = theirs", { credentials: { accessKeyId: "id" } }],
 ])("%j", (text, settings) => {
   expect(read(text)).toMatchObject(settings);

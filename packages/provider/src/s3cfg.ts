@@ -15,7 +15,7 @@ export function parseS3cfg(
 ): StoreSettings {
   const values = new Map<string, string>();
   let section = "default";
-  for (const line of text.split(/\r?\n/)) {
+  for (const line of text.split(/[\r\n]+/)) {
     section = /^\s*\[(.+)\]\s*$/.exec(line)?.[1]?.toLowerCase() ?? section;
     const [, key, value = ""] = /^\s*(\w+)\s*=(.*)$/.exec(line) ?? [];
     if (key && section === "default") values.set(key.toLowerCase(), value.trim().replace(/^"(.*)"$/, "$1"));

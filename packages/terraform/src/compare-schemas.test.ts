@@ -54,7 +54,7 @@ test("resources, data sources, functions and the provider's own settings are all
   ]);
 });
 
-test("a schema equals itself, and what one direction adds the other removes", () => {
+test("a schema equals itself, and what one direction adds the other removes", async () => {
   const attributes = fc.dictionary(
     fc.constantFrom("a", "b", "constructor"),
     fc.constantFrom(optional, required, computed, nested({ c: optional })),
@@ -63,7 +63,7 @@ test("a schema equals itself, and what one direction adds the other removes", ()
     compareSchemas(a, b)
       .filter((one) => rule.test(one.rule))
       .map(({ path }) => path);
-  fc.assert(
+  await fc.assert(
     fc.property(attributes, attributes, (first, second) => {
       const [a, b] = [resource({ attributes: first }), resource({ attributes: second })];
       expect(compareSchemas(a, structuredClone(a))).toEqual([]);

@@ -45,9 +45,9 @@ test("a lock file's constraints are spelt out, in order, and once", () => {
   );
 });
 
-test("what is raised takes the version, and is not raised again", () => {
+test("what is raised takes the version, and is not raised again", async () => {
   const numbers = (minLength) => fc.array(fc.nat(12), { minLength, maxLength: 3 }).map((all) => all.join("."));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom("", "= ", ">=", "~> "), numbers(1), numbers(3), (operator, bound, version) => {
       const { raised } = raise(operator + bound, version);
       fc.pre(raised !== undefined);
