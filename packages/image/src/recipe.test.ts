@@ -64,26 +64,22 @@ const trifles = {
     Object.assign(recipe, { cacheTo: ["type=gha"], buildxBuilder: "far" }),
 };
 
-test.each(Object.entries(changes))(
-  "the hash changes with %s",
-  (_, change) =>
-    await fc.assert(
-      fc.asyncProperty(files, buildArgs, async (contents, args) => {
-        expect(await hashOf(contents, args, change)).not.toBe(await hashOf(contents, args));
-      }),
-      settings,
-    ),
+test.each(Object.entries(changes))("the hash changes with %s", (_, change) =>
+  fc.assert(
+    fc.asyncProperty(files, buildArgs, async (contents, args) => {
+      expect(await hashOf(contents, args, change)).not.toBe(await hashOf(contents, args));
+    }),
+    settings,
+  ),
 );
 
-test.each(Object.entries(trifles))(
-  "the hash does not change with %s",
-  (_, change) =>
-    await fc.assert(
-      fc.asyncProperty(files, buildArgs, async (contents, args) => {
-        expect(await hashOf(contents, args, change)).toBe(await hashOf(contents, args));
-      }),
-      settings,
-    ),
+test.each(Object.entries(trifles))("the hash does not change with %s", (_, change) =>
+  fc.assert(
+    fc.asyncProperty(files, buildArgs, async (contents, args) => {
+      expect(await hashOf(contents, args, change)).toBe(await hashOf(contents, args));
+    }),
+    settings,
+  ),
 );
 
 test("text that moves from one input to the next changes the hash", async () => {
