@@ -23,7 +23,9 @@ seconds,summary}=record;return`${[`### ${icons[status]} ${step} (${seconds.toFix
 `}const more=(total,shown)=>total>shown?[`${total-shown} more are in the log.`]:[];function tableOf([headings=[],...rows]=[],limits){if(rows.length===0)return"";const row=cells=>`| ${cells.map(cell=>escapeMarkdown(cell,limits.cell)).join(" | ")} |`;return[[row(headings),`|${" --- |".repeat(headings.length)}`,...rows.slice(0,limits.rows).map(row)].join(`
 `),...more(rows.length,limits.rows)].join(`
 
-`)}function problemsIn({problems=[]},folder,limits){const cut=text=>text&&shorten(text,limits.text);return[...problems.slice(0,limits.problems).map(one=>fence((0,_render_js__WEBPACK_IMPORTED_MODULE_0__.BJ)({...one,message:cut(one.message)??"",evidence:cut(one.evidence),fix:cut(one.fix)},folder))),...more(problems.length,limits.problems)].join(`
+`)}function problemsIn({problems=[]},folder,limits){const cut=(text="")=>shorten(text,limits.text);return[...problems.slice(0,limits.problems).flatMap(one=>{const[cause="",...rest]=(0,_render_js__WEBPACK_IMPORTED_MODULE_0__.BJ)({...one,message:cut(one.message),evidence:cut(one.evidence),fix:cut(one.fix)},folder).split(`
+`);return[escapeMarkdown(cause,limits.text),...rest.length>0?[fence(rest.join(`
+`))]:[]]}),...more(problems.length,limits.problems)].join(`
 
 `)}const shorten=(text,length)=>text.length>length?`${text.slice(0,length).toWellFormed()}\u2026`:text;function escapeMarkdown(text,length){return shorten((0,_slipway_core__WEBPACK_IMPORTED_MODULE_1__.t)(text),length).replace(/\s+/g," ").trim().replace(/(?<![a-z\d])@|#|:(?=\/\/|\w+:)|\bwww(?=\.)/gi,"$&\u200B").replace(/^[-+=]|[\\`*_[\]<>&|~#$!]/g,character=>`&#${character.charCodeAt(0)};`)}function fence(text){
 const safe=(0,_slipway_core__WEBPACK_IMPORTED_MODULE_1__.t)(text),ticks="`".repeat(Math.max(2,...(safe.match(/`+/g)??[]).map(run=>run.length))+1);return`${ticks}text
