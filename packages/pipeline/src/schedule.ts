@@ -26,6 +26,7 @@ export async function runStages(context: Context, stages: Stage[]): Promise<Step
 
     const log = labelled(context.log, id === step ? step : `${step}:${id}`);
     running.set(stage, Date.now());
+    redraw();
     const record = await recordOf(context, { step, id }, () => runStage(context, stage, log, earlier));
     running.delete(stage);
     hasFailed ||= record.status !== "done";

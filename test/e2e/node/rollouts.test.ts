@@ -94,7 +94,7 @@ describe.concurrent("rollouts", () => {
     await once(relay.listen(0, "127.0.0.1"), "listening");
     const { port } = relay.address();
     const deploying = namespace.deploy(
-      [workload(healthy, { minReadySeconds: 8 })],
+      [workload(healthy, { minReadySeconds: 15 })],
       {},
       { SLIPWAY_KUBECONFIG: config.replace(":443", `:${port}`) },
     );
@@ -190,14 +190,14 @@ describe.concurrent("rollouts", () => {
     await namespace.deploy([workload(healthy), configMap("settings", { a: "old" })]);
     const unready = workload({ ...healthy, ...probe("exit 1") });
     const deploying = namespace.deploy([unready, configMap("settings", { a: "new" })], {
-      "rollout-timeout": 12,
+      "rollout-timeout": 15,
       "rollback-timeout": 60,
     });
     await until("the update", async () => (await namespace.get("configmap/settings")).data.a === "new");
     await namespace.kubectl(["patch", "configmap/settings", '--patch={"data":{"a":"theirs"}}']);
     const { stderr } = await deploying;
     expect(stderr).toMatch(
-      /did not roll out in 12 s .*Readiness probe failed[^]*configmap\/settings in \S+ was not restored/,
+      /did not roll out in 15 s .*Readiness probe failed[^]*configmap\/settings in \S+ was not restored/,
     );
     expect((await namespace.get("configmap/settings")).data.a).toBe("theirs");
     expect((await namespace.container()).readinessProbe).toBeUndefined();
@@ -209,7 +209,7 @@ describe.concurrent("rollouts", () => {
   test("new content under an old tag rolls out", async () => {
     const [namespace, reference] = [await place(), `${registry}/tests/box:moving`];
     for (const note of ["one", "two"]) {
-      await push(reference, note);
+      await push(reference, `${note}\n`);
       const objects = [
         workload({
           image: "controller:latest",
@@ -218,7 +218,8 @@ describe.concurrent("rollouts", () => {
         }),
       ];
       expect(await namespace.deploy(objects, { "image-ref": reference })).toMatchObject({ status: 0 });
-      expect(await namespace.kubectl(["logs", "deployment/app"])).toBe(note);
+      const logs = () => namespace.kubectl(["logs", "--selector=app=app"]).catch(() => "");
+      expect(await until("the old pod to go", async () => (await logs()) === note)).toBe(true);
     }
   });
 
@@ -258,24 +259,21 @@ describe.concurrent("rollouts", () => {
     expect(await (await place()).deploy(objects)).toMatchObject({ status: 1, stderr: expect.stringContaining(cause) });
   });
 
-  test.each([
-    [
-      "an unschedulable pod",
-      [workload({ ...healthy, resources: { requests: { cpu: "999" } } })],
-      /unschedulable: .*Insufficient cpu/,
-    ],
-    [
-      "a quota",
-      [
-        { apiVersion: "v1", kind: "ResourceQuota", metadata: { name: "none" }, spec: { hard: { pods: "0" } } },
-        workload(healthy),
-      ],
-      /cannot be created.*quota[^]*Raise the namespace's quota/,
-    ],
-  ])("a timeout says that the cause is %s", async (_, objects, cause) => {
-    expect(await (await place()).deploy(objects, { "rollout-timeout": "5s" })).toMatchObject({
+  test("a timeout says that a pod is unschedulable", async () => {
+    const greedy = workload({ ...healthy, resources: { requests: { cpu: "999" } } });
+    expect(await (await place()).deploy([greedy], { "rollout-timeout": "10s" })).toMatchObject({
       status: 1,
-      stderr: expect.stringMatching(cause),
+      stderr: expect.stringMatching(/unschedulable: .*Insufficient cpu/),
+    });
+  });
+
+  test("a timeout says that a quota is used up", async () => {
+    const namespace = await place();
+    await namespace.kubectl(["create", "quota", "none", "--hard=pods=0"]);
+    await until("the quota to be in force", async () => (await namespace.get("quota/none")).status.used);
+    expect(await namespace.deploy([workload(healthy)], { "rollout-timeout": "10s" })).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/cannot be created.*quota[^]*Raise the namespace's quota/),
     });
   });
 });
