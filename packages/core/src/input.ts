@@ -27,8 +27,8 @@ export interface Input<T> {
   oneRun?: boolean;
 }
 
-/** A literal, or one that depends on the place, with the words that document it. */
-export type Default = string | { says: string; find(place: Place): string | undefined };
+/** A literal, or one that depends on the place, with the words that document it. Without `find`, the step works it out. */
+export type Default = string | { says: string; find?(place: Place): string | undefined };
 
 type Traits = Pick<Input<unknown>, "description" | "default" | "secret" | "oneRun">;
 type Parser<T> = Input<T>["parse"];
@@ -118,10 +118,6 @@ export function httpUrl(value: string): string {
   if (url?.password) throw new UsageError("The URL must not hold a password.");
   if (url && /^https?:$/.test(url.protocol)) return url.href.replace(/\/$/, "");
   throw new UsageError(`${quoted(value)} is not a URL that starts with https:// or http://.`);
-}
-
-export function anyPath(value: string, { directory }: Pick<Place, "directory">): string {
-  return resolvePath(directory, value);
 }
 
 export function existing(kind: "file" | "folder"): (value: string, place: Pick<Place, "directory">) => string {

@@ -33,7 +33,7 @@ export async function resolveInput<T>(
   place: Place,
 ): Promise<T | undefined> {
   const setting = lookUp(name, sources);
-  const text = setting?.text ?? (typeof input.default === "object" ? input.default.find(place) : input.default);
+  const text = setting?.text ?? (typeof input.default === "object" ? input.default.find?.(place) : input.default);
   if (text === undefined) {
     if (input.optional) return undefined;
     throw new UsageError(missing(name, input));

@@ -50,10 +50,7 @@ export async function rollBack(
   }
   if (undone.length === 0) return outcome;
 
-  const stuck = (await Promise.all(undone.map((change) => stuckPods(cluster, change)))).map((pods, index) => ({
-    pods,
-    change: undone[index] as Change,
-  }));
+  const stuck = await Promise.all(undone.map(async (change) => ({ change, pods: await stuckPods(cluster, change) })));
   for (const { pods, change } of stuck.filter((one) => one.pods.length > 0)) {
     const { object } = change.target;
     outcome.problems.push({

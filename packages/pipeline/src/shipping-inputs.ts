@@ -27,7 +27,6 @@ const own = {
     ...terraform.mode,
     default: {
       says: "on the fresh build `test` in `staging` and otherwise `plan`, and from the registry `apply`",
-      find: () => undefined,
     },
   }),
   image: optional(image.image),

@@ -15,7 +15,7 @@ export const kubeconfig = optional(
   text(
     {
       description: "The kubeconfig: its path, its content, or its content in base64.",
-      default: { says: "`KUBECONFIG`, or `~/.kube/config`", find: () => undefined },
+      default: { says: "`KUBECONFIG`, or `~/.kube/config`" },
       secret: "content",
     },
     pathOrContent,
@@ -71,8 +71,5 @@ export const rollback = flag({
 });
 
 export const rollbackTimeout = optional(
-  text(
-    { description: "How long the rollback may take.", default: { says: "`rollout-timeout`", find: () => undefined } },
-    duration,
-  ),
+  text({ description: "How long the rollback may take.", default: { says: "`rollout-timeout`" } }, duration),
 );

@@ -33,7 +33,6 @@ export const controllerGen = optional(
       description: "The controller-gen to run: a program, or a version such as `v0.21.0`.",
       default: {
         says: "the project's own, from `go.mod`, `bin/`, the Makefile, the existing CRDs or `PATH`",
-        find: () => undefined,
       },
     },
     verbatim,

@@ -43,7 +43,7 @@ export const tag = optional(
   list(
     {
       description: "The image's tags. The first is the one in `image-ref`.",
-      default: { says: "the commit's first 12 digits", find: () => undefined },
+      default: { says: "the commit's first 12 digits" },
     },
     parseTag,
   ),
@@ -75,7 +75,7 @@ export const koPackage = optional(
   text(
     {
       description: "The Go package that ko builds, as `go build` takes it in the context.",
-      default: { says: "`./cmd` if it has a `main.go`, or `.`", find: () => undefined },
+      default: { says: "`./cmd` if it has a `main.go`, or `.`" },
     },
     matching(/^(?!-|.*\.\.\.)\S+$/, "one Go package, such as ./cmd/operator"),
   ),
@@ -84,10 +84,7 @@ export const koPackage = optional(
 export const context = text({ description: "The build context.", default: "." }, existing("folder"));
 
 export const dockerfile = optional(
-  text(
-    { description: "The Dockerfile.", default: { says: "`Dockerfile` in the context", find: () => undefined } },
-    existing("file"),
-  ),
+  text({ description: "The Dockerfile.", default: { says: "`Dockerfile` in the context" } }, existing("file")),
 );
 
 export const imagePlatforms = list(
@@ -171,7 +168,7 @@ export const replaceImage = optional(
   text(
     {
       description: "The repository in the manifests that `image-ref` takes the place of.",
-      default: { says: "that of `image-ref`, `image`, and kubebuilder's `controller`", find: () => undefined },
+      default: { says: "that of `image-ref`, `image`, and kubebuilder's `controller`" },
     },
     (value) => parseReference(value).repository,
   ),

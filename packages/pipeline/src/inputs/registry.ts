@@ -32,7 +32,7 @@ export const s3Endpoint = optional(
   text(
     {
       description: "The store's URL.",
-      default: { says: "that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS", find: () => undefined },
+      default: { says: "that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS" },
     },
     httpUrl,
   ),

@@ -73,7 +73,7 @@ export const workspace = optional(
   text(
     {
       description: "The Terraform workspace. `apply` creates it if it is missing.",
-      default: { says: "`TF_WORKSPACE`, or the one that is selected in the folder", find: () => undefined },
+      default: { says: "`TF_WORKSPACE`, or the one that is selected in the folder" },
     },
     matching(/^(?!\.+$)\w[\w.~+=@-]*$/, "a workspace's name"),
   ),
@@ -92,7 +92,7 @@ export const baselineVersion = optional(
   text(
     {
       description: "The published version to compare the fresh build with.",
-      default: { says: "the last release up to the build's version", find: () => undefined },
+      default: { says: "the last release up to the build's version" },
     },
     parseVersion,
   ),

@@ -1,15 +1,12 @@
 import { flag, list, matching, oneOf, optional, outputFolder, text, verbatim } from "@slipway/core";
 import { partNames } from "../parts.ts";
 
-const unset = (): undefined => undefined;
-
 export const base = optional(
   text(
     {
       description: "The git ref to compare with.",
       default: {
         says: "the pull request's base, the commit before the push, or in a terminal `origin/HEAD`",
-        find: unset,
       },
     },
     verbatim,
@@ -20,7 +17,7 @@ export const head = optional(
   text(
     {
       description: "The git ref with the changes.",
-      default: { says: "the pull request's head, or the working tree", find: unset },
+      default: { says: "the pull request's head, or the working tree" },
     },
     verbatim,
   ),
@@ -81,7 +78,6 @@ export const workflowsDirectory = optional(
       description: "The folder for the workflows.",
       default: {
         says: "the repository's `.forgejo/workflows` or `.gitea/workflows` if it has one, or else `.github/workflows`",
-        find: unset,
       },
     },
     outputFolder,
