@@ -7,6 +7,7 @@ export * from "./go.ts";
 export * from "./input.ts";
 export * from "./json.ts";
 export * from "./log.ts";
+export * from "./memo.ts";
 export * from "./prepare.ts";
 export * from "./process.ts";
 export * from "./retry.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ask, CommandFailure, type Context, findTool, gather, run, UsageError } from "@slipway/core";
+import { ask, CommandFailure, type Context, findTool, gather, memo, run, UsageError } from "@slipway/core";
 import { importDockerArchive, unpack } from "./docker-archive.ts";
 import { withPrivateConfig } from "./docker-config.ts";
 import {
@@ -26,8 +26,11 @@ interface Buildx {
   dockerfile: Dockerfile;
 }
 
+const instances = memo<Instance & { program: string }>();
+
 export async function findBuildx(context: Context, given: Recipe): Promise<Builder> {
-  const [reading, inspecting] = [findDockerfile(given), findInstance(context, given.buildxBuilder)];
+  const reading = findDockerfile(given);
+  const inspecting = instances(given.buildxBuilder ?? "", () => findInstance(context, given.buildxBuilder));
   await gather<unknown>([reading, inspecting]);
   const [dockerfile, { program, driver, platform }] = [await reading, await inspecting];
   const usual = context.env.DOCKER_DEFAULT_PLATFORM || (platform ?? nativePlatform);

@@ -1,4 +1,4 @@
-import { causeOf, type Context, listed, UsageError } from "@slipway/core";
+import { causeOf, type Context, listed, memo, UsageError } from "@slipway/core";
 import { type Key, loadOpenpgp, type PrivateKey, type Subkey } from "./openpgp.ts";
 
 export interface SigningKey {
@@ -31,8 +31,14 @@ export function armoredBlocks(text: string): string[] {
   return lines.join("\n").match(/-----BEGIN PGP [A-Z ]+-----[^]*?-----END PGP [A-Z ]+-----/g) ?? [];
 }
 
+const unlocked = memo<SigningKey>();
+
+export function unlockKey(context: Pick<Context, "log" | "conceal">, choice: KeyChoice): Promise<SigningKey> {
+  return unlocked(JSON.stringify(choice), () => unlock(context, choice));
+}
+
 /** Signs once, as an expired key or a stub fails no earlier than that. */
-export async function unlockKey(context: Pick<Context, "log" | "conceal">, choice: KeyChoice): Promise<SigningKey> {
+async function unlock(context: Pick<Context, "log" | "conceal">, choice: KeyChoice): Promise<SigningKey> {
   const openpgp = await loadOpenpgp();
   const blocks = armoredBlocks(choice.armored);
   for (const block of blocks.filter((one) => one.includes("PRIVATE"))) context.conceal(block);

@@ -8,6 +8,7 @@ import {
   findTool,
   jsonOf,
   kindOfPath,
+  memo,
   run,
   UsageError,
 } from "@slipway/core";
@@ -29,6 +30,7 @@ export interface Tool {
 }
 
 const quiet = { TF_IN_AUTOMATION: "1", TF_INPUT: "0", CHECKPOINT_DISABLE: "1" };
+const versions = memo<string>();
 
 export async function findTerraform(context: Context, name: string, env: Environment): Promise<Tool> {
   const fix =
@@ -37,7 +39,10 @@ export async function findTerraform(context: Context, name: string, env: Environ
   // The setup actions' wrapper turns exit code 2 into 0, copies all output into step outputs, and forwards no signals.
   const unwrapped = found.replace(/(\.exe)?$/i, "-bin$1");
   const program = kindOfPath(unwrapped) ? unwrapped : found;
-  const answer = await ask(context, { program, args: ["version"], env: { ...quiet, TF_CLI_ARGS: undefined } });
+  // A version manager's shim chooses by the folder.
+  const answer = await versions(JSON.stringify([program, context.directory]), () =>
+    ask(context, { program, args: ["version"], env: { ...quiet, TF_CLI_ARGS: undefined } }),
+  );
   const [, title, version, platform] = /^((?:Terraform|OpenTofu) v(\d+\.\d+\.\d+)\S*)\r?\non (\w+)/m.exec(answer) ?? [];
   if (!title || !version || !platform)
     throw new UsageError({ message: `terraform: ${program} is neither Terraform nor OpenTofu.`, fix });

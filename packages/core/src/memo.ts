@@ -1,0 +1,19 @@
+export type Memo<T> = (key: string, work: () => Promise<T>) => Promise<T>;
+
+/**
+ * Lets the steps of a pipeline share what each would work out alike. It lasts as long as the process, so the key must
+ * hold all that the result depends on. A failure is not kept.
+ */
+export function memo<T>(): Memo<T> {
+  const results = new Map<string, Promise<T>>();
+  return (key, work) => {
+    const result =
+      results.get(key) ??
+      work().catch((error: unknown) => {
+        results.delete(key);
+        throw error;
+      });
+    results.set(key, result);
+    return result;
+  };
+}
