@@ -185,6 +185,7 @@ patchedDependencies:
   '@actions/core': 3c0ffc3e10b2a196f210c7b8b6e2e2bfed7594b89cc6ca215aea7de65e245a7e
   '@kubernetes/client-node': e21f003206e58c910a4a53ec3967346b1a4f7945fb24d1afe64188eb4c475df9
   js-yaml@5.6.1: 9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070
+  yazl: 012dfe5d237e55cf29a49cc99322d1101853dbf83f3a450896bf0ad24fbb4b2f
 
 importers:
 
@@ -388,7 +389,7 @@ importers:
         version: 3.4.0
       yazl:
         specifier: ^3.3.1
-        version: 3.3.1
+        version: 3.3.1(patch_hash=012dfe5d237e55cf29a49cc99322d1101853dbf83f3a450896bf0ad24fbb4b2f)
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -3286,7 +3287,7 @@ snapshots:
     dependencies:
       pend: 1.2.0
 
-  yazl@3.3.1:
+  yazl@3.3.1(patch_hash=012dfe5d237e55cf29a49cc99322d1101853dbf83f3a450896bf0ad24fbb4b2f):
     dependencies:
       buffer-crc32: 1.0.0
 

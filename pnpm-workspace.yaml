@@ -7,6 +7,8 @@ patchedDependencies:
   "@kubernetes/client-node": patches/@kubernetes__client-node.patch
   # kubectl reads brackets and quotes whose later lines are not indented, and real manifests have them.
   js-yaml@5.6.1: patches/js-yaml@5.6.1.patch
+  # Its CRC is JavaScript and its chunks are small, which adds a quarter to the time of zipping. The bytes stay the same.
+  yazl: patches/yazl.patch
 updateNotifier: false
 allowBuilds:
   # Only its WebAssembly build is used.

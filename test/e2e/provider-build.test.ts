@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { entriesOf } from "../../packages/provider/src/zip.ts";
+import { digest, entriesOf } from "../../packages/provider/src/unzip.ts";
 import { commitAll } from "../demo/team.ts";
 import { folderWith, must, ship, slipway } from "./support/programs.ts";
 import { newRegistry } from "./support/registry.ts";
@@ -25,7 +25,7 @@ test("by default it builds five platforms, each with one executable at the top o
   expect(outputs).toEqual({ artifacts: join(cwd, "out"), version: "1.2.3" });
   const platforms = ["darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64", "windows_amd64"];
   expect(zips(outputs.artifacts)).toEqual(platforms.map((platform) => `terraform-provider-demo_1.2.3_${platform}.zip`));
-  const entries = (platform) => entriesOf(join(cwd, `out/terraform-provider-demo_1.2.3_${platform}.zip`));
+  const entries = (platform) => digest(join(cwd, `out/terraform-provider-demo_1.2.3_${platform}.zip`)).then(entriesOf);
   expect(await entries("linux_arm64")).toMatchObject([{ name: "terraform-provider-demo_v1.2.3", mode: 0o100755 }]);
   expect(await entries("windows_amd64")).toMatchObject([{ name: "terraform-provider-demo_v1.2.3.exe" }]);
 });

@@ -1,9 +1,8 @@
-import { createReadStream } from "node:fs";
 import { Agent } from "node:https";
 import type { S3Client } from "@aws-sdk/client-s3";
 import { causeOf, type Context, Failure, readText, retry, UsageError } from "@slipway/core";
 import type { StoreSettings } from "./s3cfg.ts";
-import type { Digests } from "./zip.ts";
+import { chunksOf, type Digested } from "./unzip.ts";
 
 type Sdk = typeof import("./s3.ts");
 
@@ -14,7 +13,7 @@ export interface Stored {
 
 export interface Upload {
   key: string;
-  body: string | Uint8Array | (Digests & { file: string });
+  body: string | Uint8Array | Digested;
   contentType: string;
   cacheControl: string;
 }
@@ -115,7 +114,7 @@ export class Bucket {
   put({ key, body, contentType, cacheControl }: Upload, condition?: Condition): Promise<boolean> {
     return this.#request(`write ${key}`, async (options) => {
       const isFile = typeof body === "object" && "file" in body;
-      const stream = isFile ? createReadStream(body.file) : undefined;
+      const stream = isFile ? chunksOf(body.file) : undefined;
       const content = isFile ? { Body: stream, ContentLength: body.size, ContentMD5: body.md5 } : { Body: body };
       try {
         await this.#client.send(

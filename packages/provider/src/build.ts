@@ -1,11 +1,21 @@
 import { copyFile, mkdir, readdir, readFile, rename, rm, stat, writeFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
-import { ask, CommandFailure, type Context, gather, liftGoErrors, run, UsageError } from "@slipway/core";
+import {
+  ask,
+  CommandFailure,
+  type Context,
+  type Environment,
+  gather,
+  liftGoErrors,
+  run,
+  UsageError,
+} from "@slipway/core";
 import pLimit from "p-limit";
+import { capacityFor } from "./capacity.ts";
 import { type Address, fileNames, formatPlatform, parsePlatform, type Platform, programName } from "./names.ts";
 import { formatManifest } from "./protocols.ts";
-import { writeZip } from "./zip.ts";
+import { isZipOf, writeZip } from "./zip.ts";
 
 export interface Build {
   go: string;
@@ -17,13 +27,6 @@ export interface Build {
 }
 
 export const defaultPlatforms = ["linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"];
-
-/** Compiling and linking a provider with a cloud SDK takes about this much. */
-const memoryPerBuild = 2 * 2 ** 30;
-
-export function buildsAtOnce(cores: number, freeMemory: number): number {
-  return Math.max(1, Math.min(cores, Math.floor(freeMemory / memoryPerBuild)));
-}
 
 /** No path, commit or build id gets into the binary, so the same source gives the same bytes. */
 export function goBuildArguments(
@@ -77,7 +80,12 @@ export async function hostPlatform(context: Context, go: string): Promise<Platfo
 }
 
 /** Compiles into scratch, and returns the binary's path. */
-export async function compile(context: Context, build: Build, platform: Platform): Promise<string> {
+export async function compile(
+  context: Context,
+  build: Build,
+  platform: Platform,
+  collector: Environment = {},
+): Promise<string> {
   const binary = join(
     context.scratch,
     formatPlatform(platform, "_"),
@@ -85,9 +93,8 @@ export async function compile(context: Context, build: Build, platform: Platform
   );
   context.log.info(`Compiling for ${formatPlatform(platform)}`);
   const { go: program, directory } = build;
-  await run(context, { program, args: goBuildArguments(build, binary), directory, env: targeting(platform) }).catch(
-    liftGoErrors(directory),
-  );
+  const env = { ...collector, ...targeting(platform) };
+  await run(context, { program, args: goBuildArguments(build, binary), directory, env }).catch(liftGoErrors(directory));
   return binary;
 }
 
@@ -107,7 +114,9 @@ export async function buildZips(
   folder: string,
 ): Promise<Built[]> {
   const names = fileNames(build.address, build.version);
-  const limit = pLimit(buildsAtOnce(availableParallelism(), process.availableMemory()));
+  const machine = { cores: availableParallelism(), freeMemory: process.availableMemory(), env: context.env };
+  const { buildsAtOnce, collector } = capacityFor(platforms.length, machine);
+  const limit = pLimit(buildsAtOnce);
   let failure: Promise<never> | undefined;
   const built = await gather(
     platforms.map(async (platform) => {
@@ -115,10 +124,13 @@ export async function buildZips(
       const binary = await limit(
         () =>
           failure ??
-          compile(context, build, platform).catch((error: unknown) => (failure ??= Promise.reject(error as Error))),
+          compile(context, build, platform, collector).catch(
+            (error: unknown) => (failure ??= Promise.reject(error as Error)),
+          ),
       );
-      const zip = join(context.scratch, names.zip(platform));
-      await writeZip(binary, names.binary(platform), zip);
+      const [zip, standing] = [join(context.scratch, names.zip(platform)), join(folder, names.zip(platform))];
+      if (await isZipOf(binary, names.binary(platform), standing)) await copyFile(standing, zip);
+      else await writeZip(binary, names.binary(platform), zip);
       return { platform, binary, zip, size: (await stat(zip)).size };
     }),
   );

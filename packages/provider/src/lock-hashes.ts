@@ -12,7 +12,7 @@ import { formatManifest } from "./protocols.ts";
 import type { RegistryClient } from "./registry-client.ts";
 import type { Release } from "./release.ts";
 import { signerOf } from "./signature.ts";
-import { digestsOf, entriesOf, hashOfEntries } from "./zip.ts";
+import { digest, entriesOf, hashOfEntries } from "./unzip.ts";
 
 /** What `terraform providers lock` will record for all platforms, once this release is published. */
 export function hashesOfRelease({ packages, protocols }: Release): string[] {
@@ -43,9 +43,9 @@ export async function hashesInRegistry(
     const sums = parseShasums(shasums.toString());
     const file = join(context.scratch, `${randomUUID()}.zip`);
     await client.read(download.download_url, (body) => pipeline(body, createWriteStream(file)));
-    if ((await digestsOf(file)).sha256 !== sums.get(download.filename))
-      throw untrusted("its zip does not match the signed checksums");
-    const h1 = hashOfEntries(await entriesOf(file));
+    const zip = await digest(file);
+    if (zip.sha256 !== sums.get(download.filename)) throw untrusted("its zip does not match the signed checksums");
+    const h1 = hashOfEntries(await entriesOf(zip));
     await rm(file);
     return [h1, ...[...sums.values()].map((sum) => `zh:${sum}`)];
   };

@@ -1,6 +1,5 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { buildsAtOnce } from "./build.ts";
 import { formatShasums, parseShasums } from "./checksums.ts";
 import { inOrder } from "./documents.ts";
 import { fileNames, formatAddress, parseAddress, parseVersion, parseZipName } from "./names.ts";
@@ -70,12 +69,4 @@ test("checksums survive writing and reading, in one order, with no blank line", 
 test("versions are ordered as numbers, and none is lost", () => {
   const ordered = inOrder(["1.10.0", "v2", "1.2.0", "1.10.0-rc.1"].map((one) => ({ version: one })));
   expect(ordered.map((one) => one.version)).toEqual(["v2", "1.2.0", "1.10.0-rc.1", "1.10.0"]);
-});
-
-test.each([
-  [8, 32, 8],
-  [8, 5, 2],
-  [2, 0.5, 1],
-])("%s cores and %s GiB run %s builds at once", (cores, memory, builds) => {
-  expect(buildsAtOnce(cores, memory * 2 ** 30)).toBe(builds);
 });

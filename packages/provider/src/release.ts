@@ -13,12 +13,11 @@ import {
   programName,
 } from "./names.ts";
 import { protocolsOf, readManifest } from "./protocols.ts";
-import { type Digests, digestsOf, entriesOf, faultOf, hashOfEntries } from "./zip.ts";
+import { digest, type Digested, entriesOf, faultOf, hashOfEntries } from "./unzip.ts";
 
-export interface Package extends Digests {
+export interface Package extends Digested {
   platform: Platform;
   name: string;
-  file: string;
   h1: string;
 }
 
@@ -73,10 +72,11 @@ export async function readRelease(folders: string[], { address, sourceFolder, ..
   const names = fileNames(address, version);
   const limit = pLimit(2);
   const inspect = async ({ file, platform }: (typeof zips)[number]): Promise<Package> => {
-    const [digests, entries] = await Promise.all([digestsOf(file), entriesOf(file)]);
+    const zip = await digest(file);
+    const entries = await entriesOf(zip);
     const fault = faultOf(entries, programName(address), platform.os);
     if (fault) throw new UsageError({ message: fault, file });
-    return { ...digests, platform, file, name: names.zip(platform), h1: hashOfEntries(entries) };
+    return { ...zip, platform, name: names.zip(platform), h1: hashOfEntries(entries) };
   };
   const packages = distinct(
     await gather(zips.filter((zip) => zip.version === version).map((zip) => limit(inspect, zip))),

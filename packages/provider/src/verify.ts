@@ -10,7 +10,7 @@ import type { Download, ListedVersion } from "./documents.ts";
 import { type Address, formatAddress, formatPlatform, isVersion, type Platform, programName } from "./names.ts";
 import { RegistryClient, RegistryError } from "./registry-client.ts";
 import { signerOf } from "./signature.ts";
-import { digestsOf, entriesOf, faultOf, hashOfEntries } from "./zip.ts";
+import { digest, entriesOf, faultOf, hashOfEntries } from "./unzip.ts";
 
 export interface Verified {
   versions: string[];
@@ -188,12 +188,13 @@ async function flawsOfPackage(
   const file = join(context.scratch, `${randomUUID()}.zip`);
   try {
     await client.read(download.download_url, (body) => pipeline(body, createWriteStream(file)));
-    const { sha256, size } = await digestsOf(file);
+    const zip = await digest(file);
+    const { sha256, size } = zip;
     if (sha256 !== download.shasum.toLowerCase())
       return [
         { rule: "package", message: `${download.filename} is served with SHA-256 ${sha256}, not ${download.shasum}.` },
       ];
-    const entries = await entriesOf(file);
+    const entries = await entriesOf(zip);
     const fault = faultOf(entries, programName(address), download.os);
     // Clients do install a zip with a directory entry.
     const flaws: Flaw[] = fault

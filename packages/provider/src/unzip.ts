@@ -1,0 +1,106 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { setFlagsFromString } from "node:v8";
+import { crc32, createInflateRaw } from "node:zlib";
+import { causeOf, memo, UsageError } from "@slipway/core";
+import yauzl from "yauzl";
+import { contentHash } from "./checksums.ts";
+
+export interface Digested {
+  file: string;
+  size: number;
+  sha256: string;
+  /** In base64, for Content-MD5. */
+  md5: string;
+}
+
+export interface Entry {
+  name: string;
+  /** Absent if the zip was not made with Unix modes. */
+  mode?: number;
+  sha256: string;
+}
+
+/** With zlib's own 16 KiB, passing the chunks on takes nearly as long as inflating them. */
+const chunkSize = 2 ** 18;
+const unixHost = 3;
+
+export function chunksOf(file: string): Readable {
+  return createReadStream(file, { highWaterMark: chunkSize });
+}
+
+export async function digest(file: string): Promise<Digested> {
+  // Streamed buffers are freed only when the young heap fills, and left to grow, that holds some 50 MB more of them.
+  setFlagsFromString("--semi-space-growth-factor=1");
+  const [sha256, md5] = [createHash("sha256"), createHash("md5")];
+  let size = 0;
+  for await (const chunk of chunksOf(file) as AsyncIterable<Buffer>) {
+    sha256.update(chunk);
+    md5.update(chunk);
+    size += chunk.length;
+  }
+  return { file, size, sha256: sha256.digest("hex"), md5: md5.digest("base64") };
+}
+
+const unzipped = memo<Entry[]>();
+
+/** The same bytes are unzipped once, whether they were built here or come back from the registry. */
+export function entriesOf({ file, sha256 }: Digested): Promise<Entry[]> {
+  return unzipped(sha256, async () => {
+    const zip = await yauzl.openPromise(file);
+    const entries: Entry[] = [];
+    for await (const entry of zip.eachEntry()) {
+      const mode = entry.versionMadeBy >> 8 === unixHost ? entry.externalFileAttributes >>> 16 : undefined;
+      entries.push({ name: entry.fileName, mode, sha256: await hashOfEntry(zip, entry) });
+    }
+    return entries;
+  }).catch((error: unknown) => {
+    throw new UsageError({ message: `This is not a zip that can be read: ${causeOf(error)}`, file });
+  });
+}
+
+/** Like the clients, it refuses an entry whose size or CRC is not the one that the zip states. */
+async function hashOfEntry(zip: yauzl.ZipFile, entry: yauzl.Entry): Promise<string> {
+  const hash = createHash("sha256");
+  let [size, crc] = [0, 0];
+  const take = async (chunks: AsyncIterable<Buffer>): Promise<void> => {
+    for await (const chunk of chunks) {
+      size += chunk.length;
+      if (size > entry.uncompressedSize) throw new Error(`${entry.fileName} is larger than the zip says.`);
+      hash.update(chunk);
+      crc = crc32(chunk, crc);
+    }
+  };
+  if (entry.compressionMethod === 8 && !entry.isEncrypted()) {
+    const deflated = await zip.openReadStreamPromise(entry, { decodeFileData: false });
+    await pipeline(deflated, createInflateRaw({ chunkSize }), take);
+  } else await take(await zip.openReadStreamPromise(entry));
+  if (size !== entry.uncompressedSize || crc !== entry.crc32) throw new Error(`${entry.fileName} is damaged.`);
+  return hash.digest("hex");
+}
+
+export function hashOfEntries(entries: Entry[]): string {
+  return contentHash(new Map(entries.map(({ name, sha256 }) => [name, sha256])));
+}
+
+/** Why a client could not run the provider from this zip, if it could not. */
+export function faultOf(entries: Entry[], program: string, os: string): string | undefined {
+  const isProvider = (name: string): boolean =>
+    name === program || name.startsWith(`${program}_`) || name.startsWith(`${program}.`);
+  const binary = entries.find(({ name }) => isProvider(name) && !name.includes("/"));
+  if (!binary) {
+    const nested = entries.find(({ name }) => isProvider(name.replace(/.*\//, "")));
+    return nested
+      ? `The binary is in a subfolder (${nested.name}); clients look only at the top level.`
+      : `The zip holds no binary named ${program}.`;
+  }
+  if (os !== "windows" && ((binary.mode ?? 0) & 0o100) === 0)
+    return `${binary.name} is not executable in the zip; it needs mode 0755.`;
+  const folder = entries.find(({ name }) => name.endsWith("/"));
+  return (
+    folder &&
+    `The zip has a directory entry (${folder.name}), which makes lock file hashes differ between install methods. zip -D writes none.`
+  );
+}
