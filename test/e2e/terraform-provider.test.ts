@@ -213,6 +213,27 @@ describe("install-from registry", () => {
     expect(snapshot(site.cwd)).toEqual(before);
   });
 
+  test.for(tools)(
+    "%s downloads once for all examples, and still holds each to its own lock file",
+    async (terraform) => {
+      const main = requiring(provider, "1.1.0") + thing("a");
+      const lock = `provider "${provider}" {\n  version = "1.1.0"\n  hashes = ["h1:${"A".repeat(43)}="]\n}\n`;
+      const site = project({
+        ...Object.fromEntries(["a", "b", "c"].map((name) => [`examples/${name}/main.tf`, main])),
+        "examples/c/.terraform.lock.hcl": lock,
+      });
+      const ran = await slipway(
+        "terraform-apply",
+        { provider, terraform, version: "1.1.0", mode: "plan" },
+        site.options,
+      );
+      expect(ran.outputs.results.map(({ status }) => status)).toEqual(["done", "done", "failed"]);
+      expect(ran.stderr).toContain(`[examples/a] - Installed ${provider} v1.1.0 (`);
+      expect(ran.stderr).toContain(`[examples/b] - Using ${provider} v1.1.0 from the shared cache`);
+      expect(ran.stderr).toMatch(/examples\/c: [^]*checksums/);
+    },
+  );
+
   test("a version that the constraints refuse, or that is not what was installed, runs nothing", async () => {
     const site = project({ "examples/one/main.tf": requiring(provider, "~> 1.0") + thing("a") });
     const refused = await slipway("terraform-apply", { provider, version: "2.0.0" }, site.options);

@@ -1,4 +1,3 @@
-import { glob } from "tinyglobby";
 import { gather, UsageError } from "./errors.ts";
 import { kindOfPath, readText, resolvePath } from "./files.ts";
 import { listed, nearest, quoted } from "./wording.ts";
@@ -139,6 +138,7 @@ export function outputFolder(value: string, { directory }: Place): string {
 export async function paths(value: string, { directory }: Place): Promise<string[]> {
   const path = resolvePath(directory, value);
   if (kindOfPath(path)) return [path];
+  const { glob } = await import("tinyglobby");
   const matches = await glob(value, { cwd: directory, absolute: true, onlyFiles: false, expandDirectories: false });
   if (matches.length === 0) throw new UsageError(`Nothing in ${directory} matches ${quoted(value)}.`);
   return matches.map((match) => resolvePath(directory, match)).sort();

@@ -1,11 +1,10 @@
 import { createReadStream } from "node:fs";
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import type { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { createGzip } from "node:zlib";
-import { extract } from "tar";
+import pLimit from "p-limit";
 import * as z from "zod";
+import { gzipped } from "./gzip.ts";
 import { addBlob, addManifest } from "./layout.ts";
 import { decode, type Descriptor, mediaTypes } from "./oci.ts";
 
@@ -15,6 +14,7 @@ const layerType = "application/vnd.oci.image.layer.v1.tar";
 /** Unpacks a builder's archive, and removes it, as it is as large as the image. */
 export async function unpack(archive: string, folder: string): Promise<void> {
   await mkdir(folder, { recursive: true });
+  const { extract } = await import("tar");
   await extract({ file: archive, cwd: folder, strict: true, preserveOwner: false });
   await rm(archive);
 }
@@ -26,7 +26,7 @@ export async function importDockerArchive(archive: string, layout: string): Prom
   const [image] = decode(await readFile(join(folder, "manifest.json")), archiveSchema, "The output of docker save");
   const settings = await readFile(join(folder, image.Config));
   const config = await addBlob(layout, "application/vnd.oci.image.config.v1+json", [settings]);
-  const layers = await Promise.all((image.Layers ?? []).map((name) => addLayer(layout, join(folder, name))));
+  const layers = await pLimit(2).map(image.Layers ?? [], (name) => addLayer(layout, join(folder, name)));
   await rm(folder, { recursive: true });
   return addManifest(layout, mediaTypes.manifest, { config, layers });
 }
@@ -35,7 +35,5 @@ export async function importDockerArchive(archive: string, layout: string): Prom
 async function addLayer(layout: string, file: string): Promise<Descriptor> {
   const magic = (await buffer(createReadStream(file, { end: 3 }))).toString("hex");
   if (magic === "28b52ffd") return addBlob(layout, `${layerType}+zstd`, createReadStream(file));
-  const content = createReadStream(file, { highWaterMark: 2 ** 20 });
-  const compressed = magic.startsWith("1f8b") ? content : (content.compose(createGzip()) as Readable);
-  return addBlob(layout, `${layerType}+gzip`, compressed);
+  return addBlob(layout, `${layerType}+gzip`, magic.startsWith("1f8b") ? createReadStream(file) : gzipped(file));
 }

@@ -7,4 +7,4 @@ export { type Published, publishImage } from "./publish.ts";
 export { builderNames, type Recipe } from "./recipe.ts";
 export * from "./reference.ts";
 export type { Connection } from "./registry.ts";
-export { parseCertificates } from "./trust.ts";
+export { parseCertificates } from "./certificates.ts";

@@ -1,27 +1,7 @@
-import { X509Certificate } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createSecureContext, getCACertificates, type SecureContext } from "node:tls";
-import { kindOfPath, UsageError } from "@slipway/core";
-
-/** The certificates of a PEM text, written out afresh, as OpenSSL skips indented ones without a word. */
-export function parseCertificates(text: string): string {
-  const blocks = [...text.matchAll(/-----BEGIN CERTIFICATE-----([^-]*)-----END CERTIFICATE-----/g)];
-  if (blocks.length === 0)
-    throw new UsageError({
-      message: "It holds no certificate.",
-      fix: "Give PEM text, which starts with -----BEGIN CERTIFICATE-----.",
-    });
-  return blocks
-    .map(([, base64 = ""], index) => {
-      try {
-        return new X509Certificate(Buffer.from(base64, "base64")).toString();
-      } catch {
-        throw new UsageError(`Certificate ${index + 1} is damaged.`);
-      }
-    })
-    .join("");
-}
+import { kindOfPath } from "@slipway/core";
 
 /** Whoever Docker would trust for this registry, and the given authority. */
 export async function trustFor(registry: string, ca: string | undefined): Promise<SecureContext> {

@@ -9,13 +9,16 @@ import { isReady, type Pod } from "./revision.ts";
 import { awaited, isObserved, isWorkload, type Workload } from "./rollout.ts";
 import { pathOf } from "./targets.ts";
 
-const pollMs = 100;
 const diagnosisMs = 700;
 /** With no probe, a pod is ready once it has started. kubelet takes up to two seconds to see that it has crashed. */
 const provingMs = 2500;
 
+/** A quick rollout is seen to end at once, and a slow one is not asked about all the time. It needs no right to watch. */
+const pauseAfter = (waitedMs: number): number => Math.min(Math.max(waitedMs / 50, 20), 250);
+
 /** Waits for every workload among the changes. The first failure ends the wait for the others. */
 export async function waitForRollouts(cluster: Cluster, changes: Change[], timeoutMs: number): Promise<Problem[]> {
+  const began = Date.now();
   const problems: Problem[] = [];
   const promised = promisedSecrets(changes.map(({ target }) => target.object));
   const hasChanged = changes.some(({ action }) => action !== "unchanged");
@@ -24,7 +27,7 @@ export async function waitForRollouts(cluster: Cluster, changes: Change[], timeo
     const rollout = new Rollout(cluster, change, diagnosis, timeoutMs);
     try {
       while (problems.length === 0 && !(await rollout.isDone()))
-        await sleep(pollMs, undefined, { signal: cluster.context.signal });
+        await sleep(pauseAfter(Date.now() - began), undefined, { signal: cluster.context.signal });
     } catch (error) {
       problems.push(...problemsOf(error));
     }

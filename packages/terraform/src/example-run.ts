@@ -75,7 +75,7 @@ export class ExampleRun {
       const backend = backends.get(this.#example) ?? throwawayBackend((this.#throwaway = await this.#stateFolder()));
       const setup = { backend, variables, isThrowaway: this.#throwaway !== undefined };
       this.#session = await Session.open(this.#context, tool, this.#example, setup);
-      await this.#session.install(installation, { cache });
+      await this.#session.install(installation, cache);
     });
   }
 

@@ -81,7 +81,7 @@ export async function readSchema(context: Context, tool: Tool, installation: Ins
     variables: { values: {}, files: [] },
   });
   try {
-    await session.install(installation, { cache: scratch });
+    await session.install(installation);
     const { provider_schemas: all } = await session.terraform.json(
       z.object({ provider_schemas: z.record(z.string(), providerSchema) }),
       "providers",

@@ -115,16 +115,23 @@ export class Session {
     return this.#tool.dialect === "tofu" && gte(this.#tool.version, "1.8.0") ? this.#varFiles : [];
   }
 
-  /** Nothing else may use `cache` meanwhile. A second call keeps the state and changes the provider. */
-  async install(
-    installation: Installation | undefined,
-    { cache = this.#private }: { cache?: string } = {},
-  ): Promise<void> {
+  /**
+   * A `shared` plugin cache holds only what was installed for the same `installation`, and nothing else may use it
+   * meanwhile. A second call keeps the state and changes the provider.
+   */
+  async install(installation: Installation | undefined, shared?: string): Promise<void> {
+    const cache = shared ?? this.#private;
     const { backend } = this.#setup;
     this.installation = installation;
     await this.#lay(installation);
     await rm(this.#data, { recursive: true, force: true });
-    const env = { ...this.#environment(cache), ...(await environmentFor(this.context, this.#tool, installation)) };
+    // Without a lock file's hashes, Terraform would download again what it has just verified for another example.
+    const trustsCache = shared !== undefined && !(await readLockFile(this.example.root.folder));
+    const env = {
+      ...this.#environment(cache),
+      ...(trustsCache && { TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: "true" }),
+      ...(await environmentFor(this.context, this.#tool, installation)),
+    };
     await mkdir(join(cache, "plugins"), { recursive: true });
     this.#runs.push(new Terraform(this.context, this.#tool, this.directory, env));
 

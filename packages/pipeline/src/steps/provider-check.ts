@@ -4,6 +4,7 @@ import {
   defineStep,
   type Finding,
   findingsTable,
+  gather,
   isBreaking,
   optional,
   output,
@@ -88,16 +89,21 @@ export default defineStep({
     );
     const { address, version } = fresh;
     const baseline = inputs.baselineVersion ?? (await lastPublished(context, tool, inputs.provider, version));
-    // Also for a first release, where it shows that the build starts.
-    const schema = await readSchema(context, tool, fresh);
-    if (baseline === undefined)
+    const ofFresh = readSchema(context, tool, fresh);
+    if (baseline === undefined) {
+      // It shows that the build starts.
+      await ofFresh;
       return {
         summary: `${version} is the first release of ${address}`,
         outputs: { breaking: false, findings: [], bump: "none", baselineVersion: "" },
       };
+    }
 
     const published = { address, version: baseline, isForced: true };
-    const changes = compareSchemas(await readSchema(context, tool, published), schema);
+    const ofPublished = readSchema(context, tool, published);
+    await gather([ofFresh, ofPublished]);
+    const schema = await ofFresh;
+    const changes = compareSchemas(await ofPublished, schema);
     const settings = {
       tool,
       variables: { values: inputs.variables, files: inputs.varFiles },
