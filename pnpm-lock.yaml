@@ -306,9 +306,6 @@ importers:
       tar:
         specifier: ^8.2.0
         version: 8.2.0
-      tinyglobby:
-        specifier: ^0.2.17
-        version: 0.2.17
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -381,9 +378,6 @@ importers:
       semver:
         specifier: ^7.8.6
         version: 7.8.6
-      tinyglobby:
-        specifier: ^0.2.17
-        version: 0.2.17
       yauzl:
         specifier: ^3.4.0
         version: 3.4.0
@@ -421,9 +415,6 @@ importers:
       semver:
         specifier: ^7.8.6
         version: 7.8.6
-      tinyglobby:
-        specifier: ^0.2.17
-        version: 0.2.17
       web-tree-sitter:
         specifier: ^0.27.2
         version: 0.27.2

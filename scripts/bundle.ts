@@ -28,12 +28,11 @@ execFileSync(
   { cwd: root, stdio: "inherit" },
 );
 
-// ncc minifies only the entry, not the chunks. Names stay, so that a crash can be read.
+// ncc minifies only the entry, not the chunks. Parsing them is much of a step's start-up.
 for (const [path, code] of await readTree(bundle, "dist")) {
   if (!path.endsWith(".js")) continue;
   const minified = await transform(code, {
-    minifyWhitespace: true,
-    minifySyntax: true,
+    minify: true,
     legalComments: "none",
     lineLimit: 400,
     target: "node22",

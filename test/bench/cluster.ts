@@ -1,6 +1,7 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { kubectl, manifest, newNamespace, things, workload } from "../e2e/support/cluster.ts";
 import { folderWith } from "../e2e/support/programs.ts";
-import { race, row, timed } from "./measure.ts";
+import { race, row, runs, timed } from "./measure.ts";
 
 const pause = `${process.env.SANDBOX_MIRROR}/library/pause`;
 // The pause program serves nothing, so the probe asks the node's API server.
@@ -15,6 +16,8 @@ async function deployer(script) {
     await kubectl(["wait", "pods", `--namespace=${name}`, "--selector=app=app", "--for=delete", "--timeout=2s"]).catch(
       () => undefined,
     );
+    // kubelet looks at its containers once a second. Without this, each contender would always meet the same phase.
+    await sleep(((round * 0.618) % 1) * 1000);
     return seconds;
   };
 }
@@ -27,7 +30,7 @@ const deployers = () =>
 
 export async function healthy() {
   const [ours, theirs] = await deployers();
-  const times = await race({ ours, theirs });
+  const times = await race({ ours, theirs }, { times: runs * 5 });
   return [row("Healthy deploy", times.ours, "kubectl", times.theirs, 1)];
 }
 

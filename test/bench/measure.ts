@@ -53,6 +53,6 @@ export function row(work, ours, peer, theirs, target) {
     spread(ours),
     `${peer}: ${spread(theirs)}`,
     ratio.toFixed(2),
-    `${target} ${ratio <= target ? "met" : "missed"}`,
+    target ? `${target} ${ratio <= target ? "met" : "missed"}` : "",
   ];
 }

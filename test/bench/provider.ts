@@ -41,10 +41,10 @@ async function contenders() {
     SLIPWAY_ARTIFACTS: "ours",
     SLIPWAY_VERSION: "1.0.0",
   };
-  const afresh = (script) => async (more) => {
-    const seconds = await timed(script, { cwd, env: { ...env, ...more } });
-    rmSync(join(cwd, "bare"), { recursive: true, force: true });
-    return seconds;
+  // What an earlier run left would save its contender work.
+  const afresh = (folder, script) => (more) => {
+    rmSync(join(cwd, folder), { recursive: true, force: true });
+    return timed(script, { cwd, env: { ...env, ...more } });
   };
   const bare = platforms.map(
     (one) =>
@@ -52,9 +52,9 @@ async function contenders() {
   );
   return {
     // A dry run checksums and signs, and uploads nothing.
-    ours: afresh("slipway provider-build; slipway provider-publish --dry-run"),
-    goreleaser: afresh("goreleaser release --snapshot --clean"),
-    bare: afresh(`${bare.join("\n")}\n${"wait -n\n".repeat(platforms.length)}`),
+    ours: afresh("ours", "slipway provider-build; slipway provider-publish --dry-run"),
+    goreleaser: afresh("theirs", "goreleaser release --snapshot --clean"),
+    bare: afresh("bare", `${bare.join("\n")}\n${"wait -n\n".repeat(platforms.length)}`),
     sizeOf: (folder) =>
       readdirSync(join(cwd, folder)).reduce(
         (sum, name) => sum + (name.endsWith(".zip") ? statSync(join(cwd, folder, name)).size : 0),

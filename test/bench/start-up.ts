@@ -1,27 +1,42 @@
 import { join } from "node:path";
-import { stepNames } from "../../packages/pipeline/src/catalog.ts";
+import { loadSteps } from "../../packages/pipeline/src/catalog.ts";
 import { folderWith, must, root, start } from "../e2e/support/programs.ts";
 import { command, median, race, row } from "./measure.ts";
 
-const cwd = folderWith();
+const cwd = folderWith({
+  "probe.cjs": 'process.on("exit", () => process._rawDebug("cpu", JSON.stringify(process.cpuUsage())));',
+});
 
-async function cpuSeconds(...args) {
-  const { stderr } = await start(
-    "bash",
-    ["-c", 'TIMEFORMAT="%U %S"; time node "$@" >/dev/null 2>&1', "bash", ...args],
-    { cwd, env: { KUBECONFIG: undefined, NODE_EXTRA_CA_CERTS: undefined } },
-  );
-  return stderr.split(" ").reduce((sum, part) => sum + Number(part), 0);
+/** The CPU seconds of node itself, and with the programs that it started. */
+async function cpuSeconds(args, status, more) {
+  const env = { KUBECONFIG: undefined, NODE_EXTRA_CA_CERTS: undefined, ...more };
+  const script = 'TIMEFORMAT="all %U %S"; time node --require ./probe.cjs "$@"';
+  const ran = await start("bash", ["-c", script, "bash", ...args], { cwd, env });
+  if (ran.status !== status) throw new Error(`${args.join(" ")} exited with ${ran.status}:\n${ran.stderr}`);
+  const { user, system } = JSON.parse(/^cpu (.*)/m.exec(ran.stderr)[1]);
+  const [, ...all] = /^all (\S+) (\S+)/m.exec(ran.stderr);
+  return { own: (user + system) / 1e6, all: Number(all[0]) + Number(all[1]) };
 }
 
-/** An unknown flag makes a step load, check all its inputs and needs, and stop before its work. */
+/** An unknown input makes a step load, check all its inputs and needs, and stop before its work. */
 export async function startUp() {
-  const steps = stepNames.map((step) => [step, () => cpuSeconds(command, step, "--stop-here")]);
-  const { node, ...times } = await race({ node: () => cpuSeconds("--eval", ""), ...Object.fromEntries(steps) });
-  const [[slowest, worst]] = Object.entries(times).sort(([, a], [, b]) => median(b) - median(a));
+  const runner = { "INPUT_STOP-HERE": "true", RUNNER_TEMP: cwd };
+  const starts = [...(await loadSteps())].flatMap(([name, { terminalOnly }]) => [
+    [`\`slipway ${name}\``, () => cpuSeconds([command, name, "--stop-here"], 2)],
+    ...(terminalOnly
+      ? []
+      : [[`the action \`${name}\``, () => cpuSeconds([join(root, "actions", name, "main.js")], 2, runner)]]),
+  ]);
+  const { node, ...steps } = await race({ node: () => cpuSeconds(["--eval", ""], 0), ...Object.fromEntries(starts) });
+  const slowest = (figure, work, target) => {
+    const of = (samples) => samples.map((one) => one[figure]);
+    const [[name, worst]] = Object.entries(steps).sort(([, a], [, b]) => median(of(b)) - median(of(a)));
+    return row(`${work}: ${name}`, of(worst), "bare node", of(node), target);
+  };
   const megabytes = Number.parseInt(await must("du", ["--bytes", "--summarize", join(root, "dist")])) / 1e6;
   return [
-    row(`CPU time to start the slowest step, ${slowest}`, worst, "bare node", node, 3.5),
+    slowest("own", "CPU time of the slowest start-up", 3.5),
+    slowest("all", "The same, with the tools that it asks for their versions"),
     ["Size of `dist/`", `${megabytes.toFixed(1)} MB`, "", "", `8 MB ${megabytes < 8 ? "met" : "missed"}`],
   ];
 }

@@ -1,6 +1,7 @@
 import { createReadStream, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { isAbsolute, relative, resolve } from "node:path";
+import type { GlobOptions } from "tinyglobby";
 import { causeOf, UsageError } from "./errors.ts";
 
 export const mebibyte = 2 ** 20;
@@ -25,6 +26,17 @@ export async function readText(file: string, limit = mebibyte): Promise<string> 
 /** No shell sees a path in `with:` or in slipway.yaml, so `~` is expanded here. */
 export function resolvePath(directory: string, path: string): string {
   return resolve(directory, path.replace(/^~(?=$|\/)/, homedir));
+}
+
+/** Whether `path` is the folder, or lies beneath it. Links are not followed. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return !/^\.\.($|[/\\])/.test(way) && !isAbsolute(way);
+}
+
+/** The library loads only when it is needed. */
+export async function glob(pattern: string, options: GlobOptions): Promise<string[]> {
+  return (await import("tinyglobby")).glob(pattern, options);
 }
 
 export function kindOfPath(path: string): "folder" | "file" | undefined {

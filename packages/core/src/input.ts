@@ -1,5 +1,5 @@
 import { gather, UsageError } from "./errors.ts";
-import { kindOfPath, readText, resolvePath } from "./files.ts";
+import { glob, kindOfPath, readText, resolvePath } from "./files.ts";
 import { listed, nearest, quoted } from "./wording.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -138,7 +138,6 @@ export function outputFolder(value: string, { directory }: Place): string {
 export async function paths(value: string, { directory }: Place): Promise<string[]> {
   const path = resolvePath(directory, value);
   if (kindOfPath(path)) return [path];
-  const { glob } = await import("tinyglobby");
   const matches = await glob(value, { cwd: directory, absolute: true, onlyFiles: false, expandDirectories: false });
   if (matches.length === 0) throw new UsageError(`Nothing in ${directory} matches ${quoted(value)}.`);
   return matches.map((match) => resolvePath(directory, match)).sort();

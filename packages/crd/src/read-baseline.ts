@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { ask, CommandFailure, type Context, findTool, kindOfPath, quoted, UsageError } from "@slipway/core";
+import { ask, CommandFailure, type Context, findTool, isWithin, kindOfPath, quoted, UsageError } from "@slipway/core";
 import { readManifestsIfAny } from "@slipway/kube";
 import type { Baseline } from "./baseline.ts";
 import { type CrdManifest, crdsAmong, readCrds } from "./read.ts";
@@ -38,9 +38,9 @@ async function readAtRef(context: Context, ref: string, crdPaths: string[]): Pro
     });
   }
 
-  const within = await Promise.all(crdPaths.map(async (path) => relative(top, await realpath(path))));
-  if (within.some((path) => path.startsWith("..")))
+  const real = await Promise.all(crdPaths.map((path) => realpath(path)));
+  if (!real.every((path) => isWithin(top, path)))
     throw new UsageError("baseline: crds is outside the git repository, so it has no history.");
-  const earlier = within.map((path) => join(tree, path)).filter((path) => kindOfPath(path));
+  const earlier = real.map((path) => join(tree, relative(top, path))).filter((path) => kindOfPath(path));
   return crdsAmong(await readManifestsIfAny(context, earlier));
 }

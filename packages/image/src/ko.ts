@@ -11,11 +11,11 @@ import {
   findGo,
   findTool,
   gather,
+  glob,
   kindOfPath,
   readText,
   run,
 } from "@slipway/core";
-import { glob } from "tinyglobby";
 import { csvField } from "./dockerfile.ts";
 import { parseDockerignore, type Rule } from "./dockerignore.ts";
 import { type LocalImage, readLayout } from "./layout.ts";

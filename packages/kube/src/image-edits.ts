@@ -1,16 +1,7 @@
 // Points the manifests' files at a new image, and leaves every other byte as it is.
 import { readdir } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
-import {
-  applyEdits,
-  type Edit,
-  kindOfPath,
-  lineEndingOf,
-  listed,
-  readText,
-  type Rewrite,
-  UsageError,
-} from "@slipway/core";
+import { applyEdits, type Edit, kindOfPath, lineEndingOf, readText, type Rewrite, UsageError } from "@slipway/core";
 import { formatReference, type Reference, type Repository, sameRepository, splitReference } from "@slipway/image";
 import {
   type Document,
@@ -24,6 +15,7 @@ import {
   visit,
   type YAMLMap,
 } from "yaml";
+import { notUsed, placeholder } from "./pods.ts";
 import { manifestLimits } from "./yaml.ts";
 
 export interface ManifestFile {
@@ -140,7 +132,7 @@ function setOverride(text: string, entry: YAMLMap, { repository, tag, digest }: 
 }
 
 export function pointAtImage(files: ManifestFile[], image: Reference, replaced: Repository | undefined): Rewrite[] {
-  const wanted = [image.repository, replaced ?? splitReference("controller").repository];
+  const wanted = [image.repository, replaced ?? placeholder];
   const isAmong = (repositories: Repository[], name: string | undefined): boolean =>
     name !== undefined && repositories.some((one) => sameRepository(splitReference(name).repository, one));
   const all = files.map(parsed).map((one) => ({
@@ -157,11 +149,8 @@ export function pointAtImage(files: ManifestFile[], image: Reference, replaced: 
   const isOurs = ({ value }: Scalar): boolean => isAmong(wanted, String(value)) && !isAmong(overridden, String(value));
 
   if (overridden.length === 0 && !all.some(({ images }) => images.some(isOurs))) {
-    const found = new Set(all.flatMap(({ images }) => images.map(({ value }) => String(value))));
-    throw new UsageError({
-      message: `No container in the manifests uses ${(replaced ?? image.repository).name}. They use ${listed([...found]) || "no image"}.`,
-      fix: "Name the repository to replace with replace-image.",
-    });
+    const found = all.flatMap(({ images }) => images.map(({ value }) => String(value)));
+    throw notUsed(replaced ?? image.repository, found);
   }
   return all.map(({ file, text, images, overrides }) => ({
     file,

@@ -15,7 +15,7 @@ export interface PodSpec {
 }
 
 /** kubebuilder's manifests say `controller:latest`. */
-const placeholder = splitReference("controller").repository;
+export const placeholder = splitReference("controller").repository;
 
 export function podSpecOf(object: KubeObject): PodSpec | undefined {
   const at = (...path: string[]): unknown =>
@@ -33,6 +33,13 @@ export function containersOf(spec: PodSpec | undefined): Container[] {
     .filter((one): one is Container => isRecord(one) && typeof one.image === "string");
 }
 
+export function notUsed({ name }: Repository, images: string[]): UsageError {
+  return new UsageError({
+    message: `No container in the manifests uses ${name}. They use ${listed([...new Set(images)]) || "no image"}.`,
+    fix: "Name the repository to replace with replace-image.",
+  });
+}
+
 /** Points every container of one repository at the image, whatever tag or digest it had. `usual` is where releases go. */
 export function replaceImage(
   manifests: Manifest[],
@@ -46,13 +53,11 @@ export function replaceImage(
   const matches = containers.filter((one) =>
     wanted.some((repository) => sameRepository(splitReference(one.image).repository, repository)),
   );
-  if (matches.length === 0) {
-    const found = [...new Set(containers.map((one) => one.image))];
-    throw new UsageError({
-      message: `No container in the manifests uses ${(replaced ?? image.repository).name}. They use ${listed(found) || "no image"}.`,
-      fix: "Name the repository to replace with replace-image.",
-    });
-  }
+  if (matches.length === 0)
+    throw notUsed(
+      replaced ?? image.repository,
+      containers.map((one) => one.image),
+    );
   for (const container of matches) container.image = formatReference(image);
   return copies;
 }

@@ -1,4 +1,5 @@
 import { basename, relative } from "node:path";
+import { isWithin } from "@slipway/core";
 
 export const partNames = ["crds", "operator", "provider", "examples"] as const;
 
@@ -17,8 +18,8 @@ export interface ProjectLayout {
   examples: string[];
 }
 
-const isWithin = (file: string, folders: (string | undefined)[]): boolean =>
-  folders.some((folder) => folder !== undefined && !/^\.\.($|[/\\])/.test(relative(folder, file)));
+const isInAny = (file: string, folders: (string | undefined)[]): boolean =>
+  folders.some((folder) => folder !== undefined && isWithin(folder, file));
 
 const isProse = (path: string): boolean =>
   /\.(md|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|CODEOWNERS|\.gitignore|\.editorconfig)$|^(docs|\.github|\.gitea|\.forgejo)\//i.test(
@@ -30,12 +31,12 @@ export function partsOf(file: string, layout: ProjectLayout): Part[] {
   const path = relative(layout.directory, file).replaceAll("\\", "/");
   if (/^slipway(\..+)?\.ya?ml$/.test(path)) return [...partNames];
   if (isProse(path)) return [];
-  if (isWithin(file, layout.examples)) return ["examples"];
-  if (isWithin(file, [layout.provider])) return ["provider"];
+  if (isInAny(file, layout.examples)) return ["examples"];
+  if (isInAny(file, [layout.provider])) return ["provider"];
 
   const isGo = /\.go$|^go\.(mod|sum)$/.test(basename(file));
-  const linked: Part[] = isGo && isWithin(file, layout.providerImports) ? ["provider"] : [];
-  if (isWithin(file, layout.api)) return ["crds", "operator", ...linked];
-  if (isWithin(file, layout.crds)) return ["crds"];
-  return isWithin(file, layout.operator) ? ["operator", ...linked] : linked;
+  const linked: Part[] = isGo && isInAny(file, layout.providerImports) ? ["provider"] : [];
+  if (isInAny(file, layout.api)) return ["crds", "operator", ...linked];
+  if (isInAny(file, layout.crds)) return ["crds"];
+  return isInAny(file, layout.operator) ? ["operator", ...linked] : linked;
 }

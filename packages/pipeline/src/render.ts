@@ -1,10 +1,9 @@
-import { isAbsolute, relative } from "node:path";
-import { inert, type Problem } from "@slipway/core";
+import { relative } from "node:path";
+import { inert, isWithin, type Problem } from "@slipway/core";
 import type { StepRecord } from "./records.ts";
 
 export function pathFrom(folder: string, file: string): string {
-  const path = relative(folder, file);
-  return path.startsWith("..") || isAbsolute(path) ? file : path;
+  return isWithin(folder, file) ? relative(folder, file) : file;
 }
 
 export function describeProblem({ message, fix, file, line, evidence }: Problem, folder: string): string {

@@ -4,7 +4,7 @@ import { readCrds } from "@slipway/crd";
 import { provePush } from "@slipway/image";
 import { connect, deploy, isCrd, lackingRights, readKubeconfig, readManifests } from "@slipway/kube";
 import { checkAdvertisedKey, keysOf, RegistryError, unlockKey } from "@slipway/provider";
-import { clientFor, readCliConfig } from "@slipway/terraform";
+import { usualClient } from "@slipway/terraform";
 import { bucketInputs, openBucket } from "./bucket-access.ts";
 import { manifests } from "./inputs/cluster.ts";
 import { crds } from "./inputs/crd.ts";
@@ -98,10 +98,10 @@ const key = defineStep({
 const registryHost = defineStep({
   ...check,
   inputs: { provider, layout },
-  needs: { cliConfig: (_, { directory, env }) => readCliConfig(directory, env, "tofu") },
-  async run({ provider, layout }, context, { cliConfig }) {
+  needs: { client: (inputs, context) => usualClient(context, inputs.provider) },
+  async run({ provider, layout }, _, { client }) {
     try {
-      await clientFor(context, provider, { env: {}, cliConfig }).discover();
+      await client.discover();
       return passed(`${provider.host} is a provider registry`);
     } catch (error) {
       if (layout === "static" && error instanceof RegistryError && error.isAbsent)

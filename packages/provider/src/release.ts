@@ -1,7 +1,6 @@
 import { basename } from "node:path";
-import { gather, listed, readText, UsageError } from "@slipway/core";
+import { gather, glob, listed, readText, UsageError } from "@slipway/core";
 import pLimit from "p-limit";
-import { glob } from "tinyglobby";
 import { parseShasums } from "./checksums.ts";
 import {
   type Address,

@@ -5,7 +5,7 @@ import { pipeline } from "node:stream/promises";
 import { setFlagsFromString } from "node:v8";
 import { crc32, createInflateRaw } from "node:zlib";
 import { causeOf, memo, UsageError } from "@slipway/core";
-import yauzl from "yauzl";
+import type * as yauzl from "yauzl";
 import { contentHash } from "./checksums.ts";
 
 export interface Digested {
@@ -49,7 +49,7 @@ const unzipped = memo<Entry[]>();
 /** The same bytes are unzipped once, whether they were built here or come back from the registry. */
 export function entriesOf({ file, sha256 }: Digested): Promise<Entry[]> {
   return unzipped(sha256, async () => {
-    const zip = await yauzl.openPromise(file);
+    const zip = await (await import("yauzl")).openPromise(file);
     const entries: Entry[] = [];
     for await (const entry of zip.eachEntry()) {
       const mode = entry.versionMadeBy >> 8 === unixHost ? entry.externalFileAttributes >>> 16 : undefined;

@@ -1,7 +1,6 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { isDeepStrictEqual } from "node:util";
-import yazl from "yazl";
 import { sha256Of } from "./checksums.ts";
 import { chunksOf, digest, entriesOf } from "./unzip.ts";
 
@@ -11,7 +10,8 @@ const mode = 0o100755;
 
 /** One executable at the top level, and nothing in the bytes but its name and content. */
 export async function writeZip(binary: string, name: string, file: string): Promise<void> {
-  const [zip, input, output] = [new yazl.ZipFile(), chunksOf(binary), createWriteStream(file)];
+  const { ZipFile } = await import("yazl");
+  const [zip, input, output] = [new ZipFile(), chunksOf(binary), createWriteStream(file)];
   // A zip's own timestamps are local time, so this one reads the same in every zone.
   zip.addReadStream(input, name, { mode, mtime: new Date(1980, 0, 1, 12), forceDosTimestamp: true, compressionLevel });
   zip.end();

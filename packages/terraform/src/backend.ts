@@ -1,6 +1,15 @@
 // Where an example's state lives.
-import { join, relative, resolve } from "node:path";
-import { type Context, kindOfPath, listed, type Problem, readText, resolvePath, UsageError } from "@slipway/core";
+import { join, resolve } from "node:path";
+import {
+  type Context,
+  isWithin,
+  kindOfPath,
+  listed,
+  type Problem,
+  readText,
+  resolvePath,
+  UsageError,
+} from "@slipway/core";
 import type { Example } from "./examples.ts";
 import { find, textOf } from "./modules.ts";
 import { readSource } from "./source.ts";
@@ -134,7 +143,7 @@ export function doomedStates({ env, directory }: Context, backends: [Example, Ba
   const isDoomed = ([{ root }, backend]: [Example, Backend]): boolean => {
     const state = localStateOf(backend);
     const holders = [root.folder, directory, env.GITHUB_WORKSPACE ?? directory];
-    return state !== undefined && holders.some((folder) => !relative(folder, state).startsWith(".."));
+    return state !== undefined && holders.some((folder) => isWithin(folder, state));
   };
   const doomed = isRunner ? backends.filter(isDoomed).map(([{ name }]) => name) : [];
   if (doomed.length === 0) return [];

@@ -1,6 +1,6 @@
 // Decides what version-bump changes in the examples.
 import { relative } from "node:path";
-import { type Finding, quoted, type Rewrite } from "@slipway/core";
+import { type Finding, isWithin, quoted, type Rewrite } from "@slipway/core";
 import compare from "semver/functions/compare.js";
 import valid from "semver/functions/valid.js";
 import { accepts, formatForLock, parseConstraint, raise, type Term } from "./constraints.ts";
@@ -57,7 +57,7 @@ function judge(found: Found, { version, project }: Target): Verdict {
   const outcome = raise(literal, version);
   if ("reason" in outcome) return left(outcome.reason);
   if (outcome.raised === literal) return { ...found, before, after: before };
-  if (relative(project, found.source.file).startsWith("..")) return left("it is outside the working directory");
+  if (!isWithin(project, found.source.file)) return left("it is outside the working directory");
   return { ...found, before, after: parseConstraint(outcome.raised) ?? [], raised: outcome.raised };
 }
 

@@ -1,7 +1,6 @@
 import { readdir, realpath } from "node:fs/promises";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { gather, kindOfPath, listed, UsageError } from "@slipway/core";
-import { glob } from "tinyglobby";
+import { gather, glob, kindOfPath, listed, UsageError } from "@slipway/core";
 import type { Folder } from "./bump.ts";
 import { readLockFile } from "./lock-file.ts";
 import { type Configuration, type Dialect, isConfiguration, readConfiguration, requiredAddresses } from "./modules.ts";

@@ -1,6 +1,6 @@
 import type { Context } from "@slipway/core";
 import { type Address, isVersion, RegistryClient, RegistryError } from "@slipway/provider";
-import { tokenFor } from "./cli-config.ts";
+import { readCliConfig, tokenFor } from "./cli-config.ts";
 import type { Tool } from "./terraform.ts";
 
 type Listed = Awaited<ReturnType<RegistryClient["versions"]>>;
@@ -17,6 +17,14 @@ export function clientFor(
   // The client takes the first variable that spells the host, so the user's own come first.
   const variable = `TF_TOKEN_${address.host}`;
   return new RegistryClient({ ...context, env: { ...all, [variable]: all[variable] ?? token } }, address);
+}
+
+/** For a step that runs neither program. OpenTofu reads its own configuration, or else Terraform's. */
+export async function usualClient(context: Context, address: Address): Promise<RegistryClient> {
+  return clientFor(context, address, {
+    env: {},
+    cliConfig: await readCliConfig(context.directory, context.env, "tofu"),
+  });
 }
 
 /** None if the registry does not know the provider. A registry that cannot be asked is an error. */

@@ -1,6 +1,6 @@
 import { currentCommit, defineStep, optional, output, UsageError } from "@slipway/core";
 import { candidateVersion, isStep, nextVersion, readHistory } from "@slipway/provider";
-import { clientFor, publishedVersions, readCliConfig } from "@slipway/terraform";
+import { publishedVersions, usualClient } from "@slipway/terraform";
 import { bucketInputs, openBucket } from "../bucket-access.ts";
 import { provider } from "../inputs/provider.ts";
 import { versionOrStep } from "../version-or-step.ts";
@@ -19,10 +19,7 @@ export default defineStep({
   },
   async run({ provider, version: given, layout }, context, { store }) {
     if (given === undefined) {
-      const client = clientFor(context, provider, {
-        env: {},
-        cliConfig: await readCliConfig(context.directory, context.env, "tofu"),
-      });
+      const client = await usualClient(context, provider);
       const version = candidateVersion((await publishedVersions(context, client)).map((one) => one.version));
       return { summary: `This build is checked as ${version}, and is not for release`, outputs: { version } };
     }

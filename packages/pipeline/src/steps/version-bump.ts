@@ -21,13 +21,12 @@ import { pointAtImage, readManifestFiles } from "@slipway/kube";
 import { type Address, formatAddress, hashesInRegistry, hashesOfRelease, readRelease } from "@slipway/provider";
 import {
   type Bump,
-  clientFor,
   moveLocks,
   planBump,
   publishedVersions,
   readAllFolders,
-  readCliConfig,
   requireProvider,
+  usualClient,
 } from "@slipway/terraform";
 import { manifests } from "../inputs/cluster.ts";
 import { imageRef, replaceImage } from "../inputs/image.ts";
@@ -121,10 +120,7 @@ export default defineStep({
 
 /** The registry has the last word, as a job may have built fewer platforms than were published. */
 async function hashesOf(context: Context, inputs: Inputs, address: Address, version: string): Promise<string[]> {
-  const client = clientFor(context, address, {
-    env: {},
-    cliConfig: await readCliConfig(context.directory, context.env, "tofu"),
-  });
+  const client = await usualClient(context, address);
   let absence = "The registry does not list it.";
   const listed = await publishedVersions(context, client).catch((error: unknown) => {
     absence = causeOf(error);
