@@ -10,6 +10,7 @@ import { bundle, edit, folderWith, must, ship } from "../support/programs.ts";
 
 // These run what `slipway init` writes, against one cluster, so each builds on the one before.
 let team, gitea, forge, cwd, standIns;
+const caches = [];
 const git = (...args) => must("git", args, { cwd });
 
 beforeAll(async () => {
@@ -21,8 +22,13 @@ beforeAll(async () => {
   await commitAll(cwd, "Set up Slipway");
   forge = await hostOn(gitea, cwd);
 
-  // The setup and cache actions download from the internet. The sandbox has the tools on PATH, so they do nothing here.
-  const idle = folderWith({ "action.yml": "name: Stand-in\nruns: { using: node24, main: main.js }\n", "main.js": "" });
+  // The setup and cache actions download from the internet. The sandbox has the tools on PATH, so here they only say
+  // which cache they were asked for.
+  const idle = folderWith({
+    "action.yml": "name: Stand-in\nruns: { using: node24, main: main.js }\n",
+    "main.js": `const { INPUT_KEY: key, INPUT_PATH: paths, "INPUT_RESTORE-KEYS": others } = process.env;
+      if (key) console.log("cache", JSON.stringify({ key, paths: paths.trim().split("\\n"), others: others.trim().split("\\n") }));`,
+  });
   const pinned = readFileSync(join(cwd, ".github/workflows/pipeline.yml"), "utf8").match(/\S+\/(setup-\w+|cache)@\w+/g);
   standIns = pinned.map((action) => `--local-repository=${action}=${idle}`);
 });
@@ -43,6 +49,7 @@ async function run(eventName, file, event, secrets) {
     secrets: { GITHUB_TOKEN: gitea.token, ...secrets },
     vars: { ...team.vars, PULL_USERNAME: team.vars.REGISTRY_USERNAME },
   });
+  caches.push(...[...ran.log.matchAll(/^cache (\{.*)/gm)].map(([, json]) => ({ file, ...JSON.parse(json) })));
   return { ...ran, used: ran.steps.flatMap(({ name }) => /actions\/([a-z-]+)@main/.exec(name)?.[1] ?? []) };
 }
 
@@ -151,4 +158,14 @@ test("a release ships everything and offers the new versions; the same release a
   const offers = (await forge.pulls()).filter(({ head }) => head.ref === "slipway/version-bump");
   expect(offers).toMatchObject([{ title: "Use release 0.1.0" }]);
   expect(await (await fetch(offers[0].diff_url)).text()).toContain(`+          image: ${await runningImage()}`);
+});
+
+test("releases keep Go's caches apart from pull requests, which build one platform, and prefer their own", async () => {
+  const [[first, again], pulls] = ["release.yml", "pr-deploy.yml"].map((name) =>
+    caches.filter(({ file }) => file === name),
+  );
+  expect(first.paths).toEqual((await must("go", ["env", "GOCACHE", "GOMODCACHE"])).split("\n"));
+  expect(again).toEqual(first);
+  const restoredBy = ({ key }) => first.others.findIndex((start) => key.startsWith(start));
+  expect([first, ...pulls].map(restoredBy)).toEqual([0, 1, 1, 1]);
 });
