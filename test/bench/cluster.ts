@@ -31,7 +31,11 @@ const deployers = () =>
 export async function healthy() {
   const [ours, theirs] = await deployers();
   const times = await race({ ours, theirs }, { times: runs * 5 });
-  return [row("Healthy deploy", times.ours, "kubectl", times.theirs, 1)];
+  const unchanged = await race({ ours: () => ours(0), theirs: () => theirs(0) });
+  return [
+    row("Healthy deploy", times.ours, "kubectl", times.theirs, 1),
+    row("The same deploy again", unchanged.ours, "kubectl", unchanged.theirs),
+  ];
 }
 
 export async function unpullable() {

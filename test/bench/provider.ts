@@ -1,5 +1,5 @@
 import { readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { commitAll, copySample } from "../demo/team.ts";
 import { folderWith, must } from "../e2e/support/programs.ts";
 import { race, row, timed } from "./measure.ts";
@@ -13,7 +13,7 @@ export async function signingKey() {
   return { ...env, SLIPWAY_GPG_PRIVATE_KEY: await must("gpg", ["--armor", "--export-secret-keys"], { env }) };
 }
 
-async function contenders() {
+export async function builders() {
   const cwd = await copySample("builds");
   const config = {
     version: 2,
@@ -50,9 +50,13 @@ async function contenders() {
     (one) =>
       `GOOS=${one.replace("_", " GOARCH=")} CGO_ENABLED=0 go -C terraform/provider build -trimpath -ldflags="-s -w" -o ../../bare/${one} &`,
   );
+  // A dry run checksums and signs, and uploads nothing.
+  const [build, sign] = ["slipway provider-build", "slipway provider-publish --dry-run"];
   return {
-    // A dry run checksums and signs, and uploads nothing.
-    ours: afresh("ours", "slipway provider-build; slipway provider-publish --dry-run"),
+    cwd,
+    build: afresh("ours", build),
+    sign: () => timed(sign, { cwd, env }),
+    ours: afresh("ours", `${build}; ${sign}`),
     goreleaser: afresh("theirs", "goreleaser release --snapshot --clean"),
     bare: afresh("bare", `${bare.join("\n")}\n${"wait -n\n".repeat(platforms.length)}`),
     sizeOf: (folder) =>
@@ -64,7 +68,7 @@ async function contenders() {
 }
 
 export async function warm() {
-  const { ours, goreleaser, bare, sizeOf } = await contenders();
+  const { ours, goreleaser, bare, sizeOf } = await builders();
   const times = await race({ ours: () => ours(), goreleaser: () => goreleaser(), bare: () => bare() });
   const [size, theirs] = [sizeOf("ours") / 1e6, sizeOf("theirs") / 1e6];
   return [
@@ -80,14 +84,23 @@ export async function warm() {
   ];
 }
 
+/** After each cold build, Slipway builds as the next CI job would: in another checkout, from an archive of the cache. */
 export async function cold() {
-  const { ours, goreleaser } = await contenders();
-  const coldly = (contender) => async () => {
-    const GOCACHE = folderWith();
-    const seconds = await contender({ GOCACHE });
-    rmSync(GOCACHE, { recursive: true });
-    return seconds;
+  const [{ ours, goreleaser }, next] = [await builders(), await builders()];
+  const GOCACHE = join(folderWith(), "go-build");
+  const coldly = (contender) => () => {
+    rmSync(GOCACHE, { recursive: true, force: true });
+    return contender({ GOCACHE });
   };
-  const times = await race({ ours: coldly(ours), goreleaser: coldly(goreleaser) }, { warmUp: false });
-  return [row("Build and sign 4 platforms, cold cache", times.ours, "goreleaser", times.goreleaser, 1)];
+  const restored = async () => {
+    await timed("tar -cf cache.tar go-build; rm -r go-build; tar -xf cache.tar; rm cache.tar", {
+      cwd: dirname(GOCACHE),
+    });
+    return next.ours({ GOCACHE });
+  };
+  const times = await race({ ours: coldly(ours), restored, goreleaser: coldly(goreleaser) }, { warmUp: false });
+  return [
+    row("Build and sign 4 platforms, cold cache", times.ours, "goreleaser", times.goreleaser, 1),
+    row("The same, from that cache restored", times.restored, "Slipway, cold", times.ours),
+  ];
 }

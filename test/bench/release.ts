@@ -5,7 +5,7 @@ import { edit, folderWith, root } from "../e2e/support/programs.ts";
 import { race, row, timed } from "./measure.ts";
 import { platforms, signingKey } from "./provider.ts";
 
-async function team(name, script) {
+export async function team(name, script) {
   const [{ repository: cwd, secrets, vars }, key] = await Promise.all([setUpTeam(root, name), signingKey()]);
   const api = { SAMPLE_ENDPOINT: vars.SAMPLE_ENDPOINT, SAMPLE_TOKEN: secrets.SAMPLE_TOKEN };
   const env = {
@@ -33,17 +33,25 @@ async function team(name, script) {
   return { change, again };
 }
 
-export async function release() {
-  // Slipway goes first, and writes the discovery document for both.
-  const ours = await team("slipped", (version) => `slipway pipeline --version ${version}`);
-  const theirs = await team(
-    "byhand",
-    (version) => `${join(import.meta.dirname, "runbook")} byhand ${version} ${platforms.join(" ")}`,
+const runbook = (manner) =>
+  team(
+    manner,
+    (version) => `${join(import.meta.dirname, "runbook")} ${manner} ${manner} ${version} ${platforms.join(" ")}`,
   );
-  const changed = await race({ ours: ours.change, theirs: theirs.change });
-  const unchanged = await race({ ours: ours.again, theirs: theirs.again }, { warmUp: false });
+
+export async function release() {
+  // Slipway goes first, and writes the discovery document for all.
+  const ours = await team("slipped", (version) => `slipway pipeline --version ${version}`);
+  const [checked, unchecked] = [await runbook("checked"), await runbook("unchecked")];
+  const rows = async (work, run, target, options) => {
+    const times = await race({ ours: ours[run], checked: checked[run], unchecked: unchecked[run] }, options);
+    return [
+      row(work, times.ours, "the runbook", times.checked, target),
+      row("The same", times.ours, "the runbook without checks", times.unchecked),
+    ];
+  };
   return [
-    row("A one-line change, from commit to applied", changed.ours, "the runbook", changed.theirs, 0.5),
-    row("The same release again", unchanged.ours, "the runbook", unchanged.theirs, 0.1),
+    ...(await rows("A one-line change, from commit to applied", "change", 0.5)),
+    ...(await rows("The same release again", "again", 0.1, { warmUp: false })),
   ];
 }

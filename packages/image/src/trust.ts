@@ -1,10 +1,16 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { createSecureContext, getCACertificates, type SecureContext } from "node:tls";
-import { kindOfPath } from "@slipway/core";
+import { kindOfPath, memo } from "@slipway/core";
+
+const trusted = memo<SecureContext>();
 
 /** Whoever Docker would trust for this registry, and the given authority. */
-export async function trustFor(registry: string, ca: string | undefined): Promise<SecureContext> {
+export function trustFor(registry: string, ca: string | undefined): Promise<SecureContext> {
+  return trusted(JSON.stringify([registry, ca]), () => readTrust(registry, ca));
+}
+
+async function readTrust(registry: string, ca: string | undefined): Promise<SecureContext> {
   const folder = join("/etc/docker/certs.d", registry);
   const names = kindOfPath(folder) === "folder" ? await readdir(folder).catch(() => []) : [];
   const dockers = await Promise.all(

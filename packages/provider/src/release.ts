@@ -69,7 +69,7 @@ export async function readRelease(folders: string[], { address, sourceFolder, ..
   }
 
   const names = fileNames(address, version);
-  const limit = pLimit(2);
+  const limit = pLimit(4);
   const inspect = async ({ file, platform }: (typeof zips)[number]): Promise<Package> => {
     const zip = await digest(file);
     const entries = await entriesOf(zip);
