@@ -1,9 +1,9 @@
-import { cpSync, existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { digest, entriesOf } from "../../packages/provider/src/unzip.ts";
 import { commitAll } from "../demo/team.ts";
-import { folderWith, must, ship, slipway } from "./support/programs.ts";
+import { edit, folderWith, must, ship, slipway } from "./support/programs.ts";
 import { newRegistry } from "./support/registry.ts";
 
 const source = {
@@ -50,6 +50,21 @@ test("the same source gives the same bytes in another folder, day, time zone and
   );
   expect(second).toEqual(first);
   expect(atob(first[1][1])).toContain('["6.0"]');
+});
+
+test("building a version again gives the same zip, mends a damaged one, and follows the source", async () => {
+  const cwd = folderWith(source);
+  const zip = join(cwd, "out/terraform-provider-demo_1.2.3_linux_amd64.zip");
+  const build = async (env) => {
+    await ship("provider-build", { ...inputs, platforms: "linux/amd64" }, { cwd, env });
+    return (await digest(zip)).sha256;
+  };
+  const first = await build();
+  expect(await build()).toBe(first);
+  writeFileSync(zip, readFileSync(zip).fill(0, 1000, 2000));
+  expect(await build({ GOGC: "100" })).toBe(first);
+  edit(join(cwd, "provider/main.go"), "plain", "other");
+  expect(await build()).not.toBe(first);
 });
 
 test("dev-directory gets a static binary with the flags and tags, in place of this provider's older ones only", async () => {
