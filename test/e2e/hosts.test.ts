@@ -9,6 +9,23 @@ const provider = {
   "provider/main.go": "package main\n\nfunc main() {}\n",
 };
 
+describe.each([
+  ["a terminal", slipway],
+  ["a workflow", action],
+])("in %s, the process", (_, host) => {
+  const refusedWith = (probe) =>
+    host("provider-build", {}, { env: { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(probe)}` } });
+
+  test("ends by itself, as a forced exit can deadlock in Node", async () => {
+    const ran = await refusedWith('process.on("beforeExit", () => console.error("nothing left to do"))');
+    expect(ran).toMatchObject({ status: 2, stderr: expect.stringContaining("nothing left to do") });
+  });
+
+  test("ends with its status although something is left open", async () => {
+    expect((await refusedWith("setTimeout(() => process.exit(9), 20_000)")).status).toBe(2);
+  });
+});
+
 describe("bad input", () => {
   const config = "\uFEFFprovider: not an address\r\nbuckit: b\r\n";
   const causes = [

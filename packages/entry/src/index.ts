@@ -7,12 +7,16 @@ function isNodeTooOld(): boolean {
   return true;
 }
 
-/** A connection that a library keeps open would hold the process until the server hangs up. Pipes are flushed first. */
-async function exit(status: number): Promise<never> {
+/**
+ * The process ends by itself if it can: `process.exit` hangs for good if V8 is compiling in the background and needs a
+ * collection. It is kept for a connection that a library leaves open, and by then the compiler is idle.
+ */
+async function exit(status: number): Promise<void> {
+  process.exitCode = status;
   await Promise.all(
     [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write("", resolve))),
   );
-  process.exit(status);
+  setTimeout(() => process.exit(), 250).unref();
 }
 
 export async function runAction(step: string): Promise<void> {
