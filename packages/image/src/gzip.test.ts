@@ -3,6 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { inflateRawSync } from "node:zlib";
 import { expect, onTestFinished, test } from "vitest";
 import { gzipped } from "./gzip.ts";
 
@@ -13,5 +14,6 @@ test.each([0, 1, 2 ** 20, 6 * 2 ** 20 + 1])("gzip reads back %s bytes, which alw
   writeFileSync(file, content);
   const input = await buffer(gzipped(file));
   expect(execFileSync("gzip", ["--decompress"], { input, maxBuffer: Infinity }).equals(content)).toBe(true);
+  expect(inflateRawSync(input.subarray(10)).length, "the first member").toBe(size);
   expect((await buffer(gzipped(file))).equals(input)).toBe(true);
 });

@@ -1,14 +1,26 @@
 import { createReadStream } from "node:fs";
 import { promisify } from "node:util";
-import { gzip } from "node:zlib";
+import { constants, crc32, deflateRaw, deflateRawSync } from "node:zlib";
 import { mebibyte } from "@slipway/core";
 
-/** The usual level 6 takes over twice as long, for 3% in size. */
-const compress = (piece: Buffer): Promise<Buffer> => promisify(gzip)(piece, { level: 4, chunkSize: mebibyte });
+/** The usual level 6 takes over twice as long, for 3% in size. A piece that ends in a flush can be followed by another. */
+const settings = { level: 4, chunkSize: mebibyte, finishFlush: constants.Z_SYNC_FLUSH };
+/** RFC 1952: deflate, with no name, time or operating system. */
+const header = Buffer.from("1f8b08000000000000ff", "hex");
 
-/** A gzip file is any number of members, so the pieces are compressed side by side, on Node's four threads. */
+/** Deflates pieces side by side, on Node's four threads. They form one gzip member, as some readers stop at the first. */
 export async function* gzipped(file: string): AsyncGenerator<Buffer> {
+  yield header;
   const pieces = createReadStream(file, { highWaterMark: mebibyte });
-  yield* pieces.map(compress, { concurrency: 4 }) as AsyncIterable<Buffer>;
-  if (pieces.bytesRead === 0) yield await compress(Buffer.alloc(0));
+  let crc = 0;
+  const deflate = (piece: Buffer): Promise<Buffer> => {
+    crc = crc32(piece, crc);
+    return promisify(deflateRaw)(piece, settings);
+  };
+  yield* pieces.map(deflate, { concurrency: 4 }) as AsyncIterable<Buffer>;
+
+  const trailer = Buffer.alloc(8);
+  trailer.writeUInt32LE(crc, 0);
+  trailer.writeUInt32LE(pieces.bytesRead % 2 ** 32, 4);
+  yield Buffer.concat([deflateRawSync(""), trailer]);
 }
