@@ -1,36 +1,32 @@
-export const id=872,ids=[872],modules={872:((__unused_webpack_module,__webpack_exports__,__webpack_require__)=>{__webpack_require__.r(__webpack_exports__),__webpack_require__.d(__webpack_exports__,{cli:()=>cli});var external_node_util_=__webpack_require__(7975),wording=__webpack_require__(8836),log=__webpack_require__(3438),catalog=__webpack_require__(8362),render=__webpack_require__(605),execute=__webpack_require__(
-10),external_node_path_=__webpack_require__(6760),files=__webpack_require__(3623),errors=__webpack_require__(637),prepare=__webpack_require__(4107),step_inputs=__webpack_require__(5915);async function readFlags(args,inputs){const{flags,mistakes}=pairUp(args,inputs),source=new Map,set=(name,text)=>{const earlier=/list|pairs/.test(inputs.get(name)?.shape??"")?source.get(name)?.text:void 0;source.set(
-name,{text:earlier?`${earlier}
-${text}`:text})};for(const{name,value}of flags){const input=inputs.get(name),[negated,fromFile]=[name.replace(/^no-/,""),name.replace(/-file$/,"")];if(!/^(json|help|h)$/.test(name))if(input?.shape==="boolean")set(name,value??"true");else if(inputs.get(negated)?.shape==="boolean"&&value===void 0)set(negated,"false");else if(!input&&!inputs.get(fromFile)?.secret)mistakes.push((0,step_inputs.pv)(name,
-inputs,"--"));else if(value===void 0)mistakes.push({message:`--${name} needs a value.`,fix:`Write --${name}=VALUE if it starts with a dash.`});else if(input)set(name,value),(0,prepare.$f)(input,value)&&mistakes.push(secretAsFlag(name));else try{set(fromFile,await(0,files.yR)((0,external_node_path_.resolve)(value)))}catch(error){mistakes.push(...(0,errors.GW)(error).map(problem=>({...problem,message:`\
---${name}: ${problem.message}`})))}}const has=(...names)=>flags.some(({name})=>names.includes(name));return{source,mistakes,json:has("json"),help:has("help","h")}}function secretAsFlag(name){return{message:`--${name} is a secret, and arguments show in process lists and shell history.`,fix:`Use ${(0,prepare.Qn)(name)} or --${name}-file.`}}function pairUp(args,inputs){const flags=[],mistakes=[];let open;
-for(const token of(0,external_node_util_.parseArgs)({args,strict:!1,tokens:!0}).tokens)if(token.kind==="option"){const flag={name:token.name,value:token.value};flags.push(flag),open=flag.value===void 0&&!/^(json|help|h|no-.*)$/.test(flag.name)?flag:void 0}else token.kind==="positional"&&(open&&(inputs.get(open.name)?.shape!=="boolean"||/^(true|false)$/i.test(token.value))?open.value=token.value:mistakes.
-push({message:`Argument ${token.index+1} belongs to no flag.`,fix:"Quote a value that holds spaces or a glob."}),open=void 0);return{flags,mistakes}}async function overview(){const steps=[...await(0,catalog.gV)()].map(([name,step])=>[`  ${name}`,step.description]);return`Slipway ships a Kubernetes operator and its Terraform provider.
+export const id=872,ids=[872],modules={872:((b,T,l)=>{l.r(T),l.d(T,{cli:()=>S});var m=l(7975),y=l(8836),j=l(3438),w=l(8362),h=l(605),p=l(10),F=l(6760),R=l(3623),M=l(637),x=l(4107),$=l(5915);async function N(e,t){const{flags:a,mistakes:i}=W(e,t),o=new Map,s=(n,u)=>{const c=/list|pairs/.test(t.get(n)?.shape??"")?o.get(n)?.text:void 0;o.set(n,{text:c?`${c}
+${u}`:u})};for(const{name:n,value:u}of a){const c=t.get(n),[U,L]=[n.replace(/^no-/,""),n.replace(/-file$/,"")];if(!/^(json|help|h)$/.test(n))if(c?.shape==="boolean")s(n,u??"true");else if(t.get(U)?.shape==="boolean"&&u===void 0)s(U,"false");else if(!c&&!t.get(L)?.secret)i.push((0,$.pv)(n,t,"--"));else if(u===void 0)i.push({message:`--${n} needs a value.`,fix:`Write --${n}=VALUE if it starts with a\
+ dash.`});else if(c)s(n,u),(0,x.$f)(c,u)&&i.push(O(n));else try{s(L,await(0,R.yR)((0,F.resolve)(u)))}catch(K){i.push(...(0,M.GW)(K).map(V=>({...V,message:`--${n}: ${V.message}`})))}}const r=(...n)=>a.some(({name:u})=>n.includes(u));return{source:o,mistakes:i,json:r("json"),help:r("help","h")}}function O(e){return{message:`--${e} is a secret, and arguments show in process lists and shell history.`,
+fix:`Use ${(0,x.Qn)(e)} or --${e}-file.`}}function W(e,t){const a=[],i=[];let o;for(const s of(0,m.parseArgs)({args:e,strict:!1,tokens:!0}).tokens)if(s.kind==="option"){const r={name:s.name,value:s.value};a.push(r),o=r.value===void 0&&!/^(json|help|h|no-.*)$/.test(r.name)?r:void 0}else s.kind==="positional"&&(o&&(t.get(o.name)?.shape!=="boolean"||/^(true|false)$/i.test(s.value))?o.value=s.value:i.
+push({message:`Argument ${s.index+1} belongs to no flag.`,fix:"Quote a value that holds spaces or a glob."}),o=void 0);return{flags:a,mistakes:i}}async function E(){const e=[...await(0,w.gV)()].map(([t,a])=>[`  ${t}`,a.description]);return`Slipway ships a Kubernetes operator and its Terraform provider.
 
 Usage: slipway STEP [--INPUT VALUE]... [--json]
 
 Steps:
-${(0,render.RM)(steps)}
+${(0,h.RM)(e)}
 
 An input comes from a flag, a SLIPWAY_UPPER_SNAKE variable or slipway.yaml, in that order.
 slipway STEP --help lists a step's inputs.
 
-Exit status: 0 done; 1 the step failed or a check found something; 2 bad input, and nothing was changed.`}function stepHelp(name,step){const flags=[...(0,step_inputs.Vc)(step)].map(([flag,input])=>{const plain=input.shape==="boolean"?`--${input.default==="true"?"[no-]":""}${flag}`:`--${flag} VALUE`;return`  ${{value:`--${flag}-file PATH`,content:`--${flag} PATH`,none:plain}[input.secret??"none"]}
-      ${(0,step_inputs.eG)(input)}`}),outputs=Object.entries(step.outputs).map(([key,{description}])=>[`  ${(0,wording.kW)(key)}`,description]);return`${step.description}
+Exit status: 0 done; 1 the step failed or a check found something; 2 bad input, and nothing was changed.`}function G(e,t){const a=[...(0,$.Vc)(t)].map(([o,s])=>{const r=s.shape==="boolean"?`--${s.default==="true"?"[no-]":""}${o}`:`--${o} VALUE`;return`  ${{value:`--${o}-file PATH`,content:`--${o} PATH`,none:r}[s.secret??"none"]}
+      ${(0,$.eG)(s)}`}),i=Object.entries(t.outputs).map(([o,{description:s}])=>[`  ${(0,y.kW)(o)}`,s]);return`${t.description}
 
-Usage: slipway ${name} [FLAG]...
+Usage: slipway ${e} [FLAG]...
 
 Flags:
-${flags.join(`
+${a.join(`
 `)}
   --json
       Print the outputs as one JSON object on standard output.
 
 Outputs:
-${(0,render.RM)(outputs)}`.replaceAll("`","")}const{stderr}=process,eraseLine="\r\x1B[2K";let terminal_status="";function say(text){stderr.write(terminal_status?`${eraseLine}${text}
-${terminal_status}`:`${text}
-`)}function showStatus(text){!stderr.isTTY||process.env.TERM==="dumb"||(terminal_status=text&&(0,external_node_util_.styleText)("cyan",`\u25B8 ${text}`.slice(0,(stderr.columns||80)-1),{stream:stderr}),stderr.write(eraseLine+terminal_status))}const version="0.1.0",label=(colour,word)=>(0,external_node_util_.styleText)(colour,`${word}:`,{stream:process.stderr});function print(text){return process.stdout.
-write(`${text}
-`),execute.h.done}async function cli([name,...args]){for(const stream of[process.stdout,process.stderr])stream.on("error",()=>{});if(name===void 0)return say(await overview()),execute.h.refused;if(name==="--version")return print(version);if(/^(--help|-h|help)$/.test(name))return args[0]?cli([args[0],"--help"]):print(await overview());const step=await(0,catalog.$w)(name);if(!step){const meant=(0,wording.
-pA)(name,catalog.Ve),word=(0,wording.TL)(name.replace(/=.*/s,""));return say(`${label("red","error")} ${(0,log.t)(word)} is not a step. ${meant?`Did you mean ${meant}?`:"slipway --help lists them."}`),execute.h.refused}const flags=await readFlags(args,(0,step_inputs.Vc)(step));if(flags.help)return print(stepHelp(name,step));const warn=text=>{say(`${label("yellow","warning")} ${text}`)},record=await(0,execute.
-g)(name,step,{given:flags,log:{info:say,warn,status:showStatus}});for(const problem of record.problems??[])say(`${label("red","error")} ${(0,log.t)((0,render.BJ)(problem,process.cwd()))}`);return say((0,render.Ej)(record)),flags.json&&print(JSON.stringify(record.outputs)),execute.h[record.status]}})};
+${(0,h.RM)(i)}`.replaceAll("`","")}const{stderr:d}=process,P="\r\x1B[2K";let g="";function f(e){d.write(g?`${P}${e}
+${g}`:`${e}
+`)}function H(e){!d.isTTY||process.env.TERM==="dumb"||(g=e&&(0,m.styleText)("cyan",`\u25B8 ${e}`.slice(0,(d.columns||80)-1),{stream:d}),d.write(P+g))}const J="0.1.0",A=(e,t)=>(0,m.styleText)(e,`${t}:`,{stream:process.stderr});function v(e){return process.stdout.write(`${e}
+`),p.h.done}async function S([e,...t]){for(const r of[process.stdout,process.stderr])r.on("error",()=>{});if(e===void 0)return f(await E()),p.h.refused;if(e==="--version")return v(J);if(/^(--help|-h|help)$/.test(e))return t[0]?S([t[0],"--help"]):v(await E());const a=await(0,w.$w)(e);if(!a){const r=(0,y.pA)(e,w.Ve),n=(0,y.TL)(e.replace(/=.*/s,""));return f(`${A("red","error")} ${(0,j.t)(n)} is not \
+a step. ${r?`Did you mean ${r}?`:"slipway --help lists them."}`),p.h.refused}const i=await N(t,(0,$.Vc)(a));if(i.help)return v(G(e,a));const o=r=>{f(`${A("yellow","warning")} ${r}`)},s=await(0,p.g)(e,a,{given:i,log:{info:f,warn:o,status:H}});for(const r of s.problems??[])f(`${A("red","error")} ${(0,j.t)((0,h.BJ)(r,process.cwd()))}`);return f((0,h.Ej)(s)),i.json&&v(JSON.stringify(s.outputs)),p.h[s.
+status]}})};

@@ -116,16 +116,24 @@ jobs:
 
       - name: Find Go's caches
         id: go
-        run: printf 'build=%s\nmodules=%s\n' "$(go env GOCACHE)" "$(go env GOMODCACHE)" >>"$GITHUB_OUTPUT"
+        env:
+          STEM: go-${{ runner.os }}-${{ runner.arch }}-${{ steps.setup-go.outputs.go-version }}
+          PLATFORMS: ${{ env.PUBLISHES == 'true' && 'all' || inputs.provider && 'one' || 'none' }}
+        run: |
+          printf 'build=%s\nmodules=%s\nany=%s\nalike=%s\n' \
+            "$(go env GOCACHE)" "$(go env GOMODCACHE)" "$STEM" "$STEM-$PLATFORMS" >>"$GITHUB_OUTPUT"
 
-      # A cache never changes once it is saved. So releases have their own, which holds every platform.
+      # A cache never changes once it is saved, so its key says what was compiled into it.
+      # When the modules change, a release starts from the last release's, as no other holds every platform.
       - uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
         with:
           path: |
             ${{ steps.go.outputs.build }}
             ${{ steps.go.outputs.modules }}
-          key: go-${{ runner.os }}-${{ runner.arch }}-${{ steps.setup-go.outputs.go-version }}-${{ env.PUBLISHES }}-${{ hashFiles('**/go.sum', '**/slipway*.yaml') }}
-          restore-keys: go-${{ runner.os }}-${{ runner.arch }}-${{ steps.setup-go.outputs.go-version }}-
+          key: ${{ steps.go.outputs.alike }}-${{ inputs.crds }}-${{ hashFiles('**/go.mod', '**/go.sum', '**/slipway*.yaml', '**/slipway*.yml') }}
+          restore-keys: |
+            ${{ steps.go.outputs.alike }}-
+            ${{ steps.go.outputs.any }}-
 
       - if: inputs.provider || inputs.examples
         uses: hashicorp/setup-terraform@dfe3c3f87815947d99a8997f908cb6525fc44e9e # v4.0.1
