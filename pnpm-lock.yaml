@@ -182,7 +182,7 @@ settings:
   excludeLinksFromLockfile: false
 
 patchedDependencies:
-  '@actions/core': 3c0ffc3e10b2a196f210c7b8b6e2e2bfed7594b89cc6ca215aea7de65e245a7e
+  '@actions/core': 5bef88cc39b38250959386171cf28c0e9df35377704d24798709ac462420e4c4
   '@kubernetes/client-node': e21f003206e58c910a4a53ec3967346b1a4f7945fb24d1afe64188eb4c475df9
   js-yaml@5.6.1: 9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070
   yazl: 012dfe5d237e55cf29a49cc99322d1101853dbf83f3a450896bf0ad24fbb4b2f
@@ -281,7 +281,7 @@ importers:
     dependencies:
       '@actions/core':
         specifier: ^3.0.1
-        version: 3.0.1(patch_hash=3c0ffc3e10b2a196f210c7b8b6e2e2bfed7594b89cc6ca215aea7de65e245a7e)
+        version: 3.0.1(patch_hash=5bef88cc39b38250959386171cf28c0e9df35377704d24798709ac462420e4c4)
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
@@ -1911,7 +1911,7 @@ packages:
 
 snapshots:
 
-  '@actions/core@3.0.1(patch_hash=3c0ffc3e10b2a196f210c7b8b6e2e2bfed7594b89cc6ca215aea7de65e245a7e)':
+  '@actions/core@3.0.1(patch_hash=5bef88cc39b38250959386171cf28c0e9df35377704d24798709ac462420e4c4)':
     dependencies:
       '@actions/exec': 3.0.0
       '@actions/http-client': 4.0.1

@@ -1,7 +1,7 @@
 packages:
   - packages/*
 patchedDependencies:
-  # It loads undici at every start, for OIDC tokens alone.
+  # At every start it loads undici for OIDC tokens, and @actions/exec for `platform`. Slipway uses neither.
   "@actions/core": patches/@actions__core.patch
   # Its config module imports all generated clients and undici, 20 MB, for makeApiClient, which Slipway never calls.
   "@kubernetes/client-node": patches/@kubernetes__client-node.patch

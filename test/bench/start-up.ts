@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { loadSteps } from "../../packages/pipeline/src/catalog.ts";
 import { folderWith, must, root, start } from "../e2e/support/programs.ts";
-import { command, median, race, row } from "./measure.ts";
+import { command, median, race, row, runs } from "./measure.ts";
 
 const cwd = folderWith({
   "probe.cjs": 'process.on("exit", () => process._rawDebug("cpu", JSON.stringify(process.cpuUsage())));',
@@ -27,16 +27,25 @@ export async function startUp() {
       ? []
       : [[`the action \`${name}\``, () => cpuSeconds([join(root, "actions", name, "main.js")], 2, runner)]]),
   ]);
-  const { node, ...steps } = await race({ node: () => cpuSeconds(["--eval", ""], 0), ...Object.fromEntries(starts) });
-  const slowest = (figure, work, target) => {
+  const { node, ...steps } = await race(
+    { node: () => cpuSeconds(["--eval", ""], 0), ...Object.fromEntries(starts) },
+    { times: runs * 3 },
+  );
+  const slowest = (figure, work, target, names = Object.keys(steps)) => {
     const of = (samples) => samples.map((one) => one[figure]);
-    const [[name, worst]] = Object.entries(steps).sort(([, a], [, b]) => median(of(b)) - median(of(a)));
-    return row(`${work}: ${name}`, of(worst), "bare node", of(node), target);
+    const [name] = names.toSorted((a, b) => median(of(steps[b])) - median(of(steps[a])));
+    return row(`${work}: ${name}`, of(steps[name]), "bare node", of(node), target);
   };
   const megabytes = Number.parseInt(await must("du", ["--bytes", "--summarize", join(root, "dist")])) / 1e6;
   return [
     slowest("own", "CPU time of the slowest start-up", 3.5),
-    slowest("all", "The same, with the tools that it asks for their versions"),
+    slowest(
+      "own",
+      "The same, of the other steps",
+      3.5,
+      Object.keys(steps).filter((name) => !name.includes("pipeline")),
+    ),
+    slowest("all", "The slowest with the tools that it asks for their versions"),
     ["Size of `dist/`", `${megabytes.toFixed(1)} MB`, "", "", `8 MB ${megabytes < 8 ? "met" : "missed"}`],
   ];
 }

@@ -1,5 +1,4 @@
 import type { Problem } from "@slipway/core";
-import { structuredPatch } from "diff";
 import type { Drift } from "./generate.ts";
 
 const linesShown = 80;
@@ -9,7 +8,8 @@ export function verbOf({ current, wanted }: Drift): "created" | "updated" | "rem
   return current === undefined ? "created" : "updated";
 }
 
-export function explainDrift(drift: Drift): Problem {
+export async function explainDrift(drift: Drift): Promise<Problem> {
+  const { structuredPatch } = await import("diff");
   const hunks =
     structuredPatch("", "", drift.current ?? "", drift.wanted ?? "", "", "", { context: 2, timeout: 2000 })?.hunks ??
     [];

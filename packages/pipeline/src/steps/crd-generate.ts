@@ -34,7 +34,7 @@ export default defineStep({
       summary: drifts.length > 0 ? changes : "The generated files are current",
       outputs: { changed: drifts.length > 0, files: rows.map(({ file }) => file) },
       table: [["File", isWriting ? "Change" : "Would be"], ...rows.map(({ file, verb }) => [file, verb])],
-      problems: inputs.check ? drifts.map(explainDrift) : [],
+      problems: inputs.check ? await Promise.all(drifts.map(explainDrift)) : [],
     };
   },
 });
