@@ -1,0 +1,34 @@
+export const id=6168,ids=[6168],modules={428:((S,w,p)=>{p.d(w,{FV:()=>g,Gc:()=>P,HU:()=>h,Pt:()=>f,_n:()=>E,c_:()=>$});var m=p(3438),M=p(605);const h={rows:200,problems:25,cell:300,text:4e3},f={done:"\u2705",failed:"\u274C",refused:"\u274C",skipped:"\u23ED\uFE0F"};function P(l,c){const{step:e,status:s,seconds:r,summary:t}=l;return`${[`### ${f[s]} ${e} (${r.toFixed(1)} s)`,g(t,h.text),$(l.table,h),
+E(l,c,h)].filter(Boolean).join(`
+
+`)}
+`}const j=(l,c)=>l>c?[`${l-c} more are in the log.`]:[];function $([l=[],...c]=[],e){if(c.length===0)return"";const s=t=>`| ${t.map(a=>g(a,e.cell)).join(" | ")} |`;return[[s(l),`|${" --- |".repeat(l.length)}`,...c.slice(0,e.rows).map(s)].join(`
+`),...j(c.length,e.rows)].join(`
+
+`)}function E({problems:l=[]},c,e){const s=(t="")=>C(t,e.text);return[...l.slice(0,e.problems).flatMap(t=>{const[a="",...o]=(0,M.BJ)({...t,message:s(t.message),evidence:s(t.evidence),fix:s(t.fix)},c).split(`
+`);return[g(a,e.text),...o.length>0?[O(o.join(`
+`))]:[]]}),...j(l.length,e.problems)].join(`
+
+`)}const C=(l,c)=>l.length>c?`${l.slice(0,c).toWellFormed()}\u2026`:l;function g(l,c){return C((0,m.t)(l),c).replace(/\s+/g," ").trim().replace(/(?<![a-z\d])@|#|:(?=\/\/|\w+:)|\bwww(?=\.)/gi,"$&\u200B").replace(/^[-+=]|[\\`*_[\]<>&|~#$!]/g,e=>`&#${e.charCodeAt(0)};`)}function O(l){const c=(0,m.t)(l),e="`".repeat(Math.max(2,...(c.match(/`+/g)??[]).map(s=>s.length))+1);return`${e}text
+${c}
+${e}`}}),1079:((S,w,p)=>{p.r(w),p.d(w,{commentBytes:()=>j,hasFailed:()=>g,nameOf:()=>c,parseWorkflowSteps:()=>E,renderReport:()=>O,summaryBytes:()=>$,withWorkflowSteps:()=>C});var m=p(6828),M=p(637),h=p(7035),f=p(428);const P=h.g1P(h.YjP(),h.Ikc({outcome:h.YjP()})),j=6e4,$=9e5;function E(e){const s=P.safeParse((0,m.o_)(e));if(s.success)return s.data;throw new M.eb({message:`This is not the steps c\
+ontext: ${(0,m.wF)(s.error)}.`,fix:"Write ${{ toJSON(steps) }}."})}function C(e,s){const r=Object.entries(s).filter(([a,{outcome:o}])=>o!=="success"&&!e.some(i=>(i.id??i.step)===a)),t=([a,{outcome:o}])=>{const i=o==="skipped";return{step:a,id:a,status:i?"skipped":"failed",startedAt:0,seconds:0,summary:i?"":`Ended with ${o}; see the log`,outputs:{}}};return[...e,...r.map(t).sort((a,o)=>a.status.localeCompare(
+o.status))]}const g=({status:e})=>e==="failed"||e==="refused";function O(e,s){let r=f.HU,{records:t}=e;for(;;){const a=l({...e,records:t},r);if(Buffer.byteLength(a)<=s)return a;r.rows===0&&(t=t.toSorted((o,i)=>Number(g(i))-Number(g(o))).slice(0,t.length/2)),r={rows:Math.floor(r.rows/2),problems:Math.ceil(r.problems/2),cell:r.cell,text:Math.max(500,r.text*.75)}}}function l({records:e,title:s,note:r,
+footer:t,folder:a},o){const i=e.map(n=>[c(n),`${f.Pt[n.status]} ${n.status}`,n.startedAt>0&&n.status!=="skipped"?`${n.seconds.toFixed(1)} s`:"",n.summary]),y=n=>(0,f.FV)(c(n),100),b=e.filter(({problems:n})=>n?.length).map(n=>`#### ${f.Pt.failed} ${y(n)}
+
+${(0,f._n)(n,a,o)}`),d=e.filter(({table:n=[]})=>n.length>1&&o.rows>0).map(n=>`<details${n.table?.[0]?.[0]==="Severity"||n.step==="terraform-apply"?" open":""}><summary>${y(n)}</summary>
+
+${(0,f.c_)(n.table,o)}
+
+</details>`);return`${[`### ${e.some(g)?f.Pt.failed:f.Pt.done} ${(0,f.FV)(s,200)}`,r&&`> ${(0,f.FV)(r,2e3)}`,(0,f.c_)([["Step","Result","Time","Summary"],...i],{rows:1/0,cell:o.cell})||"No step has run.",...b,...d,t].filter(Boolean).join(`
+
+`)}
+`}function c({step:e,id:s}){return s===void 0||s===e||/^(__|\d+$)/.test(s)?e:`${e} (${s})`}}),6168:((S,w,p)=>{p.r(w),p.d(w,{default:()=>e});var m=p(4412),M=p(637),h=p(8836),f=p(7223),P=p(1079),j=p(605),$=p(2468);const E=500;async function C(s,r){const t=new Map,a=new Map,o=new Map;let i=!1;const y=()=>s.log.status?.([...o].map(([u,n])=>`${(0,P.nameOf)(u)} ${Math.round((Date.now()-n)/1e3)} s`).join(
+" \xB7 ")),b=async u=>{const{id:n,step:v}=u;if(await Promise.all(u.after.flatMap(R=>t.get(R)??[])),i||s.signal.aborted)return{step:v,id:n,status:"skipped",startedAt:Date.now(),seconds:0,summary:"",outputs:{}};const T=g(s.log,n===v?v:`${v}:${n}`);o.set(u,Date.now()),y();const D=await(0,f.zv)(s,{step:v,id:n},()=>(0,$.Si)(s,u,T,a));return o.delete(u),i||=D.status!=="done",a.set(n,D.outputs),T.info((0,j.
+Ej)(D)),D},d=setInterval(y,E);try{for(const n of r)t.set(n.id,b(n));const u=await Promise.all(t.values());return await Promise.all(u.map(n=>(0,f.rP)(s.jobFolder,n))),u}finally{clearInterval(d),s.log.status?.("")}}function g(s,r){return{info:t=>{s.info(t.replace(/^/gm,`[${r}] `))},warn:(t,a)=>{s.warn(`${r}: ${t}`,a)}}}var O=p(8613),l=p(2178),c=p(9214);const e=(0,m.o)({description:"Ship the selected\
+ parts: every step in the right order, with the image and the provider side by side.",inputs:O.g,outputs:{imageRef:m.C.string("The image as `repository:tag@digest`."),digest:m.C.string("The image's digest."),reused:m.C.boolean("Whether the registry had the image already."),version:m.C.string("The provider's version."),artifacts:m.C.string("The folder that holds the provider's zips."),published:m.C.
+boolean("Whether this run published the version."),keyId:m.C.string("The id of the key that the version is signed with."),objects:m.C.json("The CRDs and the operator's objects, as `operator-deploy` gives them."),findings:m.C.json("The findings about the CRDs and the provider."),results:m.C.json("Each example's result, from the last run of Terraform."),outputs:m.C.json("Each example's outputs that \
+are not sensitive."),steps:m.C.json("Each step's `id`, `step`, `status`, `seconds` and `summary`.")},needs:{async plan(s,r){const t=(0,O.o)(s,r);if(t.mode==="destroy")throw new M.eb("mode: A pipeline does not destroy. Use terraform-apply for that.");const a=(0,l.V)(t),o=(0,c.d)(t.parts,(0,l.M)(t)).map(([,i])=>(0,$.Fd)(r,i,r.log,{"image-ref":t.image}));return await(0,M.kg)([...a.map(i=>(0,$.RT)(r,i)),
+...o]),{stages:a,checks:await Promise.all(o)}}},async run(s,r,{plan:t}){for(const{summary:d}of await(0,M.kg)(t.checks.map(u=>u())))r.log.info(d);const a=await C(r,t.stages),o=d=>a.flatMap(({outputs:u})=>d in u?[u[d]]:[]),i=(d,u)=>o(d).at(-1)??u,y=a.flatMap(d=>(d.problems??[]).map(u=>({...u,message:`${(0,P.nameOf)(d)}: ${u.message}`})));r.signal.aborted&&y.length===0&&y.push({message:"The pipeline \
+was cancelled."});const b=a.filter(({step:d})=>d.endsWith("-check")).flatMap(({outputs:d})=>d.findings??[]);return{summary:(0,f.Pl)(y)||`${s.dryRun?"Dry run of":"Shipped"} ${(0,h.KE)(s.parts)} in ${(0,h.U9)(a.length,"step")}`,outputs:{imageRef:i("image-ref",""),digest:i("digest",""),reused:i("reused",!1),version:i("version",""),artifacts:i("artifacts",""),published:i("published",!1),keyId:i("key-i\
+d",""),objects:o("objects").flat(),findings:b,results:i("results",[]),outputs:i("outputs",{}),steps:a.map(({id:d,step:u,status:n,seconds:v,summary:T})=>({id:d,step:u,status:n,seconds:v,summary:T}))},table:[["Step","Result","Time","Summary"],...a.map(d=>[(0,P.nameOf)(d),d.status,d.status==="skipped"?"":`${d.seconds.toFixed(1)} s`,d.summary.slice(0,120)])],problems:y}}})})};

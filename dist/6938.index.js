@@ -1,0 +1,1 @@
+export const id=6938,ids=[6938],modules={6938:((m,d,o)=>{o.r(d),o.d(d,{CopyObjectCommand:()=>t.s9Z,DeleteObjectCommand:()=>t.k4j,GetObjectCommand:()=>t.jLs,ListObjectsV2Command:()=>t.u6x,PutObjectCommand:()=>t.wKZ,S3Client:()=>t.YxF});var t=o(2075)})};

@@ -1,1 +1,0 @@
-export const id=938,ids=[938],modules={6938:((m,d,o)=>{o.r(d),o.d(d,{CopyObjectCommand:()=>t.s9Z,DeleteObjectCommand:()=>t.k4j,GetObjectCommand:()=>t.jLs,ListObjectsV2Command:()=>t.u6x,PutObjectCommand:()=>t.wKZ,S3Client:()=>t.YxF});var t=o(2075)})};
