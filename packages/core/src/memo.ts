@@ -1,8 +1,8 @@
 export type Memo<T> = (key: string, work: () => Promise<T>) => Promise<T>;
 
 /**
- * Lets the steps of a pipeline share what each would work out alike. It lasts as long as the process, so the key must
- * hold all that the result depends on. A failure is not kept.
+ * Does work once for each key, which must hold all that the result depends on. A failure is not kept. At a module's top
+ * level it lasts as long as the process, and so serves all the steps of a pipeline.
  */
 export function memo<T>(): Memo<T> {
   const results = new Map<string, Promise<T>>();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { Failure, gather, isRecord } from "@slipway/core";
+import { Failure, gather, isRecord, memo } from "@slipway/core";
 import type { Cluster } from "./cluster.ts";
 import { type Crd, crdPath, type Schema } from "./crds.ts";
 import { servedResources } from "./targets.ts";
@@ -14,12 +14,8 @@ export async function waitUntilServed(cluster: Cluster, crds: Crd[]): Promise<vo
   const deadline = Date.now() + timeoutMs;
   let waiting = crds;
   for (let pause = 50; ; pause = Math.min(pause * 2, 1000)) {
-    const groups = new Map<string, Promise<Group>>();
-    const group = (apiVersion: string): Promise<Group> => {
-      const found = groups.get(apiVersion) ?? readGroup(cluster, apiVersion);
-      groups.set(apiVersion, found);
-      return found;
-    };
+    const groups = memo<Group>();
+    const group = (apiVersion: string): Promise<Group> => groups(apiVersion, () => readGroup(cluster, apiVersion));
     const reasons = await gather(waiting.map((crd) => whyNotServed(cluster, crd, group)));
     const problems = waiting.flatMap(({ metadata }, index) =>
       reasons[index] ? [`${metadata.name} is not served after ${timeoutMs / 1000} s: ${reasons[index]}.`] : [],

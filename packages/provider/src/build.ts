@@ -29,7 +29,7 @@ export interface Build {
 export const defaultPlatforms = ["linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"];
 
 /** No path, commit or build id gets into the binary, so the same source gives the same bytes. */
-export function goBuildArguments(
+function goBuildArguments(
   { version, ldflags, tags }: Pick<Build, "version" | "ldflags" | "tags">,
   binary: string,
 ): string[] {
@@ -128,9 +128,9 @@ export async function buildZips(
             (error: unknown) => (failure ??= Promise.reject(error as Error)),
           ),
       );
-      const [zip, standing] = [join(context.scratch, names.zip(platform)), join(folder, names.zip(platform))];
-      if (await isZipOf(binary, names.binary(platform), standing)) await copyFile(standing, zip);
-      else await writeZip(binary, names.binary(platform), zip);
+      const isKept = await isZipOf(binary, names.binary(platform), join(folder, names.zip(platform)));
+      const zip = join(isKept ? folder : context.scratch, names.zip(platform));
+      if (!isKept) await writeZip(binary, names.binary(platform), zip);
       return { platform, binary, zip, size: (await stat(zip)).size };
     }),
   );

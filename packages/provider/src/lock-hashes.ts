@@ -1,8 +1,4 @@
-import { hash, randomUUID } from "node:crypto";
-import { createWriteStream } from "node:fs";
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
+import { hash } from "node:crypto";
 import { type Context, Failure, gather } from "@slipway/core";
 import pLimit from "p-limit";
 import { parseShasums } from "./checksums.ts";
@@ -11,8 +7,9 @@ import { formatPlatform, type Platform } from "./names.ts";
 import { formatManifest } from "./protocols.ts";
 import type { RegistryClient } from "./registry-client.ts";
 import type { Release } from "./release.ts";
+import { withServedZip } from "./served-zip.ts";
 import { signerOf } from "./signature.ts";
-import { digest, entriesOf, hashOfEntries } from "./unzip.ts";
+import { entriesOf, hashOfEntries } from "./unzip.ts";
 
 /** What `terraform providers lock` will record for all platforms, once this release is published. */
 export function hashesOfRelease({ packages, protocols }: Release): string[] {
@@ -41,12 +38,10 @@ export async function hashesInRegistry(
       throw untrusted("its checksums are not signed by a key that the registry advertises");
 
     const sums = parseShasums(shasums.toString());
-    const file = join(context.scratch, `${randomUUID()}.zip`);
-    await client.read(download.download_url, (body) => pipeline(body, createWriteStream(file)));
-    const zip = await digest(file);
-    if (zip.sha256 !== sums.get(download.filename)) throw untrusted("its zip does not match the signed checksums");
-    const h1 = hashOfEntries(await entriesOf(zip));
-    await rm(file);
+    const h1 = await withServedZip(context, client, download, async (zip) => {
+      if (zip.sha256 !== sums.get(download.filename)) throw untrusted("its zip does not match the signed checksums");
+      return hashOfEntries(await entriesOf(zip));
+    });
     return [h1, ...[...sums.values()].map((sum) => `zh:${sum}`)];
   };
   if (!platforms?.length) throw new Failure(`The registry lists ${version} with no platform.`);

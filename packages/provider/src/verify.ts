@@ -1,16 +1,12 @@
-import { createWriteStream } from "node:fs";
-import { randomUUID } from "node:crypto";
-import { rm } from "node:fs/promises";
-import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { type Context, type Finding, problemsOf, UsageError } from "@slipway/core";
 import pLimit from "p-limit";
 import { parseShasums } from "./checksums.ts";
 import type { Download, ListedVersion } from "./documents.ts";
 import { type Address, formatAddress, formatPlatform, isVersion, type Platform, programName } from "./names.ts";
 import { RegistryClient, RegistryError } from "./registry-client.ts";
+import { withServedZip } from "./served-zip.ts";
 import { signerOf } from "./signature.ts";
-import { digest, entriesOf, faultOf, hashOfEntries } from "./unzip.ts";
+import { type Digested, entriesOf, faultOf, hashOfEntries } from "./unzip.ts";
 
 export interface Verified {
   versions: string[];
@@ -50,7 +46,9 @@ export async function verifyRegistry(
         const download = await client.download(version, platform);
         const [sums, zip] = await Promise.all([
           flawsOf("checksums", () => flawsOfProofs(client, download, proofs)),
-          flawsOf("package", () => flawsOfPackage(context, client, address, download)),
+          flawsOf("package", () =>
+            withServedZip(context, client, download, (zip) => flawsOfPackage(zip, address, download)),
+          ),
         ]);
         return [...flawsOfDownload(download, platform, expected), ...sums, ...zip];
       });
@@ -179,43 +177,31 @@ async function flawsOfSignature(shasums: Buffer, signature: Buffer, keys: string
     : [];
 }
 
-async function flawsOfPackage(
-  context: Context,
-  client: RegistryClient,
-  address: Address,
-  download: Download,
-): Promise<Flaw[]> {
-  const file = join(context.scratch, `${randomUUID()}.zip`);
-  try {
-    await client.read(download.download_url, (body) => pipeline(body, createWriteStream(file)));
-    const zip = await digest(file);
-    const { sha256, size } = zip;
-    if (sha256 !== download.shasum.toLowerCase())
-      return [
-        { rule: "package", message: `${download.filename} is served with SHA-256 ${sha256}, not ${download.shasum}.` },
-      ];
-    const entries = await entriesOf(zip);
-    const fault = faultOf(entries, programName(address), download.os);
-    // Clients do install a zip with a directory entry.
-    const flaws: Flaw[] = fault
-      ? [{ rule: "package", severity: fault.includes("directory entry") ? "warning" : "breaking", message: fault }]
-      : [];
+async function flawsOfPackage(zip: Digested, address: Address, download: Download): Promise<Flaw[]> {
+  const { sha256, size } = zip;
+  if (sha256 !== download.shasum.toLowerCase())
+    return [
+      { rule: "package", message: `${download.filename} is served with SHA-256 ${sha256}, not ${download.shasum}.` },
+    ];
+  const entries = await entriesOf(zip);
+  const fault = faultOf(entries, programName(address), download.os);
+  // Clients do install a zip with a directory entry.
+  const flaws: Flaw[] = fault
+    ? [{ rule: "package", severity: fault.includes("directory entry") ? "warning" : "breaking", message: fault }]
+    : [];
 
-    const own = download.packages?.[formatPlatform(download, "_")];
-    const actual = [hashOfEntries(entries), `zh:${sha256}`];
-    if (
-      download.packages &&
-      (!own ||
-        (own.package_size ?? size) !== size ||
-        !own.hashes.every((one) => actual.includes(one) || !/^(h1|zh):/.test(one)))
-    ) {
-      flaws.push({
-        rule: "packages",
-        message: "The hashes or the size under packages are not the zip's, so OpenTofu refuses it.",
-      });
-    }
-    return flaws;
-  } finally {
-    await rm(file, { force: true });
+  const own = download.packages?.[formatPlatform(download, "_")];
+  const actual = [hashOfEntries(entries), `zh:${sha256}`];
+  if (
+    download.packages &&
+    (!own ||
+      (own.package_size ?? size) !== size ||
+      !own.hashes.every((one) => actual.includes(one) || !/^(h1|zh):/.test(one)))
+  ) {
+    flaws.push({
+      rule: "packages",
+      message: "The hashes or the size under packages are not the zip's, so OpenTofu refuses it.",
+    });
   }
+  return flaws;
 }

@@ -7,7 +7,7 @@ import type { Backend } from "./backend.ts";
 import type { Diagnostic } from "./events.ts";
 import type { Example } from "./examples.ts";
 import { environmentFor, filesFor, type Installation, requireInstalled } from "./installation.ts";
-import { lockOf, readLockFile } from "./lock-file.ts";
+import { lockFileName, lockOf, readLockFile } from "./lock-file.ts";
 import { pinned, readModule } from "./modules.ts";
 import { Overlay } from "./overlay.ts";
 import { changesIn } from "./plan-changes.ts";
@@ -126,7 +126,7 @@ export class Session {
     await this.#lay(installation);
     await rm(this.#data, { recursive: true, force: true });
     // Without a lock file's hashes, Terraform would download again what it has just verified for another example.
-    const trustsCache = shared !== undefined && !(await readLockFile(this.example.root.folder));
+    const trustsCache = shared !== undefined && !kindOfPath(join(this.example.root.folder, lockFileName));
     const env = {
       ...this.#environment(cache),
       ...(trustsCache && { TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: "true" }),
