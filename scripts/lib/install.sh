@@ -61,12 +61,17 @@ install_conda() {
   conda_prefix conda
 }
 
+install_checks() {
+  conda_prefix checks
+}
+
 install_bench() {
   conda_prefix bench
 }
 
 install_old_terraform() {
   conda_prefix old-terraform
+  ln -sf "$cache/old-terraform/bin/terraform" "$cache/bin/terraform-1.5.7"
 }
 
 # Unpacked, not installed, and with package lists of its own: the machine gets no service and needs no root.
@@ -91,7 +96,6 @@ install_packages() {
 install_links() {
   mkdir -p "$cache/bin"
   ln -sf "$root/bin/slipway.js" "$cache/bin/slipway"
-  ln -sf "$cache/old-terraform/bin/terraform" "$cache/bin/terraform-1.5.7"
   ln -sf "$cache"/debian/usr/bin/{containerd,containerd-shim-runc-v2,ctr,docker-registry} "$cache/debian/usr/sbin/dockerd" "$cache/bin"
 }
 
@@ -111,23 +115,31 @@ lock_cache() {
   flock 9
 }
 
-install_tools() {
+# What the sandbox and the demo need.
+install_base() {
   require_linux
   [ -x "$cache/conda/bin/node" ] || conda_client >/dev/null ||
     missing "no conda client was found; install micromamba (https://mamba.readthedocs.io), mamba or conda, and put it on PATH."
   command -v apt-get >/dev/null || missing "containerd and Docker come from Debian 12's packages; run this in a Debian 12 machine or container."
 
-  export PATH="$cache/bin:$cache/conda/bin:$cache/pnpm/node_modules/.bin:$root/node_modules/.bin:$PATH"
+  export PATH="$cache/bin:$cache/conda/bin:$cache/checks/bin:$cache/pnpm/node_modules/.bin:$root/node_modules/.bin:$PATH"
   export GOTOOLCHAIN=local CHECKPOINT_DISABLE=1 ACT_DISABLE_VERSION_CHECK=1 NPM_CONFIG_UPDATE_NOTIFIER=false
   unset GOROOT
 
   lock_cache
   [ -d "$root/node_modules" ] || rm -f "$cache/stamps/packages"
   once conda "Installing Node, Go, Kubernetes, Terraform and act" "$root/scripts/pins/conda.txt"
-  once old_terraform "Installing Terraform 1.5.7" "$root/scripts/pins/old-terraform.txt"
-  once debian "Installing containerd, Docker and the image registry" "$root/scripts/pins/debian.txt"
+  once debian "Installing containerd, Docker, nftables and the image registry" "$root/scripts/pins/debian.txt"
   once links "Linking the tools" /dev/null
   once packages "Installing npm packages" "$root/package.json" "$root/pnpm-lock.yaml"
+  exec 9>&-
+}
+
+install_tools() {
+  install_base
+  lock_cache
+  once checks "Installing the linters, and the programs that only tests use" "$root/scripts/pins/checks.txt"
+  once old_terraform "Installing Terraform 1.5.7" "$root/scripts/pins/old-terraform.txt"
   exec 9>&-
 }
 

@@ -10,7 +10,7 @@ export const tools = ["terraform-1.5.7", "terraform", "tofu"];
 export const host = process.env.SANDBOX_PROVIDER_HOST;
 export const newAddress = () => `${host}/${unique("team")}/demo`;
 /** A mirror that holds hashicorp/null. */
-export const nullMirror = join(root, ".cache/conda/plugins");
+export const nullMirror = join(root, ".cache/checks/plugins");
 
 const here = `${process.platform}_${process.arch === "x64" ? "amd64" : process.arch}`;
 let compiling;
