@@ -3,7 +3,7 @@ import { type AddressInfo, connect, createServer, type Server } from "node:net";
 import { execute, until } from "./processes.ts";
 
 /**
- * A local address for a Service, in place of the ingress that a real cluster would have: no kube-proxy runs here.
+ * A local address for a Service, in place of the ingress that a real cluster would have.
  * Each connection goes to a pod that is ready at that moment.
  */
 export async function routeTo(

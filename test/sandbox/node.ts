@@ -1,5 +1,7 @@
+import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { mkdir, realpath, writeFile } from "node:fs/promises";
+import { connect } from "node:net";
 import { join } from "node:path";
 import { configureBuildah } from "./buildah.ts";
 import { startNginx } from "./nginx.ts";
@@ -10,6 +12,8 @@ export const nodeAddress = "10.200.0.1";
 const cache = await realpath(join(import.meta.dirname, "../../.cache"));
 const containerd = "/run/containerd/containerd.sock";
 const mirror = "127.0.0.1:5001";
+const podAddresses = "10.201.0.0/24";
+const debianLibraries = ["lib", "usr/lib"].map((lib) => join(cache, "debian", lib, "x86_64-linux-gnu")).join(":");
 const pauseImage = `${mirror}/library/pause:1`;
 
 /** containerd, dockerd, and a mirror of Docker Hub that holds the images of make-images. */
@@ -34,8 +38,7 @@ export async function startEngines(site: Site): Promise<Record<string, string>> 
       `--registry-mirror=http://${mirror}`,
     ],
     env: {
-      LD_LIBRARY_PATH:
-        join(cache, "debian/lib/x86_64-linux-gnu") + ":" + join(cache, "debian/usr/lib/x86_64-linux-gnu"),
+      LD_LIBRARY_PATH: debianLibraries,
     },
     ready: () => existsSync("/run/docker.sock") && execute("docker", ["version"], { env: { ...process.env, ...env } }),
   });
@@ -43,7 +46,7 @@ export async function startEngines(site: Site): Promise<Record<string, string>> 
 }
 
 async function startContainerd(site: Site): Promise<void> {
-  const ipam = { type: "host-local", subnet: "10.201.0.0/24", routes: [{ dst: "0.0.0.0/0" }] };
+  const ipam = { type: "host-local", subnet: podAddresses, routes: [{ dst: "0.0.0.0/0" }] };
   await mkdir(site.path("cni"));
   await writeFile(
     site.path("cni/pods.conflist"),
@@ -103,5 +106,24 @@ export async function startKubelet(site: Site, kubeconfig: string): Promise<void
     program: "kubelet",
     args: [`--config=${site.path("kubelet.json")}`, `--kubeconfig=${kubeconfig}`, `--node-ip=${nodeAddress}`],
     ready: async () => (await execute("kubectl", [...node, state])).stdout === "True",
+  });
+}
+
+/** Routes the addresses of Services, for pods and for the API server's calls to webhooks. */
+export async function startKubeProxy(site: Site, kubeconfig: string): Promise<void> {
+  await site.start({
+    program: "kube-proxy",
+    args: [
+      ...[`--kubeconfig=${kubeconfig}`, "--proxy-mode=nftables", `--cluster-cidr=${podAddresses}`],
+      ...["--healthz-bind-address=127.0.0.1", "--oom-score-adj=0"],
+      // With a zero, it leaves these settings alone. They belong to the whole machine.
+      ...["max-per-core", "tcp-timeout-established", "tcp-timeout-close-wait"].map((name) => `--conntrack-${name}=0`),
+    ],
+    env: { PATH: `${join(cache, "debian/usr/sbin")}:${process.env.PATH ?? ""}`, LD_LIBRARY_PATH: debianLibraries },
+    // Its health check passes before the first rules are written, so this tries the API server's Service.
+    ready: async () => {
+      const socket = connect(443, "10.96.0.1");
+      return once(socket, "connect", { signal: AbortSignal.timeout(300) }).finally(() => socket.destroy());
+    },
   });
 }

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createCertificates } from "./certificates.ts";
 import { startControlPlane } from "./control-plane.ts";
-import { nodeAddress, startEngines, startKubelet } from "./node.ts";
+import { nodeAddress, startEngines, startKubelet, startKubeProxy } from "./node.ts";
 import { execute, exitStatus, freePort, onInterrupt, Site, until } from "./processes.ts";
 import { startRegistry } from "./registry.ts";
 import { startStore } from "./store.ts";
@@ -63,7 +63,7 @@ async function startServers(): Promise<Record<string, string>> {
   const certificates = await createCertificates(site);
   const cluster = async (): Promise<Record<string, string>> => {
     const plane = await startControlPlane(site, certificates, withNode ? nodeAddress : "127.0.0.1", await port(443));
-    if (withNode) await startKubelet(site, plane.kubeconfig);
+    if (withNode) await Promise.all([startKubelet(site, plane.kubeconfig), startKubeProxy(site, plane.kubeconfig)]);
     await until("the controller manager", () => plane.serves("/api/v1/namespaces/default/serviceaccounts/default"));
     return { KUBECONFIG: plane.kubeconfig };
   };
