@@ -327,9 +327,6 @@ importers:
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7

@@ -20,6 +20,8 @@ export interface Input<T> {
   parse(text: string, place: Place): T | Promise<T>;
   default?: Default;
   optional?: boolean;
+  /** A value that cannot be used counts as unset. */
+  lenient?: boolean;
   /** `content`: a path is no secret, but the file's content, given in its place, is. */
   secret?: "value" | "content";
   /** A decision about one run, which slipway.yaml refuses. */
@@ -34,6 +36,11 @@ type Parser<T> = Input<T>["parse"];
 
 export function optional<T>(input: Input<T>): Input<T | undefined> {
   return { ...input, optional: true };
+}
+
+/** For an input that is another step's, and only helps this one. A wrong value must not stop a step that can do without. */
+export function lenient<T>(input: Input<T>): Input<T | undefined> {
+  return { ...optional(input), lenient: true };
 }
 
 export function text<T>(traits: Traits, parse: Parser<T>): Input<T> {

@@ -8,6 +8,8 @@ export interface Log {
   status?(text: string): void;
 }
 
+export const silence: Log = { info: () => undefined, warn: () => undefined };
+
 /**
  * Makes text safe to print where a runner or a terminal reads it. The Actions runner obeys a line that starts with
  * `::`, and `##[` anywhere in a line, on either stream.

@@ -42,6 +42,7 @@ export async function resolveInput<T>(
     // Spaces can be part of a password. The line break that `echo` and editors add is not.
     return await input.parse(input.secret === "value" ? text.replace(/[\r\n]+$/, "") : text.trim(), place);
   } catch (error) {
+    if (input.lenient) return undefined;
     const where = { file: setting?.file, line: setting?.line };
     const label = setting ? name : `${name} (its default)`;
     throw new UsageError(

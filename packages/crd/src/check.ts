@@ -1,10 +1,10 @@
 import { type Finding, gather, type Problem } from "@slipway/core";
-import { type Cluster, type Crd, crdPath } from "@slipway/kube";
+import { type Cluster, converterOf, type Crd, crdPath, hasNoObjects, serviceIsMissing } from "@slipway/kube";
 import { type Allowance, allowanceFor, allows } from "./allowances.ts";
 import { compareCrds } from "./compare.ts";
 import { assessImpact, describeImpact, type Impact } from "./live-objects.ts";
 import type { CrdManifest } from "./read.ts";
-import { type CrdDifference, formatPath, severities } from "./rules.ts";
+import { type CrdDifference, formatPath, type Rule, severities } from "./rules.ts";
 
 export interface Policy {
   allowances: Allowance[];
@@ -24,6 +24,8 @@ interface Case {
   impact?: Impact;
   /** The API server would refuse it, whatever is allowed. */
   isImpossible?: boolean;
+  /** Why it harms nobody on this cluster. */
+  excuse?: string;
 }
 
 export function checkAgainstFiles(baseline: CrdManifest[], crds: CrdManifest[], allowances: Allowance[]): Verdict {
@@ -39,33 +41,51 @@ export async function checkAgainstCluster(cluster: Cluster, crds: CrdManifest[],
     const live = await cluster.find<Crd>(crdPath(object.metadata.name));
     if (!live) return [];
     const differences = compareCrds(live, object);
-    const impacts = await assessImpact(cluster, live, differences);
-    const isImpossible = ({ rule }: CrdDifference): boolean =>
-      /^(stored-version-removed|scope-changed|kind-changed)$/.test(rule);
-    return differences.map((difference) => ({
-      difference,
-      file,
-      impact: impacts.get(difference),
-      isImpossible: isImpossible(difference),
-    }));
+    const has = (rule: Rule): boolean => differences.some((one) => one.rule === rule);
+    const converter = converterOf(live);
+    const [impacts, isEmpty, converterIsMissing] = await Promise.all([
+      assessImpact(cluster, live, differences),
+      has("stored-version-removed") && hasNoObjects(cluster, live),
+      has("conversion-changed") && converter && converterOf(object) && serviceIsMissing(cluster, converter),
+    ]);
+    return differences.map((difference): Case => {
+      const { rule, version = "" } = difference;
+      if (rule === "stored-version-removed" && isEmpty) {
+        const isServed = live.spec.versions.some((one) => one.name === version && one.served);
+        const message = `Version ${version} is removed.${isServed ? " Clients that still use it will fail." : ""}`;
+        return { difference: { ...difference, message }, file, excuse: "It holds no object." };
+      }
+      return {
+        difference,
+        file,
+        impact: impacts.get(difference),
+        isImpossible: /^(stored-version-removed|scope-changed|kind-changed)$/.test(rule),
+        excuse: rule === "conversion-changed" && converterIsMissing ? "The former Service does not exist." : undefined,
+      };
+    });
   };
   return judge((await gather(crds.map(casesOf))).flat(), policy);
 }
 
 function judge(cases: Case[], { allowances, refuse }: Policy): Verdict {
   const verdict: Verdict = { findings: [], problems: [] };
-  for (const { difference, file, impact, isImpossible } of cases) {
+  for (const { difference, file, impact, isImpossible, excuse } of cases) {
     const { rule, crd, version, at } = difference;
     // Without its webhook, objects are rewritten unconverted, and no look at them can tell what is lost.
     const losesData =
       rule === "conversion-changed" ||
       (impact?.effect === "lose data" && (impact.hit > 0 || impact.unknown !== undefined));
     const isAccepted =
-      !isImpossible && (allowances.some((one) => allows(one, difference)) || (refuse === "data-loss" && !losesData));
+      !isImpossible &&
+      (excuse !== undefined ||
+        allowances.some((one) => allows(one, difference)) ||
+        (refuse === "data-loss" && !losesData));
     const isWaived = severities[rule] === "breaking" && isAccepted;
-    const words = [difference.message, impact && describeImpact(impact), isWaived && "This is allowed."].filter(
-      Boolean,
-    );
+    const words = [
+      difference.message,
+      impact && describeImpact(impact),
+      isWaived && (excuse ?? "This is allowed."),
+    ].filter(Boolean);
     const finding: Finding = {
       rule,
       severity: isWaived ? "warning" : severities[rule],

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual as same } from "node:util";
 import { isRecord } from "@slipway/core";
-import type { Crd, CrdVersion } from "@slipway/kube";
+import { addressOf, type ClientConfig, converterOf, type Crd, type CrdVersion, valueAt } from "@slipway/kube";
 import { compareSchemas, unclassified, withoutZeroes } from "./compare-schema.ts";
 import type { CrdDifference, Difference, Harm, Rule } from "./rules.ts";
 
@@ -22,14 +22,15 @@ export function compareCrds(before: Crd, after: Crd | undefined): CrdDifference[
   }));
 }
 
-function compareSpecs({ spec: before }: Crd, { spec: after }: Crd): Difference[] {
+function compareSpecs(old: Crd, next: Crd): Difference[] {
+  const [before, after] = [old.spec, next.spec];
   const namesOf = ({ kind, singular, listKind, ...rest }: Crd["spec"]["names"]): Record<string, unknown> =>
     withoutZeroes({
       ...rest,
       singular: singular === kind.toLowerCase() ? "" : (singular ?? ""),
       listKind: listKind === `${kind}List` ? "" : (listKind ?? ""),
     });
-  const [was, is] = [conversionOf(before), conversionOf(after)];
+  const [was, is] = [conversionOf(old), conversionOf(next)];
   const found = [
     before.scope !== after.scope &&
       whole(
@@ -52,27 +53,34 @@ function compareSpecs({ spec: before }: Crd, { spec: after }: Crd): Difference[]
   return found.filter((one) => one !== false);
 }
 
-/** Without the CA bundle, which cert-manager injects, and with the server's default port. */
-function conversionOf({ conversion }: Crd["spec"]): object | undefined {
-  if (!isRecord(conversion) || conversion.strategy !== "Webhook") return undefined;
-  const { clientConfig, conversionReviewVersions } = isRecord(conversion.webhook) ? conversion.webhook : {};
-  const { url, service } = isRecord(clientConfig) ? clientConfig : {};
-  return { url, service: isRecord(service) ? { port: 443, ...service } : undefined, conversionReviewVersions };
+interface Conversion extends ClientConfig {
+  conversionReviewVersions: unknown;
 }
 
-function conversionChange(was: object | undefined, is: object | undefined): string {
+/** Without the CA bundle, which cert-manager injects, and with the server's default port. */
+function conversionOf(crd: Crd): Conversion | undefined {
+  const { url, service } = converterOf(crd) ?? {};
+  const conversionReviewVersions = valueAt(crd.spec, "conversion", "webhook", "conversionReviewVersions");
+  return url || service ? { url, service: service && { port: 443, ...service }, conversionReviewVersions } : undefined;
+}
+
+function conversionChange(was: Conversion | undefined, is: Conversion | undefined): string {
   if (!is)
-    return "The conversion webhook is dropped, so objects in other versions would be read unconverted. If kustomize adds it, point crds at the kustomize folder, such as config/crd.";
-  return was
-    ? "Conversion goes to another webhook. Objects in other versions cannot be read until that answers."
-    : "A conversion webhook is added. Objects in other versions cannot be read until it answers.";
+    return "The conversion webhook is dropped, so objects in other versions would be read unconverted. If kustomize adds it, set manifests to the folder that is deployed, such as config/default.";
+  if (!was)
+    return `A conversion webhook is added. Objects in other versions cannot be read until ${addressOf(is)} answers.`;
+  const change =
+    addressOf(was) === addressOf(is)
+      ? `Conversion by ${addressOf(is)} gets another port, path or review version.`
+      : `Conversion goes to another webhook: from ${addressOf(was)} to ${addressOf(is)}.`;
+  return `${change} Objects in other versions cannot be read until that answers.`;
 }
 
 /** With no webhook, objects move to a new storage version as they are, and lose what its schema lacks. */
 function compareStorage(before: Crd, after: Crd): (Difference & { version: string })[] {
   const [was, is] = [before, after].map(({ spec }) => spec.versions.find(({ storage }) => storage));
   if (!was || !is || was.name === is.name) return [];
-  const moved = conversionOf(after.spec)
+  const moved = conversionOf(after)
     ? []
     : compareSchemas({ ...schemaOf(was) }, { ...schemaOf(is) }).filter(({ harm }) => harm);
   return [
@@ -89,7 +97,7 @@ function compareVersion(crd: Crd, before: CrdVersion, { spec }: Crd): Difference
   const after = spec.versions.find(({ name }) => name === before.name);
   if (!after) {
     if (before.storage || crd.status?.storedVersions?.includes(before.name))
-      return [whole("stored-version-removed", migration(crd.metadata.name, before.name, spec), everyObject)];
+      return [whole("stored-version-removed", migration(before.name, spec), everyObject)];
     return [
       before.served
         ? whole("version-removed", `Version ${before.name} is removed, and clients that use it will fail.`)
@@ -123,11 +131,10 @@ function compareVersion(crd: Crd, before: CrdVersion, { spec }: Crd): Difference
   ];
 }
 
-function migration(crd: string, dropped: string, spec: Crd["spec"]): string {
+function migration(dropped: string, spec: Crd["spec"]): string {
   const next = spec.versions.find(({ storage }) => storage)?.name ?? "the new version";
   return `Version ${dropped} is removed, but objects may be stored in it. Migrate first:
 1. Ship the CRD with both versions, and storage: true on ${next}.
-2. Rewrite every object: kubectl get ${crd} --all-namespaces -o json | kubectl replace -f -
-3. kubectl patch crd ${crd} --subresource=status --type=merge -p '{"status":{"storedVersions":["${next}"]}}'
-4. Ship the CRD without ${dropped}.`;
+2. Run crd-migrate, which rewrites every object as ${next}.
+3. Ship the CRD without ${dropped}.`;
 }

@@ -6,3 +6,4 @@ export * from "./drift.ts";
 export * from "./generate.ts";
 export * from "./read-baseline.ts";
 export * from "./read.ts";
+export * from "./migrate.ts";

@@ -1,5 +1,5 @@
 import { count, isRecord } from "@slipway/core";
-import { ApiError, type Cluster, type Crd, type KubeObject, type Schema } from "@slipway/kube";
+import { ApiError, type Cluster, type Crd, type KubeObject, objectsPath, type Schema } from "@slipway/kube";
 import type { CrdDifference, Harm, Segment } from "./rules.ts";
 
 export interface Impact {
@@ -35,9 +35,7 @@ export async function assessImpact(
       }),
     );
     try {
-      for await (const page of cluster.pages<KubeObject>(
-        `/apis/${live.spec.group}/${version ?? ""}/${live.spec.names.plural}`,
-      )) {
+      for await (const page of cluster.pages<KubeObject>(objectsPath(live, version ?? ""))) {
         for (const object of page) for (const probe of probes) tally(object, probe);
       }
     } catch (error) {

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import { isRecord } from "@slipway/core";
-import type { KubeObject } from "./objects.ts";
+import { type KubeObject, valueAt } from "./objects.ts";
 import type { Target } from "./targets.ts";
 
 export interface Change {
   target: Target;
-  action: "created" | "configured" | "unchanged" | "restored";
+  action: "created" | "configured" | "unchanged" | "replaced" | "restored" | "removed";
   before?: KubeObject;
   after: KubeObject;
 }
@@ -42,6 +42,10 @@ export function changeOf(target: Target, before: KubeObject | undefined, after: 
   };
 }
 
+export function hasNewPods({ before, after }: Change): boolean {
+  return !isDeepStrictEqual(valueAt(before, "spec", "template"), valueAt(after, "spec", "template"));
+}
+
 export function differingPaths(before: unknown, after: unknown, path = ""): string[] {
   if (isDeepStrictEqual(before, after)) return [];
   if (Array.isArray(before) && Array.isArray(after) && before.length === after.length) {
@@ -55,7 +59,7 @@ export function differingPaths(before: unknown, after: unknown, path = ""): stri
 
 export function summarise({ target: { object }, action, before, after }: Change): AppliedObject {
   // Where the server could not be asked, `after` is the bare manifest, and every default would count as a change.
-  const isComparable = before && action !== "unchanged" && after.metadata.uid !== undefined;
+  const isComparable = before && /^(configured|restored)$/.test(action) && after.metadata.uid !== undefined;
   const fields = isComparable ? differingPaths(contentOf(before), contentOf(after)).slice(0, fieldsShown) : undefined;
   return { kind: object.kind, name: object.metadata.name, namespace: object.metadata.namespace, action, fields };
 }

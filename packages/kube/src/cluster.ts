@@ -2,6 +2,7 @@ import { once } from "node:events";
 import http, { type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
 import https from "node:https";
 import { text as readAll } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { causeOf, type Context, Failure, jsonOf, retry } from "@slipway/core";
 import pLimit from "p-limit";
 import * as z from "zod";
@@ -10,20 +11,43 @@ import type { Access } from "./kubeconfig.ts";
 import { decodeJson, encodeJson } from "./yaml.ts";
 
 export interface Request {
-  method?: "GET" | "PATCH" | "POST" | "PUT";
+  method?: "GET" | "PATCH" | "POST" | "PUT" | "DELETE";
   path: string;
   query?: Record<string, string>;
   body?: unknown;
   contentType?: string;
+  accept?: string;
+  /** The server's warnings about it are not the user's business. */
+  isQuiet?: boolean;
 }
+
+/** For `accept`: a list without the objects' content. */
+export const metadataOnly = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
+
+const statusSchema = z.object({
+  message: z.string(),
+  metadata: z.object({ continue: z.string().optional() }).optional(),
+  details: z
+    .object({ causes: z.array(z.object({ field: z.string(), message: z.string() }).partial()) })
+    .partial()
+    .optional(),
+});
+
+type Status = z.infer<typeof statusSchema>;
 
 export class ApiError extends Failure {
   /** 0 if the server gave no answer. */
   readonly status: number;
+  /** What is wrong with which field, in an object that is invalid. */
+  readonly causes: { field?: string; message?: string }[];
+  /** Where a list can go on after its token has expired. */
+  readonly continueAt: string | undefined;
 
-  constructor(status: number, message: string, fix?: string) {
+  constructor(status: number, message: string, fix?: string, answer?: Status) {
     super({ message, fix });
     this.status = status;
+    this.causes = answer?.details?.causes ?? [];
+    this.continueAt = answer?.metadata?.continue;
   }
 
   /** A 500 is not: it is how the server refuses a misspelt field. */
@@ -35,12 +59,22 @@ export class ApiError extends Failure {
 const connectTimeoutMs = 5000;
 /** The server gives up on a request after 60 s. */
 const answerTimeoutMs = 70_000;
-const statusSchema = z.object({ message: z.string() });
+
+export const hasStatus = (error: unknown, ...statuses: number[]): error is ApiError =>
+  error instanceof ApiError && statuses.includes(error.status);
+
+/** For `catch`: these answers are no failure, and give `undefined`. */
+export function except(...statuses: number[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasStatus(error, ...statuses)) throw error;
+    return undefined;
+  };
+}
 
 /** Sends objects as they are, and returns them as they come. */
 export class Cluster {
   readonly context: Context;
-  readonly #access: Access;
+  readonly access: Access;
   readonly #limit = pLimit(12);
   readonly #warned = new Set<string>();
   #session: Promise<Session> | undefined;
@@ -48,36 +82,38 @@ export class Cluster {
 
   constructor(context: Context, access: Access) {
     this.context = context;
-    this.#access = access;
+    this.access = access;
   }
 
   get server(): string {
-    return this.#access.cluster.server.replace(/\/$/, "");
+    return this.access.cluster.server.replace(/\/$/, "");
   }
 
   get defaultNamespace(): string {
-    return this.#access.namespace;
+    return this.access.namespace;
   }
 
   async json<T>(request: Request): Promise<T> {
     return decodeJson(await this.text(request)) as T;
   }
 
-  async find<T>(path: string): Promise<T | undefined> {
-    try {
-      return await this.json<T>({ path });
-    } catch (error) {
-      if (error instanceof ApiError && error.status === 404) return undefined;
-      throw error;
-    }
+  find<T>(path: string): Promise<T | undefined> {
+    return this.json<T>({ path }).catch(except(404));
   }
 
-  async *pages<T>(path: string, query: Record<string, string> = {}): AsyncGenerator<T[]> {
+  async *pages<T>(path: string, query: Record<string, string> = {}, accept?: string): AsyncGenerator<T[]> {
+    interface Page {
+      items: T[] | null;
+      metadata: { continue?: string };
+    }
+    const pageAt = (token: string): Promise<Page> =>
+      this.json({ path, accept, query: { limit: "500", ...query, continue: token } });
     let next: string | undefined = "";
     do {
-      const page: { items: T[] | null; metadata: { continue?: string } } = await this.json({
-        path,
-        query: { limit: "500", ...query, continue: next },
+      const page: Page = await pageAt(next).catch((error: unknown) => {
+        // A token lasts about five minutes. The one in the refusal goes on from the same object, in a newer list.
+        if (hasStatus(error, 410) && error.continueAt) return pageAt(error.continueAt);
+        throw error;
       });
       yield page.items ?? [];
       next = page.metadata.continue;
@@ -96,15 +132,20 @@ export class Cluster {
     return retry(this.context, { attempts: 7, firstDelayMs: 200, when }, () => this.#limit(() => this.#send(request)));
   }
 
-  async #send({ method = "GET", path, query, body, contentType }: Request): Promise<string> {
+  async #send({ method = "GET", path, query, body, contentType, accept, isQuiet }: Request): Promise<string> {
     if (!this.#session || (await this.#session).expires < Date.now())
-      this.#session = openSession(this.context, this.#access);
+      this.#session = openSession(this.context, this.access);
     const { options } = await this.#session;
+    const content = body === undefined ? undefined : encodeJson(body);
     const headers = {
       ...(options.headers as OutgoingHttpHeaders),
-      accept: "application/json, */*",
+      accept: accept ?? "application/json, */*",
       "user-agent": "slipway",
-      ...(contentType && { "content-type": contentType }),
+      // Node frames the body of a DELETE only if it is told the length.
+      ...(content && {
+        "content-type": contentType ?? "application/json",
+        "content-length": Buffer.byteLength(content),
+      }),
     };
     const url = `${this.server}${path}${query ? `?${new URLSearchParams(query).toString()}` : ""}`;
 
@@ -123,7 +164,7 @@ export class Cluster {
         clearTimeout(timer);
       });
       // Once the answer has begun, reading it reports the error.
-      outgoing.on("error", () => undefined).end(body === undefined ? undefined : encodeJson(body));
+      outgoing.on("error", () => undefined).end(content);
       [response] = (await once(outgoing, "response")) as [IncomingMessage];
       text = await readAll(response);
     } catch (error) {
@@ -132,20 +173,24 @@ export class Cluster {
       throw new ApiError(0, `The cluster at ${this.server} cannot be reached: ${causeOf(error)}.`, fix);
     }
     this.#hasAnswered = true;
-    for (const warning of response.headersDistinct.warning ?? []) this.#warn(warning);
+    if (!isQuiet) for (const warning of response.headersDistinct.warning ?? []) this.#warn(warning);
 
     const status = response.statusCode ?? 0;
     if (status < 300) return text;
     if (status === 401)
       throw new ApiError(
         status,
-        `The cluster at ${this.server} refused the credentials of context ${this.#access.name} (401).`,
+        `The cluster at ${this.server} refused the credentials of context ${this.access.name} (401).`,
         "They may have expired.",
       );
-    throw new ApiError(
-      status,
-      `${statusSchema.safeParse(jsonOf(text)).data?.message ?? `${method} ${path}: ${text.slice(0, 300).trim()}`} (${status})`,
-    );
+    const answer = statusSchema.safeParse(jsonOf(text)).data;
+    const message = answer?.message ?? `${method} ${path}: ${text.slice(0, 300).trim()}`;
+    throw new ApiError(status, `${message} (${status})`, undefined, answer);
+  }
+
+  /** Waits, unless the step is cancelled. */
+  pause(milliseconds: number): Promise<void> {
+    return sleep(milliseconds, undefined, { signal: this.context.signal });
   }
 
   #warn(header: string): void {

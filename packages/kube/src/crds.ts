@@ -32,3 +32,8 @@ export interface Crd extends KubeObject {
 export function crdPath(name: string): string {
   return `/apis/apiextensions.k8s.io/v1/customresourcedefinitions/${encodeURIComponent(name)}`;
 }
+
+/** A CRD's objects in all namespaces. */
+export function objectsPath({ spec }: Crd, version: string): string {
+  return `/apis/${spec.group}/${version}/${spec.names.plural}`;
+}

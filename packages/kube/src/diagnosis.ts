@@ -1,9 +1,10 @@
 import { isRecord, type Problem } from "@slipway/core";
-import type { Cluster } from "./cluster.ts";
+import { type Cluster, hasStatus } from "./cluster.ts";
 import { creationFault, type Fault, faultsOf } from "./faults.ts";
 import type { KubeObject } from "./objects.ts";
-import { type Event, isReady, newestRevision, type Pod, warningsIn } from "./revision.ts";
-import type { Workload } from "./rollout.ts";
+import type { OwnWebhooks } from "./own-webhooks.ts";
+import { type Event, isReady, newestRevision, type Pod, podsOfTask, warningsIn } from "./revision.ts";
+import { isWorkload, type Workload } from "./rollout.ts";
 import { coreTarget, pathOf } from "./targets.ts";
 
 export interface Suspect {
@@ -14,12 +15,17 @@ export interface Suspect {
 
 export interface Circumstances {
   /** The pods are from before this deploy, which changed something that may cure them, such as their pull secret. */
-  mayBeCured: boolean;
+  mayBeCured?: boolean;
   /** Secrets that a controller is about to make. */
-  promised: ReadonlySet<string>;
+  promised?: ReadonlySet<string>;
+  /** Whether a Job still runs, which may make a Secret or a ConfigMap that is missing. */
+  isJobRunning?: () => boolean;
+  /** These are bypassed if they refuse the pods. */
+  own?: OwnWebhooks;
 }
 
 const lastingMs = 4000;
+const intervalMs = 700;
 const [eventsShown, linesShown] = [8, 20];
 
 /** Looks at one rollout's new pods again and again, and says when a fault is certain. */
@@ -30,16 +36,33 @@ export class Diagnosis {
   readonly #cluster: Cluster;
   readonly #circumstances: Circumstances;
   readonly #firstSeen = new Map<string, { at: number; occurrences: number }>();
+  #lookedAt = Date.now();
+  #isBlind = false;
 
   constructor(cluster: Cluster, circumstances: Circumstances) {
     this.#cluster = cluster;
     this.#circumstances = circumstances;
   }
 
-  async look(workload: Workload): Promise<Suspect | undefined> {
+  /** Looks at most every `intervalMs`, unless it is urgent, and not at all without the rights. */
+  async lookIfAllowed(workload: KubeObject, isUrgent: boolean): Promise<Suspect | undefined> {
+    if (this.#isBlind || (!isUrgent && Date.now() - this.#lookedAt < intervalMs)) return undefined;
+    this.#lookedAt = Date.now();
+    return this.look(workload).catch((error: unknown) => {
+      if (!hasStatus(error, 403)) throw error;
+      this.#isBlind = true;
+      this.#cluster.context.log.warn(
+        `Without the right to list pods, replicasets and events, a failure is found only by its timeout: ${error.message}`,
+      );
+      return undefined;
+    });
+  }
+
+  /** Takes a workload or a task. */
+  async look(workload: KubeObject): Promise<Suspect | undefined> {
     const { namespace } = workload.metadata;
     const [{ pods, owner }, warnings] = await Promise.all([
-      newestRevision(this.#cluster, workload),
+      isWorkload(workload) ? newestRevision(this.#cluster, workload) : podsOfTask(this.#cluster, workload),
       warningsIn(this.#cluster, namespace),
     ]);
     const about = (uid: string | undefined): Event[] =>
@@ -53,8 +76,11 @@ export class Diagnosis {
     const uncreated = creationFault(about(owner));
     this.pods = pods;
     this.suspect = suspects[0] ?? (uncreated && { fault: uncreated, events: about(owner) });
+    if (uncreated) await this.#circumstances.own?.admitPods(workload as Workload, uncreated.cause);
 
-    for (const suspect of suspects) if (await this.#isCertain(suspect, namespace)) return suspect;
+    // How often a task may crash is for its own backoffLimit to say.
+    const judged = suspects.filter(({ fault }) => isWorkload(workload) || fault.container === undefined);
+    for (const suspect of judged) if (await this.#isCertain(suspect, namespace)) return suspect;
     return undefined;
   }
 
@@ -71,7 +97,8 @@ export class Diagnosis {
 
     // kubelet's word may be old: it looks again only every few seconds.
     const { kind, name, key } = fault.absent;
-    if (kind === "Secret" && this.#circumstances.promised.has(name)) return false;
+    const { promised, isJobRunning } = this.#circumstances;
+    if ((kind === "Secret" && promised?.has(name)) || isJobRunning?.()) return false;
     const found = await this.#cluster
       .find<KubeObject>(pathOf(coreTarget(kind, name, namespace)))
       .catch(() => undefined);

@@ -1,6 +1,6 @@
 import { listed } from "@slipway/core";
 import { splitReference } from "@slipway/image";
-import type { ContainerStatus, Event, Pod } from "./revision.ts";
+import { type ContainerStatus, containerStatusesOf, type Event, type Pod } from "./revision.ts";
 
 export interface Fault {
   cause: string;
@@ -18,9 +18,8 @@ const restartsTolerated = 2;
 
 /** Why a pod is not ready, worst first. `events` are its own warnings. */
 export function faultsOf(pod: Pod, events: Event[]): Fault[] {
-  const containers = [...(pod.status?.initContainerStatuses ?? []), ...(pod.status?.containerStatuses ?? [])];
   const faults = [
-    ...containers.map((container) => containerFault(pod, container, events)),
+    ...containerStatusesOf(pod).map((container) => containerFault(pod, container, events)),
     mountFault(pod, events),
     schedulingFault(pod),
     probeFault(events),

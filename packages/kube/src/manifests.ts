@@ -1,4 +1,3 @@
-import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import {
   ask,
@@ -7,15 +6,13 @@ import {
   findTool,
   gather,
   isRecord,
-  kindOfPath,
   listed,
   readText,
   UsageError,
 } from "@slipway/core";
+import { chartAt, filesAt, isKustomization } from "./manifest-files.ts";
 import type { KubeObject, Manifest } from "./objects.ts";
 import { manifestLimits, parseDocuments } from "./yaml.ts";
-
-const kustomization = /(^|[/\\])(kustomization\.ya?ml|Kustomization)$/;
 
 /** Reads files, folders (not their subfolders, as with kubectl) and kustomize folders. */
 export async function readManifests(context: Context, paths: string[]): Promise<Manifest[]> {
@@ -25,23 +22,20 @@ export async function readManifests(context: Context, paths: string[]): Promise<
 }
 
 export async function readManifestsIfAny(context: Context, paths: string[]): Promise<Manifest[]> {
-  const sources = new Set((await Promise.all(paths.map(sourcesAt))).flat());
+  const chart = paths.map(chartAt).find(Boolean);
+  if (chart)
+    throw new UsageError({
+      message: "This is a Helm chart, which only the manifests input takes.",
+      fix: "For crds, name the chart's crds folder, or the generated CRDs.",
+      file: chart,
+    });
+  const sources = new Set((await Promise.all(paths.map(filesAt))).flat());
   const read = async (file: string): Promise<Manifest[]> =>
     parseManifests(
-      kustomization.test(file) ? await kustomize(context, file) : await readText(file, manifestLimits.bytes),
+      isKustomization(file) ? await kustomize(context, file) : await readText(file, manifestLimits.bytes),
       file,
     );
   return (await gather([...sources].map(read))).flat();
-}
-
-async function sourcesAt(path: string): Promise<string[]> {
-  if (kindOfPath(path) !== "folder") return [path];
-  const files = (await readdir(path))
-    .sort()
-    .map((name) => join(path, name))
-    .filter((file) => kindOfPath(file) === "file");
-  const recipe = files.find((file) => kustomization.test(file));
-  return recipe ? [recipe] : files.filter((file) => /\.(ya?ml|json)$/i.test(file));
 }
 
 async function kustomize(context: Context, file: string): Promise<string> {

@@ -1,4 +1,5 @@
 // The parts of Kubernetes objects that Slipway reads. All other fields pass through untouched.
+import { isRecord } from "@slipway/core";
 
 export interface Metadata {
   name: string;
@@ -10,7 +11,8 @@ export interface Metadata {
   deletionTimestamp?: string;
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
-  ownerReferences?: { uid: string }[];
+  ownerReferences?: { uid: string; kind: string; name: string }[];
+  deletionGracePeriodSeconds?: number;
   managedFields?: ManagedFields[];
 }
 
@@ -42,6 +44,7 @@ export interface Condition {
 export interface Manifest {
   object: KubeObject;
   file?: string;
+  isFromChart?: boolean;
 }
 
 export function groupOf({ apiVersion }: Pick<KubeObject, "apiVersion">): string {
@@ -54,6 +57,31 @@ export function isKind(object: KubeObject, group: string, ...kinds: string[]): b
 
 export function isCrd(object: KubeObject): boolean {
   return isKind(object, "apiextensions.k8s.io", "CustomResourceDefinition");
+}
+
+export function isNamespace(object: KubeObject): boolean {
+  return isKind(object, "", "Namespace");
+}
+
+/** Not one of Kubernetes' own kinds. */
+export function isCustom(object: KubeObject): boolean {
+  return groupOf(object).includes(".") && !groupOf(object).endsWith(".k8s.io");
+}
+
+/** The value at a path of fields, in data that no server has checked yet. */
+export function valueAt(root: unknown, ...path: string[]): unknown {
+  return path.reduce<unknown>((value, key) => (isRecord(value) ? value[key] : undefined), root);
+}
+
+/** The objects in a list, in data that no server has checked yet. */
+export function recordsIn(list: unknown): Record<string, unknown>[] {
+  return Array.isArray(list) ? list.filter(isRecord) : [];
+}
+
+/** As kubectl takes it: "deployment/operator --namespace acme" */
+export function argumentsFor(object: KubeObject): string {
+  const { name, namespace } = object.metadata;
+  return `${object.kind.toLowerCase()}${isCustom(object) ? `.${groupOf(object)}` : ""}/${name}${namespace ? ` --namespace ${namespace}` : ""}`;
 }
 
 /** "deployment/operator in acme" */

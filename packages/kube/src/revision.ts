@@ -23,6 +23,7 @@ export interface Pod {
     containers: { name: string; image: string; readinessProbe?: object; startupProbe?: object }[];
   };
   status?: {
+    phase?: string;
     conditions?: Condition[];
     containerStatuses?: ContainerStatus[];
     initContainerStatuses?: ContainerStatus[];
@@ -48,6 +49,11 @@ export interface Revision {
 export const isReady = ({ status }: Pod): boolean =>
   status?.conditions?.some((one) => one.type === "Ready" && one.status === "True") ?? false;
 
+export const containerStatusesOf = ({ status }: Pod): ContainerStatus[] => [
+  ...(status?.initContainerStatuses ?? []),
+  ...(status?.containerStatuses ?? []),
+];
+
 const isOwnedBy =
   (uid: string | undefined) =>
   ({ metadata }: { metadata: Metadata }): boolean =>
@@ -60,10 +66,28 @@ function selected<T>(cluster: Cluster, api: string, plural: string, { metadata, 
   return cluster.list<T>(`${api}/namespaces/${metadata.namespace ?? ""}/${plural}`, { labelSelector });
 }
 
-export async function podsOf(cluster: Cluster, workload: Workload): Promise<Pod[]> {
-  return (await selected<Pod>(cluster, "/api/v1", "pods", workload)).filter(
-    ({ metadata }) => !metadata.deletionTimestamp,
+/** An evicted pod stays for a long time, beside the one that has taken its place. */
+const hasEnded = ({ status }: Pod): boolean => status?.phase === "Failed" || status?.phase === "Succeeded";
+
+export async function podsOf(
+  cluster: Cluster,
+  workload: Workload,
+  which: "staying" | "leaving" = "staying",
+): Promise<Pod[]> {
+  const pods = await selected<Pod>(cluster, "/api/v1", "pods", workload);
+  return pods.filter(
+    (pod) => !hasEnded(pod) && (which === "leaving") === (pod.metadata.deletionTimestamp !== undefined),
   );
+}
+
+/** The pods of a Job, newest first and with those that have failed; or a Pod itself. */
+export async function podsOfTask(cluster: Cluster, task: KubeObject): Promise<Revision> {
+  const owner = task.metadata.uid;
+  if (task.kind === "Pod") return { owner, pods: [task as KubeObject & Pod] };
+  const pods = (await selected<Pod>(cluster, "/api/v1", "pods", task as Workload))
+    .filter((pod) => isOwnedBy(owner)(pod) && pod.status?.phase !== "Succeeded")
+    .sort((a, b) => (b.metadata.creationTimestamp ?? "").localeCompare(a.metadata.creationTimestamp ?? ""));
+  return { owner, pods };
 }
 
 /** Old pods may be broken, which is often why there is a rollout. Call this only once the controller has seen the change. */

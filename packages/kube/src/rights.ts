@@ -24,7 +24,6 @@ export async function lackingRights(cluster: Cluster, targets: Target[]): Promis
       const { status } = await cluster.json<{ status: { allowed: boolean } }>({
         method: "POST",
         path: "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
-        contentType: "application/json",
         body: { spec: { resourceAttributes } },
       });
       const { verb, resource, namespace } = resourceAttributes;

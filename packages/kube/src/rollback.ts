@@ -1,45 +1,77 @@
 import { isDeepStrictEqual } from "node:util";
 import { causeOf, isRecord, listed, type Problem } from "@slipway/core";
 import { replace, retryOnConflict } from "./apply.ts";
+import { withInjectedBundles } from "./ca-bundles.ts";
 import { type Change, contentOf } from "./changes.ts";
 import type { Cluster } from "./cluster.ts";
+import { isHook } from "./hooks.ts";
 import { isCrd, isKind, type KubeObject, nameOf } from "./objects.ts";
+import { whenAnswered } from "./own-webhooks.ts";
+import { refusing } from "./refusal.ts";
+import { remove } from "./remove.ts";
 import { isReady, podsOf } from "./revision.ts";
 import { isWorkload, type Workload } from "./rollout.ts";
 import { withoutSecretData } from "./secret-data.ts";
-import { pathOf } from "./targets.ts";
-import { waitForRollouts } from "./wait.ts";
+import { pathOf, type Target } from "./targets.ts";
+import { type Surroundings, waitForRollouts } from "./wait.ts";
+import { isWebhookConfiguration } from "./webhooks.ts";
+
+export interface RollbackOptions {
+  pullSecret?: string;
+  timeoutMs: number;
+}
 
 export interface RolledBack {
-  restored: Change[];
   /** What was and was not restored, in sentences. */
   notes: string[];
   problems: Problem[];
 }
 
-/** Restores what the deploy updated. A CRD and the pull secret stay new, and nothing is deleted. */
+/** Deletes the webhook configurations that this deploy made. With no one to answer, they would refuse others' requests. */
+export async function removeNewWebhooks(cluster: Cluster, changes: Change[]): Promise<RolledBack> {
+  const outcome: RolledBack = { notes: [], problems: [] };
+  for (const change of changes.filter(({ action, after }) => action === "created" && isWebhookConfiguration(after))) {
+    try {
+      await remove(cluster, change.target, change.after);
+      change.action = "removed";
+      outcome.notes.push(`${nameOf(change.after)} was removed again, so that it blocks nothing.`);
+    } catch (error) {
+      outcome.problems.push({
+        message: `${nameOf(change.after)} could not be removed, and may block requests: ${causeOf(error)}`,
+      });
+    }
+  }
+  return outcome;
+}
+
+/**
+ * Restores what the deploy updated, and marks those changes. A CRD, a hook, a Job that was replaced and the pull secret
+ * stay new. `resources` are the operator's own custom resources.
+ */
 export async function rollBack(
   cluster: Cluster,
   changes: Change[],
-  options: { pullSecret?: string; timeoutMs: number },
+  options: RollbackOptions & Surroundings & { resources: Target[] },
 ): Promise<RolledBack> {
   const stays = ({ after }: Change): boolean =>
-    isCrd(after) || (isKind(after, "", "Secret") && after.metadata.name === options.pullSecret);
+    isCrd(after) || isHook(after) || (isKind(after, "", "Secret") && after.metadata.name === options.pullSecret);
   const updated = changes.filter((change) => change.action === "configured" && !stays(change));
-  const outcome: RolledBack = { restored: [], notes: [], problems: [] };
-  if (updated.length === 0) return { ...outcome, notes: ["There was nothing to roll back."] };
+  if (updated.length === 0) return { problems: [], notes: ["There was nothing to roll back."] };
 
   cluster.context.log.info("Rolling back");
+  // The older operator does not serve them.
+  const outcome = await removeNewWebhooks(cluster, updated.some(({ after }) => isWorkload(after)) ? changes : []);
   const undone: Change[] = [];
-  // In the order of the deploy, so that old pods start with their old settings.
-  for (const change of updated) {
+  const undo = async (change: Change, attempt: <T>(work: () => Promise<T>) => Promise<T>): Promise<void> => {
     const { object, file } = change.target;
     try {
-      const after = await retryOnConflict(cluster, () => restore(cluster, change));
+      const after = await attempt(() =>
+        refusing(change.target, () => retryOnConflict(cluster, () => restore(cluster, change))),
+      );
       if (!after) outcome.notes.push(`${nameOf(object)} was not restored, as someone has changed it since.`);
       else {
-        outcome.restored.push(change);
         undone.push({ ...change, before: change.after, after });
+        change.action = "restored";
       }
     } catch (error) {
       outcome.problems.push({
@@ -47,29 +79,44 @@ export async function rollBack(
         file,
       });
     }
-  }
-  if (undone.length === 0) return outcome;
+  };
 
-  const stuck = await Promise.all(undone.map(async (change) => ({ change, pods: await stuckPods(cluster, change) })));
-  for (const { pods, change } of stuck.filter((one) => one.pods.length > 0)) {
-    const { object } = change.target;
-    outcome.problems.push({
-      message: `${nameOf(object)} is restored, but a StatefulSet does not replace a pod that never became ready, and Slipway deletes nothing.`,
-      fix: `Run: kubectl delete pod --namespace ${object.metadata.namespace ?? ""} ${pods.join(" ")}`,
-    });
-  }
-  const failures = await waitForRollouts(
-    cluster,
-    stuck.filter(({ pods }) => pods.length === 0).map(({ change }) => change),
-    options.timeoutMs,
-  );
-  outcome.problems.push(
-    ...failures.map((problem) => ({ ...problem, message: `After the rollback, ${problem.message}` })),
-  );
-  outcome.notes.unshift(
-    `The previous revision was restored: ${listed(undone.map(({ target }) => nameOf(target.object)))}.`,
-  );
+  await options.own.endBypass();
+  const {
+    resources = [],
+    webhooks = [],
+    rest = [],
+  } = Object.groupBy(updated, ({ target }) => {
+    if (options.resources.includes(target)) return "resources";
+    return isWebhookConfiguration(target.object) ? "webhooks" : "rest";
+  });
+  // The rest is in the order of the deploy, so that old pods start with their old settings.
+  for (const change of [...webhooks, ...rest]) await undo(change, (work) => options.own.bypassing(change.target, work));
+  outcome.problems.push(...(await awaitOldPods(cluster, undone, options)));
+  for (const change of resources) await undo(change, (work) => whenAnswered(cluster, options.timeoutMs, work));
+
+  if (undone.length > 0)
+    outcome.notes.unshift(
+      `The previous revision was restored: ${listed(undone.map(({ target }) => nameOf(target.object)))}.`,
+    );
   return outcome;
+}
+
+async function awaitOldPods(
+  cluster: Cluster,
+  undone: Change[],
+  options: RollbackOptions & Surroundings,
+): Promise<Problem[]> {
+  const all = await Promise.all(undone.map(async (change) => ({ change, pods: await stuckPods(cluster, change) })));
+  const stuck = all
+    .filter(({ pods }) => pods.length > 0)
+    .map(({ pods, change: { after } }) => ({
+      message: `${nameOf(after)} is restored, but a StatefulSet does not replace a pod that never became ready, and Slipway does not delete pods.`,
+      fix: `Run: kubectl delete pod --namespace ${after.metadata.namespace ?? ""} ${pods.join(" ")}`,
+    }));
+  const rolling = all.filter(({ pods }) => pods.length === 0).map(({ change }) => change);
+  const failures = await waitForRollouts(cluster, rolling, options.timeoutMs, options);
+  return [...stuck, ...failures.map((problem) => ({ ...problem, message: `After the rollback, ${problem.message}` }))];
 }
 
 /** `undefined` if the object is no longer as the deploy left it. */
@@ -85,9 +132,14 @@ async function restore(cluster: Cluster, { target, before, after }: Change): Pro
     isScaledByOthers && isRecord(object.spec) && replicasOf(current) !== replicasOf(after)
       ? { ...object, spec: { ...object.spec, replicas: replicasOf(current) } }
       : object;
-  if (!before || !current || !isDeepStrictEqual(contentOf(current), contentOf(scaled(after)))) return undefined;
+  if (
+    !before ||
+    !current ||
+    !isDeepStrictEqual(contentOf(current), contentOf(withInjectedBundles(scaled(after), current)))
+  )
+    return undefined;
   return replace(cluster, target, {
-    ...scaled(before),
+    ...withInjectedBundles(scaled(before), current),
     metadata: { ...before.metadata, resourceVersion: current.metadata.resourceVersion },
   });
 }

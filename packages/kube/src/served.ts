@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import { Failure, gather, isRecord, memo } from "@slipway/core";
 import type { Cluster } from "./cluster.ts";
@@ -23,7 +22,7 @@ export async function waitUntilServed(cluster: Cluster, crds: Crd[]): Promise<vo
     if (problems.length === 0) return;
     if (Date.now() > deadline) throw new Failure(problems.map((message) => ({ message })));
     waiting = waiting.filter((_, index) => reasons[index]);
-    await sleep(pause, undefined, { signal: cluster.context.signal });
+    await cluster.pause(pause);
   }
 }
 

@@ -1,7 +1,9 @@
 import { gather, listed, nearest, UsageError } from "@slipway/core";
 import type { Cluster } from "./cluster.ts";
 import type { Crd } from "./crds.ts";
-import { groupOf, isCrd, type KubeObject, type Manifest, nameOf } from "./objects.ts";
+import { eventsOf } from "./hooks.ts";
+import { normalised } from "./normalise.ts";
+import { groupOf, isCrd, type KubeObject, type Manifest, type Metadata, nameOf } from "./objects.ts";
 
 interface Resource {
   name: string;
@@ -12,6 +14,8 @@ interface Resource {
 /** A manifest whose namespace and place in the API are settled. */
 export interface Target extends Manifest {
   plural: string;
+  /** Fields that Helm has set become Slipway's. */
+  isAdopted?: boolean;
 }
 
 export function coreTarget(kind: string, name: string, namespace: string | undefined, fields: object = {}): Target {
@@ -25,9 +29,17 @@ export function apiPath(apiVersion: string): string {
   return `${apiVersion.includes("/") ? "/apis" : "/api"}/${apiVersion}`;
 }
 
-export function pathOf({ object, plural }: Target): string {
-  const { name, namespace } = object.metadata;
-  return `${apiPath(object.apiVersion)}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ""}/${plural}/${encodeURIComponent(name)}`;
+export function collectionOf({ object, plural }: Target): string {
+  const { namespace } = object.metadata;
+  return `${apiPath(object.apiVersion)}${namespace ? `/namespaces/${encodeURIComponent(namespace)}` : ""}/${plural}`;
+}
+
+export function pathOf(target: Target): string {
+  return `${collectionOf(target)}/${encodeURIComponent(target.object.metadata.name)}`;
+}
+
+export function withMetadata(target: Target, metadata: Partial<Metadata>): Target {
+  return { ...target, object: { ...target.object, metadata: { ...target.object.metadata, ...metadata } } };
 }
 
 export async function servedResources(cluster: Cluster, apiVersion: string): Promise<Resource[]> {
@@ -43,7 +55,7 @@ export function definitionOf(object: KubeObject, manifests: Manifest[]): Crd | u
   return manifests.map((one) => one.object).find((one): one is Crd => isCrd(one) && defines(one));
 }
 
-/** Like `kubectl --namespace`, a given namespace is the default, and an object that names another is refused. */
+/** A given namespace is the default. An object that names another is refused, as by kubectl; a chart's is not, as by helm. */
 export async function locate(
   cluster: Cluster,
   manifests: Manifest[],
@@ -56,7 +68,7 @@ export async function locate(
   const crds = manifests.filter(({ object }) => isCrd(object));
   const seen = new Map<string, Manifest>();
 
-  const place = ({ object, file }: Manifest): Target => {
+  const place = ({ object, file, isFromChart }: Manifest): Target => {
     const resources = served.get(object.apiVersion) ?? [];
     const crd = definitionOf(object, crds);
     const resource = crd
@@ -77,17 +89,18 @@ export async function locate(
       });
     }
     const own = object.metadata.namespace || undefined;
-    if (resource.namespaced && own && namespace && own !== namespace) {
+    if (resource.namespaced && own && namespace && own !== namespace && !isFromChart) {
       throw new UsageError({
-        message: `${nameOf(object)} is not in ${namespace}, which namespace names.`,
+        message: `${object.kind.toLowerCase()}/${object.metadata.name} is in namespace ${own}, but the namespace input is ${namespace}.`,
         fix: "Make the two agree, or leave namespace unset.",
         file,
       });
     }
-    const placed = structuredClone(object);
+    const placed = normalised(object);
     placed.metadata.namespace = resource.namespaced ? (own ?? namespace ?? cluster.defaultNamespace) : undefined;
 
-    const identity = `${groupOf(object)} ${nameOf(placed)}`;
+    // A hook may have the name of a plain object, or of another event's hook.
+    const identity = `${groupOf(object)} ${nameOf(placed)} ${eventsOf(object).join()}`;
     const twin = seen.get(identity);
     if (twin)
       throw new UsageError({
@@ -95,7 +108,7 @@ export async function locate(
         file,
       });
     seen.set(identity, { object, file });
-    return { object: placed, file, plural: resource.name };
+    return { object: placed, file, isFromChart, plural: resource.name };
   };
   return gather(manifests.map((manifest) => Promise.resolve(manifest).then(place)));
 }

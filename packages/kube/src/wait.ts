@@ -1,44 +1,73 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
-import { Failure, type Problem, problemsOf } from "@slipway/core";
-import type { Change } from "./changes.ts";
-import { ApiError, type Cluster } from "./cluster.ts";
-import { Diagnosis, evidenceFor, promisedSecrets, type Suspect } from "./diagnosis.ts";
+import { Failure, gather, type Problem, problemsOf } from "@slipway/core";
+import { type Change, hasNewPods } from "./changes.ts";
+import { ApiError, type Cluster, except } from "./cluster.ts";
+import { type Circumstances, Diagnosis, evidenceFor, type Suspect } from "./diagnosis.ts";
+import { isHook } from "./hooks.ts";
 import { type Condition, nameOf } from "./objects.ts";
-import { isReady, type Pod } from "./revision.ts";
+import { isReady, type Pod, podsOf } from "./revision.ts";
 import { awaited, isObserved, isWorkload, type Workload } from "./rollout.ts";
 import { pathOf } from "./targets.ts";
+import type { TaskWatch } from "./task-watch.ts";
 
-const diagnosisMs = 700;
+/** What all the waits of one deploy share. */
+export type Surroundings = Required<Pick<Circumstances, "own" | "promised">>;
+
 /** With no probe, a pod is ready once it has started. kubelet takes up to two seconds to see that it has crashed. */
 const provingMs = 2500;
 
 /** A quick rollout is seen to end at once, and a slow one is not asked about all the time. It needs no right to watch. */
 const pauseAfter = (waitedMs: number): number => Math.min(Math.max(waitedMs / 50, 20), 250);
 
-/** Waits for every workload among the changes. The first failure ends the wait for the others. */
-export async function waitForRollouts(cluster: Cluster, changes: Change[], timeoutMs: number): Promise<Problem[]> {
+/** Waits for every workload among the changes. The first failure, also of one of the Jobs, ends the wait for all. */
+export async function waitForRollouts(
+  cluster: Cluster,
+  changes: Change[],
+  timeoutMs: number,
+  { own, promised, jobs = [] }: Surroundings & { jobs?: TaskWatch[] },
+): Promise<Problem[]> {
   const began = Date.now();
   const problems: Problem[] = [];
-  const promised = promisedSecrets(changes.map(({ target }) => target.object));
-  const hasChanged = changes.some(({ action }) => action !== "unchanged");
-  const watch = async (change: Change): Promise<void> => {
-    const diagnosis = new Diagnosis(cluster, { promised, mayBeCured: hasChanged && !hasNewPods(change) });
-    const rollout = new Rollout(cluster, change, diagnosis, timeoutMs);
+  const repeat = async (isDone: () => Promise<boolean>): Promise<void> => {
     try {
-      while (problems.length === 0 && !(await rollout.isDone()))
-        await sleep(pauseAfter(Date.now() - began), undefined, { signal: cluster.context.signal });
+      while (problems.length === 0 && !(await isDone())) await cluster.pause(pauseAfter(Date.now() - began));
     } catch (error) {
       problems.push(...problemsOf(error));
     }
   };
-  await Promise.all(changes.filter(({ after }) => isWorkload(after)).map(watch));
+  const hasChanged = changes.some(({ action }) => action !== "unchanged");
+  const isJobRunning = (): boolean => jobs.some((job) => !job.hasEnded);
+  const rollouts = changes
+    .filter(({ after }) => isWorkload(after) && !isHook(after))
+    .map((change) => {
+      const diagnosis = new Diagnosis(cluster, {
+        own,
+        promised,
+        isJobRunning,
+        mayBeCured: hasChanged && !hasNewPods(change),
+      });
+      const rollout = new Rollout(cluster, change, diagnosis, timeoutMs);
+      return repeat(() => rollout.isDone());
+    });
+  let isRollingOut = true;
+  await Promise.all([
+    Promise.all(rollouts).then(() => (isRollingOut = false)),
+    ...jobs.map((job) => repeat(() => job.look().then(() => job.hasEnded || !isRollingOut))),
+  ]);
   cluster.context.signal.throwIfAborted();
   return problems;
 }
 
-function hasNewPods({ before, after }: Change): boolean {
-  return !isDeepStrictEqual((before as Workload | undefined)?.spec.template, (after as Workload).spec.template);
+/** Waits for the pods that a rollout has replaced to stop, as long as their grace period lasts. */
+export async function waitForOldPods(cluster: Cluster, changes: Change[], timeoutMs: number): Promise<void> {
+  const began = Date.now();
+  const isInGrace = ({ metadata }: Pod): boolean =>
+    Date.now() - began < Math.min(timeoutMs, (metadata.deletionGracePeriodSeconds ?? 0) * 1000);
+  const wait = async ({ after }: Change): Promise<void> => {
+    while (isWorkload(after) && (await podsOf(cluster, after, "leaving").catch(except(403)))?.some(isInGrace))
+      await cluster.pause(200);
+  };
+  await gather(changes.map(wait));
 }
 
 const stalled = (workload: Workload | undefined): Condition | undefined =>
@@ -55,9 +84,7 @@ class Rollout {
   readonly #timeoutMs: number;
   readonly #began = Date.now();
   #state = "it has not been seen yet";
-  #lookedAt = Date.now();
   #doneSince: number | undefined;
-  #isBlind = false;
 
   constructor(cluster: Cluster, change: Change, diagnosis: Diagnosis, timeoutMs: number) {
     this.#cluster = cluster;
@@ -89,7 +116,7 @@ class Rollout {
     const state = awaited(workload);
     if (state === undefined) {
       if (!hasNewPods(this.#change) || workload.spec.updateStrategy?.type === "OnDelete") return true;
-      await this.#look(workload);
+      await this.#look(workload, true);
       const { pods } = this.#diagnosis;
       if (!pods.every(isReady)) return false;
       this.#doneSince = doneSince ?? Date.now();
@@ -108,21 +135,13 @@ class Rollout {
       stalled(workload) &&
       (this.#change.action === "unchanged" ||
         !isDeepStrictEqual(stalled(workload), stalled(this.#change.before as Workload | undefined)));
-    if (hasStalled || Date.now() - this.#lookedAt >= diagnosisMs) await this.#look(workload);
+    await this.#look(workload, hasStalled === true);
     if (hasStalled) throw await this.#failure("passed its own progress deadline", this.#diagnosis.suspect);
     return false;
   }
 
-  async #look(workload: Workload): Promise<void> {
-    if (this.#isBlind) return;
-    this.#lookedAt = Date.now();
-    const certain = await this.#diagnosis.look(workload).catch((error: unknown) => {
-      if (!(error instanceof ApiError) || error.status !== 403) throw error;
-      this.#isBlind = true;
-      this.#cluster.context.log.warn(
-        `Without the right to list pods, replicasets and events, a failure is found only by its timeout: ${error.message}`,
-      );
-    });
+  async #look(workload: Workload, isUrgent: boolean): Promise<void> {
+    const certain = await this.#diagnosis.lookIfAllowed(workload, isUrgent);
     if (certain) throw await this.#failure("did not start", certain);
   }
 

@@ -8,6 +8,7 @@ const catalog = new Map<string, () => Promise<{ default: Step }>>([
   ["crd-apply", () => import("./steps/crd-apply.ts")],
   ["image-publish", () => import("./steps/image-publish.ts")],
   ["operator-deploy", () => import("./steps/operator-deploy.ts")],
+  ["crd-migrate", () => import("./steps/crd-migrate.ts")],
   ["provider-version", () => import("./steps/provider-version.ts")],
   ["provider-build", () => import("./steps/provider-build.ts")],
   ["provider-check", () => import("./steps/provider-check.ts")],

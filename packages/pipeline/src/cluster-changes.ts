@@ -11,7 +11,7 @@ export const crdFindings = output.json<Finding[]>(
 
 export const clusterOutputs = {
   objects: output.json<AppliedObject[]>(
-    "Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged` or `restored`) and changed `fields`.",
+    "Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored` or `removed`) and changed `fields`.",
   ),
   findings: crdFindings,
 };
@@ -37,7 +37,8 @@ export async function checkAndDeploy(
     };
   }
 
-  const { changes, problems } = await deploy(cluster, targets, deployment);
+  const { changes, problems, warnings } = await deploy(cluster, targets, deployment);
+  for (const warning of warnings) cluster.context.log.warn(warning);
   const objects = changes.map(summarise).sort((a, b) => `${a.kind} ${a.name}`.localeCompare(`${b.kind} ${b.name}`));
   const rows = objects.map(({ kind, name, namespace = "", action, fields = [] }) => [
     kind,

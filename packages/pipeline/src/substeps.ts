@@ -1,10 +1,8 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { type Context, type Log, prepare, type Result, type Step } from "@slipway/core";
+import { type Context, type Log, prepare, type Result, silence, type Step } from "@slipway/core";
 import { loadStep } from "./catalog.ts";
 import type { Earlier, Stage } from "./stages.ts";
-
-export const silence: Log = { info: () => undefined, warn: () => undefined };
 
 /** Prepares a step within another, with scratch of its own and with `settings` above the user's. */
 export async function prepareWithin(

@@ -1,8 +1,8 @@
 // Each of these reaches one target with the user's credentials, and changes nothing.
-import { defineStep, Failure, listed, optional, type Result, type Step } from "@slipway/core";
+import { defineStep, Failure, listed, optional, type Result, silence, type Step } from "@slipway/core";
 import { readCrds } from "@slipway/crd";
 import { provePush } from "@slipway/image";
-import { connect, deploy, isCrd, lackingRights, readKubeconfig, readManifests } from "@slipway/kube";
+import { connect, deploy, isCrd, lackingRights, readKubeconfig } from "@slipway/kube";
 import { checkAdvertisedKey, keysOf, RegistryError, unlockKey } from "@slipway/provider";
 import { usualClient } from "@slipway/terraform";
 import { bucketInputs, openBucket } from "./bucket-access.ts";
@@ -10,7 +10,8 @@ import { manifests } from "./inputs/cluster.ts";
 import { crds } from "./inputs/crd.ts";
 import { provider } from "./inputs/provider.ts";
 import { gpgKeyId, gpgPassphrase, gpgPrivateKey, layout, verify } from "./inputs/registry.ts";
-import { operatorInputs, running, targetsOf } from "./operator-targets.ts";
+import { readSources, renderSources } from "./operator-manifests.ts";
+import { operatorInputs, targetsOf, toDeploy } from "./operator-targets.ts";
 import type { Part } from "./parts.ts";
 import { accessOf, pushInputs, repositoryOf } from "./push-access.ts";
 
@@ -23,25 +24,25 @@ const cluster = (parts: Part[]): Step =>
     inputs: { ...operatorInputs, manifests: optional(manifests), crds: optional(crds) },
     needs: { access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext) },
     async run(inputs, context, { access }) {
-      const [cluster, written, definitions] = await Promise.all([
+      const [cluster, sources, definitions] = await Promise.all([
         connect(context, access),
-        parts.includes("operator") && inputs.manifests ? readManifests(context, inputs.manifests) : [],
+        parts.includes("operator") && inputs.manifests ? readSources(context, inputs.manifests, inputs) : undefined,
         // Before they are generated for the first time, there are none.
         parts.includes("crds") && inputs.crds ? readCrds(context, inputs.crds).catch(() => []) : [],
       ]);
+      const operator = sources
+        ? toDeploy(silence, await renderSources(cluster, sources, inputs), inputs.imageRef, inputs)
+        : [];
       const isWritten = (name: string): boolean =>
-        written.some(({ object }) => isCrd(object) && object.metadata.name === name);
-      const wanted = [
-        ...definitions.filter(({ object }) => !isWritten(object.metadata.name)),
-        ...running(written, written.length > 0 ? inputs.imageRef : undefined, inputs),
-      ];
+        operator.some(({ object }) => isCrd(object) && object.metadata.name === name);
+      const wanted = [...definitions.filter(({ object }) => !isWritten(object.metadata.name)), ...operator];
       const targets = await targetsOf(cluster, wanted, inputs);
       const [{ toRestore, toExplain }] = await Promise.all([
         lackingRights(
           cluster,
           targets.filter(({ object }) => !isCrd(object)),
         ),
-        deploy(cluster, targets, { dryRun: true, timeoutMs: 0 }),
+        deploy(cluster, targets, { dryRun: true }),
       ]);
       if (toRestore.length > 0)
         throw new Failure({

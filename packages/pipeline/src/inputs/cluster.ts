@@ -1,13 +1,16 @@
 import {
   duration,
+  existing,
   firstExisting,
   flag,
+  type Input,
   list,
   matching,
   optional,
   pathOrContent,
   paths,
   text,
+  UsageError,
   verbatim,
 } from "@slipway/core";
 
@@ -28,7 +31,7 @@ export const kubeContext = optional(
 
 export const manifests = list(
   {
-    description: "The operator's manifests: files, folders, globs or kustomize folders.",
+    description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart.",
     default: firstExisting("deployments/k8s", "config/default"),
   },
   paths,
@@ -38,11 +41,50 @@ export const namespace = optional(
   text(
     {
       description:
-        "The namespace of objects that name none, if not the context's. An object that names another is refused.",
+        "The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.",
     },
     matching(/^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/, "a namespace: up to 63 lower-case letters, digits and inner dashes"),
   ),
 );
+
+export const helmValues = list(
+  { description: "Files of values for the Helm chart. A later one wins.", default: "" },
+  existing("file"),
+);
+
+export const helmSet: Input<string[]> = {
+  description:
+    "Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`.",
+  default: "",
+  shape: "pairs",
+  parse: (value) =>
+    value.split(/\r?\n/).flatMap((written, index) => {
+      const line = written.trim();
+      if (line === "" || line.startsWith("#")) return [];
+      const [, key, setting] = /^((?:\\.|[^\s=,\\])+)=(.*)$/.exec(line) ?? [];
+      // The line is not quoted: it may be secret.
+      if (!key || setting === undefined) throw new UsageError(`Line ${index + 1} is not KEY=VALUE.`);
+      // helm would end the value at a comma. Its own escape, and its lists such as {a,b}, keep their meaning.
+      return /^\{[^"{}]*\}$/.test(setting)
+        ? line
+        : `${key}=${setting.replace(/\\,|[\\,]|^\{/g, (one) => (one.length > 1 ? one : `\\${one}`))}`;
+    }),
+};
+
+export const helmRelease = optional(
+  text(
+    { description: "The release name that the Helm chart is rendered with.", default: { says: "the chart's name" } },
+    matching(
+      /^[a-z\d]([-.a-z\d]{0,51}[a-z\d])?$/,
+      "a release name: up to 53 lower-case letters, digits, inner dashes and dots",
+    ),
+  ),
+);
+
+export const helmAdopt = flag({
+  description: "Take over objects that belong to a live Helm release. After that, do not use helm on them.",
+  oneRun: true,
+});
 
 export const pullSecret = optional(
   text(
@@ -61,7 +103,10 @@ export const pullPassword = optional(
 );
 
 export const rolloutTimeout = text(
-  { description: "How long a rollout may take, such as `180`, `90s` or `5m`.", default: "180s" },
+  {
+    description: "How long a rollout, a Job or the webhooks' first answer may take, such as `180`, `90s` or `5m`.",
+    default: "180s",
+  },
   duration,
 );
 

@@ -2,13 +2,14 @@ import { defineStep } from "@slipway/core";
 import { readCrds } from "@slipway/crd";
 import { connect, locate, readKubeconfig } from "@slipway/kube";
 import { checkAndDeploy, clusterOutputs, crdPolicyInputs } from "../cluster-changes.ts";
-import { kubeconfig, kubeContext } from "../inputs/cluster.ts";
+import { helmAdopt, kubeconfig, kubeContext } from "../inputs/cluster.ts";
 import { crds } from "../inputs/crd.ts";
 import { dryRun } from "../inputs/run.ts";
+import { manifestInputs, shippedCrds } from "../shipped-crds.ts";
 
 export default defineStep({
   description: "Check the CRDs against the cluster's, apply them, and wait until the cluster serves them.",
-  inputs: { crds, kubeconfig, kubeContext, ...crdPolicyInputs, dryRun },
+  inputs: { crds, ...manifestInputs, helmAdopt, kubeconfig, kubeContext, ...crdPolicyInputs, dryRun },
   outputs: clusterOutputs,
   needs: {
     access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext),
@@ -16,9 +17,8 @@ export default defineStep({
   },
   async run(inputs, context, { access, definitions }) {
     const cluster = await connect(context, access);
-    return checkAndDeploy(cluster, await locate(cluster, definitions, undefined), inputs, {
-      dryRun: inputs.dryRun,
-      timeoutMs: 0,
-    });
+    const located = await locate(cluster, await shippedCrds(cluster, definitions, inputs), undefined);
+    const targets = located.map((target) => ({ ...target, isAdopted: inputs.helmAdopt }));
+    return checkAndDeploy(cluster, targets, inputs, { dryRun: inputs.dryRun });
   },
 });

@@ -1,14 +1,18 @@
-import { causeOf, type Context, defineStep, type Values } from "@slipway/core";
+import { causeOf, type Context, defineStep, lenient, silence, type Values } from "@slipway/core";
+import { readCrds } from "@slipway/crd";
 import { formatReference, type Reference, resolveDigest } from "@slipway/image";
-import { connect, readKubeconfig, readManifests } from "@slipway/kube";
+import { connect, readKubeconfig } from "@slipway/kube";
 import { checkAndDeploy, clusterOutputs, crdPolicyInputs } from "../cluster-changes.ts";
 import { rollback, rollbackTimeout, rolloutTimeout } from "../inputs/cluster.ts";
+import { crds } from "../inputs/crd.ts";
 import { registryCa, registryPlainHttp } from "../inputs/image.ts";
 import { dryRun } from "../inputs/run.ts";
-import { operatorInputs, pullLoginOf, running, targetsOf } from "../operator-targets.ts";
+import { readSources, renderSources } from "../operator-manifests.ts";
+import { operatorInputs, pullLoginOf, targetsOf, toDeploy } from "../operator-targets.ts";
 
 const inputs = {
   ...operatorInputs,
+  crds: lenient(crds),
   registryCa,
   registryPlainHttp,
   rolloutTimeout,
@@ -24,20 +28,27 @@ export default defineStep({
   outputs: clusterOutputs,
   needs: {
     access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext),
-    async written(inputs, context) {
-      const written = await readManifests(context, inputs.manifests);
-      running(written, inputs.imageRef, inputs);
-      return written;
+    async sources(inputs, context) {
+      const sources = await readSources(context, inputs.manifests, inputs);
+      if (sources.charts.length === 0) toDeploy(silence, sources.written, inputs.imageRef, inputs);
+      return sources;
     },
     login: pullLoginOf,
   },
-  async run(inputs, context, { access, written }) {
-    const [cluster, reference] = await Promise.all([connect(context, access), pinned(context, inputs)]);
-    const targets = await targetsOf(cluster, running(written, reference, inputs), inputs);
+  async run(inputs, context, { access, sources }) {
+    const [cluster, reference, definitions] = await Promise.all([
+      connect(context, access),
+      pinned(context, inputs),
+      // They only help to tell which custom resources are the operator's own.
+      readCrds({ ...context, log: silence }, inputs.crds ?? []).catch(() => []),
+    ]);
+    const wanted = toDeploy(context.log, await renderSources(cluster, sources, inputs), reference, inputs);
+    const targets = await targetsOf(cluster, wanted, inputs);
     const undoing = { pullSecret: inputs.pullSecret, timeoutMs: inputs.rollbackTimeout ?? inputs.rolloutTimeout };
     return checkAndDeploy(cluster, targets, inputs, {
       dryRun: inputs.dryRun,
       timeoutMs: inputs.rolloutTimeout,
+      crds: definitions,
       rollback: inputs.rollback ? undoing : undefined,
     });
   },

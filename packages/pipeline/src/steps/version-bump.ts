@@ -28,20 +28,20 @@ import {
   requireProvider,
   usualClient,
 } from "@slipway/terraform";
-import { manifests } from "../inputs/cluster.ts";
-import { imageRef, replaceImage } from "../inputs/image.ts";
+import { helmValues, manifests } from "../inputs/cluster.ts";
 import { artifacts, provider, version } from "../inputs/provider.ts";
 import { dryRun } from "../inputs/run.ts";
 import { examples } from "../inputs/terraform.ts";
+import { imageChoiceInputs, imageChoiceOf } from "../operator-targets.ts";
 
 const inputs = {
   provider: optional(provider),
   version: optional(version),
   examples: optional(examples),
   artifacts,
-  imageRef,
-  replaceImage,
+  ...imageChoiceInputs,
   manifests: optional(manifests),
+  helmValues,
   dryRun,
 };
 
@@ -74,9 +74,12 @@ export default defineStep({
       return folders;
     },
     async images(inputs) {
-      if (!inputs.imageRef) return [];
+      if (!inputs.imageRef) return { rewrites: [], left: [] };
       if (!inputs.manifests) throw new UsageError("manifests is not set, and image-ref needs it.");
-      return pointAtImage(await readManifestFiles(inputs.manifests), inputs.imageRef, inputs.replaceImage);
+      return pointAtImage(
+        await readManifestFiles(inputs.manifests, inputs.helmValues),
+        imageChoiceOf(inputs.imageRef, inputs),
+      );
     },
   },
   async run(inputs, context, { folders, images }) {
@@ -90,12 +93,23 @@ export default defineStep({
       if (bump.locks.length > 0) locks = moveLocks(bump, target, await hashesOf(context, inputs, provider, version));
     }
 
-    const rewrites = await effective([...bump.rewrites, ...locks, ...images]);
+    const rewrites = await effective([...bump.rewrites, ...locks, ...images.rewrites]);
     if (!inputs.dryRun) for (const one of rewrites) await rewrite(one);
-    for (const remark of bump.remarks.filter((one) => !isBreaking(one)))
+    const remarks = [
+      ...bump.remarks,
+      ...images.left.map(({ file, message }) => ({
+        rule: "image-not-replaced",
+        severity: "warning" as const,
+        subject: relative(project, file),
+        path: "",
+        message,
+        file,
+      })),
+    ];
+    for (const remark of remarks.filter((one) => !isBreaking(one)))
       context.log.warn(`${remark.subject}: ${remark.message}`, remark);
     const files = rewrites.map(({ file }) => relative(project, file)).sort();
-    const findings = bump.remarks.map(({ rule, severity, subject, path, message }) => ({
+    const findings = remarks.map(({ rule, severity, subject, path, message }) => ({
       rule,
       severity,
       subject,

@@ -1,0 +1,154 @@
+import { createHash } from "node:crypto";
+import { count, Failure, gather, listed, type Problem } from "@slipway/core";
+import {
+  ApiError,
+  apiPath,
+  type Cluster,
+  type Crd,
+  crdPath,
+  fieldManager,
+  hasStatus,
+  type Metadata,
+  metadataOnly,
+  objectsPath,
+  retryOnConflict,
+  setStoredVersions,
+} from "@slipway/kube";
+import type { CrdManifest } from "./read.ts";
+
+export interface Migration {
+  rewritten: number;
+  /** As the cluster has them afterwards. */
+  storedVersions: string[];
+  problems: Problem[];
+}
+
+const refusalsShown = 5;
+/** With so many, the cause is not the single object: a webhook is down, or a right is missing. */
+const refusalsTolerated = 100;
+const storageTimeoutMs = 30_000;
+
+const storageOf = ({ spec }: Crd): string => spec.versions.find(({ storage }) => storage)?.name ?? "";
+
+/** Has the server store each object anew, and then tells it that none is left in an older version. */
+export async function migrate(
+  cluster: Cluster,
+  { object: wanted, file }: CrdManifest,
+  isDryRun: boolean,
+): Promise<Migration> {
+  const { name } = wanted.metadata;
+  const live = await cluster.find<Crd>(crdPath(name));
+  if (!live)
+    throw new Failure({ message: `The cluster has no CRD ${name}.`, fix: "Apply it first, with crd-apply.", file });
+  const [storage, storedVersions] = [storageOf(live), live.status?.storedVersions ?? []];
+  if (storage !== storageOf(wanted))
+    throw new Failure({
+      message: `The cluster stores ${name} as ${storage}, but the file says ${storageOf(wanted)}.`,
+      fix: `First ship the CRD with both versions, and storage: true on ${storageOf(wanted)}.`,
+      file,
+    });
+  if (storedVersions.every((version) => version === storage)) {
+    cluster.context.log.info(`${name}: all objects are stored as ${storage} already.`);
+    return { rewritten: 0, storedVersions, problems: [] };
+  }
+
+  const served = live.spec.versions.filter((version) => version.served);
+  const via = served.find((version) => version.storage) ?? served[0];
+  if (!via) throw new Failure({ message: `${name} serves no version, so its objects cannot be read.`, file });
+  await waitForStorage(cluster, live, via.name);
+
+  const rewriter = new Rewriter(cluster, live, via, isDryRun);
+  for await (const page of cluster.pages<{ metadata: Metadata }>(objectsPath(live, via.name), {}, metadataOnly)) {
+    await gather(page.map(({ metadata }) => rewriter.rewrite(metadata)));
+    cluster.context.log.info(`${name}: ${count(rewriter.seen, "object")} so far`);
+    if (rewriter.refusals.length > refusalsTolerated) break;
+  }
+  const { rewritten, refusals } = rewriter;
+  if (refusals.length > 0) {
+    const older = listed(storedVersions.filter((version) => version !== storage));
+    const problem = {
+      message: `${count(refusals.length, "object")} of ${name} could not be rewritten, so ${older} stays a stored version.`,
+      fix: "Mend the cause, and run crd-migrate again.",
+      evidence: refusals.slice(0, refusalsShown).join("\n"),
+    };
+    return { rewritten, storedVersions, problems: [problem] };
+  }
+  if (isDryRun) return { rewritten, storedVersions, problems: [] };
+
+  await retryOnConflict(cluster, async () => {
+    const now = await cluster.json<Crd>({ path: crdPath(name) });
+    // The storage version may even have gone away and come back.
+    if (now.metadata.generation !== live.metadata.generation)
+      throw new Failure({ message: `${name} was changed during the migration.`, fix: "Run crd-migrate again." });
+    await setStoredVersions(cluster, now, [storage]);
+  });
+  return { rewritten, storedVersions: [storage], problems: [] };
+}
+
+/** Just after a CRD has changed, the server may still write the former version. Discovery has a hash of the one in force. */
+async function waitForStorage(cluster: Cluster, crd: Crd, version: string): Promise<void> {
+  const { group, names } = crd.spec;
+  const wanted = createHash("sha256")
+    .update(`${group}/${storageOf(crd)}/${names.kind}`)
+    .digest()
+    .subarray(0, 8)
+    .toString("base64");
+  for (const deadline = Date.now() + storageTimeoutMs; Date.now() < deadline;) {
+    const list = await cluster.find<{ resources: { name: string; storageVersionHash?: string }[] }>(
+      apiPath(`${group}/${version}`),
+    );
+    const resource = list?.resources.find(({ name }) => name === names.plural);
+    if (resource && (resource.storageVersionHash ?? wanted) === wanted) return;
+    await cluster.pause(200);
+  }
+  throw new Failure(
+    `The cluster does not store ${crd.metadata.name} as ${storageOf(crd)} after ${storageTimeoutMs / 1000} s.`,
+  );
+}
+
+class Rewriter {
+  seen = 0;
+  rewritten = 0;
+  readonly refusals: string[] = [];
+  readonly #cluster: Cluster;
+  readonly #crd: Crd;
+  readonly #apiVersion: string;
+  readonly #isDryRun: boolean;
+  /** Webhooks seldom watch it, so none changes or refuses the object. */
+  #viaStatus: boolean;
+
+  constructor(cluster: Cluster, crd: Crd, via: Crd["spec"]["versions"][number], isDryRun: boolean) {
+    this.#cluster = cluster;
+    this.#crd = crd;
+    this.#apiVersion = `${crd.spec.group}/${via.name}`;
+    this.#isDryRun = isDryRun;
+    this.#viaStatus = via.subresources?.status !== undefined;
+  }
+
+  async rewrite({ name, namespace, resourceVersion }: Metadata): Promise<void> {
+    this.seen++;
+    const path = `${apiPath(this.#apiVersion)}${namespace ? `/namespaces/${namespace}` : ""}/${this.#crd.spec.names.plural}/${name}`;
+    const patch = (suffix: string): Promise<{ metadata: Metadata }> =>
+      this.#cluster.json({
+        method: "PATCH",
+        path: path + suffix,
+        query: { fieldManager: `${fieldManager}-migrate`, ...(this.#isDryRun && { dryRun: "All" }) },
+        contentType: "application/merge-patch+json",
+        accept: "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1",
+        body: { metadata: { resourceVersion } },
+      });
+    try {
+      const after = await (this.#viaStatus ? patch("/status") : patch("")).catch((error: unknown) => {
+        if (!hasStatus(error, 403)) throw error;
+        this.#viaStatus = false;
+        return patch("");
+      });
+      if (this.#isDryRun || after.metadata.resourceVersion !== resourceVersion) this.rewritten++;
+    } catch (error) {
+      // It is gone, or someone else has written it since, in the storage version.
+      if (hasStatus(error, 404, 409)) return;
+      if (!(error instanceof ApiError) || error.status === 0) throw error;
+      this.refusals.push(`${namespace ? `${namespace}/` : ""}${name}: ${error.message}`);
+    }
+  }
+}

@@ -1,0 +1,178 @@
+// Renders a chart with helm. No release is recorded: what comes out is deployed like any other manifest.
+import { mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { ask, CommandFailure, type Context, Failure, kindOfPath, UsageError } from "@slipway/core";
+import type { Cluster } from "./cluster.ts";
+import type { Crd } from "./crds.ts";
+import { withoutIdleHooks } from "./hooks.ts";
+import { isInstalled } from "./installed.ts";
+import { parseManifests } from "./manifests.ts";
+import { isCrd, type Manifest, valueAt } from "./objects.ts";
+import { locate } from "./targets.ts";
+import { parseDocuments } from "./yaml.ts";
+
+export interface Chart {
+  /** Its folder or its package. */
+  path: string;
+  helm: string;
+  release?: string;
+  namespace: string;
+  values: string[];
+  /** As helm's `--set` takes them. */
+  settings: string[];
+}
+
+/** `isForCrds` asks only for CRDs, which do not depend on what the chart looks up. */
+export async function renderChart(cluster: Cluster, chart: Chart, isForCrds: boolean): Promise<Manifest[]> {
+  const { context } = cluster;
+  const [release, capabilities] = await Promise.all([
+    chart.release ?? chartName(context, chart),
+    capabilitiesOf(cluster),
+  ]);
+  const render = async (...args: string[]): Promise<Manifest[]> => {
+    const values = chart.values.map((file) => `--values="${file.replaceAll('"', '""')}"`);
+    const settings = chart.settings.map((setting) => `--set=${setting}`);
+    const common = ["template", release, chart.path, `--namespace=${chart.namespace}`, "--include-crds"];
+    return manifestsIn(await helm(context, chart, [...common, ...values, ...settings, ...args]), chart);
+  };
+
+  const first = await render(...capabilities);
+  if (isForCrds) return first;
+  const targets = await locate(cluster, withoutIdleHooks(first).kept, chart.namespace);
+  const upgrade = (await isInstalled(cluster, targets)) ? ["--is-upgrade"] : [];
+  // Helm installs the folder crds/ before it renders the templates.
+  const brought = first
+    .filter(({ object, file }) => isCrd(object) && !/[/\\]templates[/\\]/.test(file ?? ""))
+    .flatMap(({ object }) => apiVersionsOf(object as Crd));
+  const offline = (): Promise<Manifest[]> => render(...capabilities, ...brought, ...upgrade);
+  if (!(await usesLookup(chart.path))) return upgrade.length + brought.length > 0 ? offline() : first;
+
+  try {
+    return await render(
+      "--dry-run=server",
+      "--take-ownership",
+      `--kubeconfig=${await kubeconfigFor(cluster)}`,
+      ...upgrade,
+    );
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const evidence = error.problems[0]?.evidence;
+    // A chart looks its Secrets up so that it does not make new passwords.
+    if (upgrade.length > 0)
+      throw new Failure({
+        message: "The chart uses lookup, and helm cannot render it against the cluster.",
+        fix: "If helm names a kind that the cluster does not have yet, apply its CRD first, with crd-apply.",
+        file: chart.path,
+        evidence,
+      });
+    context.log.warn(
+      `For this first install, the chart's lookup finds nothing, as helm cannot render it against the cluster: ${evidence ?? ""}`,
+    );
+    return offline();
+  }
+}
+
+async function helm(context: Context, { helm: program, path }: Chart, args: string[]): Promise<string> {
+  // These would outrank the kubeconfig.
+  const env = Object.fromEntries(
+    Object.keys(context.env).flatMap((name) => (name.startsWith("HELM_KUBE") ? [[name, undefined]] : [])),
+  );
+  try {
+    return await ask(context, { program, args, env, credentials: ["aws", "actions"] });
+  } catch (error) {
+    if (!(error instanceof CommandFailure)) throw error;
+    // The failure's own message has the arguments, and with them the values.
+    const evidence = error.lines.filter((line) => !line.startsWith("Use --debug")).join("\n");
+    const fix = evidence.includes("missing in charts/") ? `Run this first: helm dependency build ${path}` : undefined;
+    throw new UsageError({ message: "helm cannot render this chart.", file: path, fix, evidence });
+  }
+}
+
+async function chartName(context: Context, chart: Chart): Promise<string> {
+  return String(valueAt(parseDocuments(await helm(context, chart, ["show", "chart", chart.path]))[0], "name"));
+}
+
+/** helm names the template above each document. */
+function manifestsIn(output: string, { path }: Chart): Manifest[] {
+  const [, ...parts] = output.split(/^---\r?\n# Source: [^/\n]*\/(.*)$/m);
+  return parts.flatMap((source, index) =>
+    index % 2 === 0
+      ? parseManifests(parts[index + 1] ?? "", join(path, source)).map((one) => ({ ...one, isFromChart: true }))
+      : [],
+  );
+}
+
+interface Discovery {
+  items?: {
+    metadata: { name: string };
+    versions: { version: string; resources?: { responseKind?: { kind: string } }[] }[];
+  }[];
+}
+
+/** What a template sees as `.Capabilities`. */
+async function capabilitiesOf(cluster: Cluster): Promise<string[]> {
+  const [{ gitVersion }, { items = [] }] = await Promise.all([
+    cluster.json<{ gitVersion: string }>({ path: "/version" }),
+    cluster.json<Discovery>({
+      path: "/apis",
+      accept: "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList",
+    }),
+  ]);
+  const served = items.flatMap(({ metadata, versions }) =>
+    versions.flatMap(({ version, resources = [] }) =>
+      apiVersionFlags(
+        `${metadata.name}/${version}`,
+        resources.flatMap(({ responseKind }) => responseKind?.kind ?? []),
+      ),
+    ),
+  );
+  return [`--kube-version=${gitVersion}`, ...served];
+}
+
+function apiVersionsOf({ spec }: Crd): string[] {
+  return spec.versions.flatMap(({ name }) => apiVersionFlags(`${spec.group}/${name}`, [spec.names.kind]));
+}
+
+function apiVersionFlags(apiVersion: string, kinds: string[]): string[] {
+  return [`--api-versions=${[apiVersion, ...kinds.map((kind) => `${apiVersion}/${kind}`)].join()}`];
+}
+
+/** Looks into subcharts too, packed or not. */
+async function usesLookup(path: string): Promise<boolean> {
+  const names = kindOfPath(path) === "folder" ? await readdir(path, { recursive: true }) : [];
+  const files = names.length > 0 ? names.map((name) => join(path, name)) : [path];
+  for (const file of files.filter((one) => /[/\\]templates[/\\]|\.tgz$/.test(one) && kindOfPath(one) === "file")) {
+    const bytes = await readFile(file);
+    if (/\{\{[^}]*\blookup\s/.test((file.endsWith(".tgz") ? gunzipSync(bytes) : bytes).toString())) return true;
+  }
+  return false;
+}
+
+/** The context that Slipway uses, alone in a file. */
+async function kubeconfigFor({ context, access }: Cluster): Promise<string> {
+  const [name, byFile] = [
+    "slipway",
+    { "client-certificate": undefined, "client-key": undefined, tokenFile: undefined },
+  ];
+  const config = {
+    apiVersion: "v1",
+    kind: "Config",
+    "current-context": name,
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    clusters: [{ name, cluster: { ...access.cluster, "certificate-authority": undefined } }],
+    users: [
+      {
+        name,
+        user: {
+          ...access.user,
+          ...byFile,
+          exec: access.user.exec && { ...access.user.exec, interactiveMode: "Never" },
+        },
+      },
+    ],
+  };
+  const file = join(await mkdtemp(join(context.scratch, "helm-")), "kubeconfig");
+  await writeFile(file, JSON.stringify(config), { mode: 0o600, flag: "wx" });
+  return file;
+}
