@@ -1,6 +1,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { ask, type Context, findGo, findTool, kindOfPath, readText, UsageError } from "@slipway/core";
+import { ask, type Context, findGo, findTool, kindOfPath, readText, run, UsageError } from "@slipway/core";
+import { readMakefile } from "./makefile.ts";
 
 const goPackage = "sigs.k8s.io/controller-tools/cmd/controller-gen";
 export const versionAnnotation = /controller-gen\.kubebuilder\.io\/version: "?(\S+?)"?\s/;
@@ -39,7 +40,7 @@ export async function findControllerGen(
     return { program: go, args: ["tool", "controller-gen"], origin: "the tool in go.mod" };
   }
 
-  const makefile = await read(join(context.directory, "Makefile"));
+  const makefile = await readMakefile(context.directory);
   const pinned = /(?:^\s*CONTROLLER_(?:TOOLS|GEN)_VERSION\s*[?:]?=\s*|controller-gen@)(v\d+\.\d+\.\d+)/m.exec(
     makefile,
   )?.[1];
@@ -68,4 +69,14 @@ export async function findControllerGen(
     message: "controller-gen was not found in go.mod, in bin/ or on PATH, and no Makefile or CRD names a version.",
     fix: `Run: go get -tool ${goPackage}`,
   });
+}
+
+/** After an error, controller-gen prints pages of usage, which are not logged. */
+export async function runControllerGen(context: Context, tool: ControllerGen, args: string[]): Promise<void> {
+  let isUsage = false;
+  const onLine = (line: string): void => {
+    isUsage ||= line.startsWith("Usage:");
+    if (!isUsage) context.log.info(`  ${line}`);
+  };
+  await run(context, { program: tool.program, args: [...tool.args, ...args], onLine });
 }

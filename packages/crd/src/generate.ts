@@ -1,16 +1,17 @@
-import { mkdir, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { dirname, join, relative, resolve } from "node:path";
-import { ask, type Context, findGo, kindOfPath, liftGoErrors, run } from "@slipway/core";
+import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { type Context, Failure, glob, isWithin, kindOfPath, listed } from "@slipway/core";
+import { findPackages } from "./api-packages.ts";
 import { type ControllerGen, versionAnnotation } from "./controller-gen.ts";
+import { withYear } from "./header.ts";
+import type { Job } from "./jobs.ts";
+import { type Generated, runJobs } from "./run-jobs.ts";
 
 export interface Generation {
   tool: ControllerGen;
   /** Folders of API types, with their subfolders. */
   api: string[];
-  crdFolder: string;
-  header?: string;
-  /** More of controller-gen's own arguments. */
-  options: string[];
+  jobs: Job[];
 }
 
 /** A generated file that differs from the tree's. `wanted` is absent if it should go. */
@@ -22,60 +23,20 @@ export interface Drift {
 
 const deepCopyFile = "zz_generated.deepcopy.go";
 
-/** Generates into scratch, so that the tree is untouched by a check and by a failure. */
-export async function findDrift(context: Context, generation: Generation): Promise<Drift[]> {
-  const { tool, api, crdFolder, header, options } = generation;
-  const { directory } = context;
-  const pattern = (folder: string, suffix = ""): string => `./${relative(directory, folder)}${suffix}`;
-  const paths = (patterns: string[]): string[] => patterns.map((one) => `paths=${JSON.stringify(one)}`);
-  const trees = api.map((folder) => pattern(folder, "/..."));
-  const packages = (
-    await ask(context, { program: await findGo(context), args: ["list", "-e", "-f", "{{.Dir}}", ...trees] })
-  )
-    .split("\n")
-    .filter(Boolean);
-
-  const destinations: string[] = [];
-  const into = (generator: string, folder: string): string =>
-    `output:${generator}:dir=${JSON.stringify(join(context.scratch, String(destinations.push(folder) - 1)))}`;
-  const spelling = (generator: string, usual = generator): string =>
-    options.find((option) => option.split(":")[0] === generator) ?? usual;
-  const object = spelling("object", header ? `object:headerFile=${JSON.stringify(header)}` : "object");
-
-  // Every package's deepcopy file has the same name, so each needs a run and a folder of its own.
-  const objectRuns = packages.map((folder) => [object, into("object", folder), ...paths([pattern(folder)])]);
-  const crdRun = [spelling("crd"), into("crd", crdFolder)];
-  const runs =
-    objectRuns.length === 1 ? [[...crdRun, ...objectRuns.flat()]] : [[...crdRun, ...paths(trees)], ...objectRuns];
-  const others = options.filter((option) => !/^(crd|object|output)(:|$)|^paths=/.test(option));
-  if (others.length > 0) {
-    const folderOf = (name: string): string =>
-      options.map((option) => new RegExp(`^output:${name}:.*?="?(.*?)"?$`).exec(option)?.[1]).find(Boolean) ??
-      `config/${name}`;
-    const outputs = others
-      .map((option) => option.replace(/:.*/, ""))
-      .map((name) => into(name, resolve(directory, folderOf(name))));
-    const given = options.filter((option) => option.startsWith("paths="));
-    // RBAC and webhook markers sit with the controllers, outside the API folders.
-    runs.push([...others, ...outputs, ...(given.length > 0 ? given : paths(["./..."]))]);
-  }
-  for (const args of runs) {
-    await run(context, { program: tool.program, args: [...tool.args, ...args], onLine: relevantLines(context) }).catch(
-      liftGoErrors(directory),
-    );
-  }
-
-  const wanted = new Map<string, string | undefined>();
-  for (const [index, destination] of destinations.entries()) {
-    for (const [name, text] of await filesIn(join(context.scratch, String(index))))
-      wanted.set(join(destination, name), text);
-  }
-  for (const file of await leftOvers(context, crdFolder, packages, wanted)) wanted.set(file, undefined);
+export async function findDrift(context: Context, { tool, api, jobs }: Generation): Promise<Drift[]> {
+  const generated = await runJobs(context, tool, jobs);
+  const crdFolders = jobs.flatMap(({ name, output }) =>
+    name === "crd" && output ? resolve(context.directory, output) : [],
+  );
+  const stale = [...(await staleCrds(context, crdFolders, generated)), ...(await staleCode(generated))];
+  await reportUnused(context, api, [...generated.files.keys()], stale);
 
   const drifts: Drift[] = [];
-  for (const [file, text] of [...wanted].sort(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const file of [...generated.files.keys(), ...stale].sort()) {
     const current = kindOfPath(file) ? plain(await readFile(file, "utf8")) : undefined;
-    if (current !== (text && plain(text))) drifts.push({ file, current, wanted: text && plain(text) });
+    const text = generated.files.get(file);
+    const wanted = text && withYear(plain(text), current, new Date().getFullYear());
+    if (current !== wanted) drifts.push({ file, current, wanted });
   }
   return drifts;
 }
@@ -90,49 +51,57 @@ export async function writeDrift(drifts: Drift[]): Promise<void> {
 /** A checkout on Windows has CRLF, which is no drift. */
 const plain = (text: string): string => text.replace(/^\uFEFF/, "").replaceAll("\r\n", "\n");
 
-/** After an error, controller-gen prints pages of usage. */
-function relevantLines({ log }: Context): (line: string) => void {
-  let isUsage = false;
-  return (line) => {
-    isUsage ||= line.startsWith("Usage:");
-    if (!isUsage) log.info(`  ${line}`);
-  };
+/** controller-gen exits with 0 when it finds no types, as when Go does not count their folder to any module. */
+async function reportUnused(context: Context, api: string[], files: string[], stale: string[]): Promise<void> {
+  const unused: string[] = [];
+  for (const folder of api) {
+    const groups = (await findPackages(context, [join(folder, "...")])).map(({ group }) => group);
+    if (!files.some((file) => isWithin(folder, file) || groups.includes(groupOf(file)))) unused.push(folder);
+  }
+  if (unused.length === 0) return;
+  const message = `controller-gen generated nothing from ${listed(unused.map((folder) => relative(context.directory, folder) || "."))}.`;
+  const fix =
+    "Set `api` to the folders of the Go API types. They need the markers +groupName and +kubebuilder:object:root=true, and a go.mod in or above their folder.";
+  if (files.length + stale.length === 0) throw new Failure({ message, fix });
+  context.log.warn(`${message} ${fix}`);
 }
 
-async function filesIn(folder: string, names = /./): Promise<[string, string][]> {
-  const files = kindOfPath(folder)
-    ? (await readdir(folder)).filter((name) => names.test(name) && kindOfPath(join(folder, name)) === "file")
-    : [];
-  return Promise.all(files.map(async (name) => [name, await readFile(join(folder, name), "utf8")]));
+/** A CRD's file is named GROUP_PLURAL.yaml. */
+const groupOf = (file: string): string => basename(file).replace(/_.*/, "");
+
+async function filesWith(pattern: RegExp, files: string[]): Promise<string[]> {
+  const texts = await Promise.all(files.map(async (file) => (kindOfPath(file) ? readFile(file, "utf8") : "")));
+  return files.filter((_, index) => pattern.test(texts[index] ?? ""));
+}
+
+async function filesIn(folders: string[], pattern: string): Promise<string[]> {
+  return (await Promise.all([...new Set(folders)].map((cwd) => glob(pattern, { cwd, absolute: true })))).flat();
 }
 
 /** What controller-gen once made for types that are gone. A CRD of another project's domain is not among them. */
-async function leftOvers(
-  context: Context,
-  crdFolder: string,
-  packages: string[],
-  generated: Map<string, unknown>,
-): Promise<string[]> {
-  const sources = (await Promise.all(packages.map((folder) => filesIn(folder, /\.go$/)))).flat();
-  const groups = sources.flatMap(([, text]) => /^\s*\/\/\s*\+groupName=(\S+)/m.exec(text)?.[1] ?? []);
+async function staleCrds(context: Context, folders: string[], { files, packages }: Generated): Promise<string[]> {
   const domainOf = (group: string): string => group.replace(/^[^.]+\.(?=.+\.)/, "");
-  const stale: string[] = [];
-  for (const [name, text] of await filesIn(crdFolder, /_.*\.yaml$/)) {
-    const file = join(crdFolder, name);
-    if (generated.has(file) || !versionAnnotation.test(text)) continue;
-    if (groups.map(domainOf).includes(domainOf(name.replace(/_.*/, "")))) stale.push(file);
-    else
+  const domains = packages.flatMap(({ group }) => (group ? domainOf(group) : []));
+  const others = (await filesIn(folders, "*_*.yaml")).filter((file) => !files.has(file));
+  return (await filesWith(versionAnnotation, others)).filter((file) => {
+    const isOurs = domains.includes(domainOf(groupOf(file)));
+    if (!isOurs)
       context.log.warn(
         `${relative(context.directory, file)} was made by controller-gen, but not from these API types. It is left as it is.`,
       );
-  }
-  for (const file of packages.map((folder) => join(folder, deepCopyFile))) {
-    if (
-      !generated.has(file) &&
-      kindOfPath(file) &&
-      (await readFile(file, "utf8")).includes("generated by controller-gen")
-    )
-      stale.push(file);
-  }
-  return stale;
+    return isOurs;
+  });
+}
+
+/** Deepcopy code of packages that need none any more, and apply configurations of types that are gone. */
+async function staleCode({ files, packages }: Generated): Promise<string[]> {
+  const configurations = [...files.keys()].filter((file) => file.endsWith(".go") && basename(file) !== deepCopyFile);
+  const candidates = new Set([
+    ...packages.map(({ folder }) => join(folder, deepCopyFile)),
+    ...(await filesIn(configurations.map(dirname), "*.go")),
+  ]);
+  return filesWith(
+    /^\/\/ Code generated by controller-gen/m,
+    [...candidates].filter((file) => !files.has(file)),
+  );
 }

@@ -1,6 +1,14 @@
 import { relative } from "node:path";
-import { count, defineStep, output, tally } from "@slipway/core";
-import { explainDrift, findControllerGen, findDrift, verbOf, writeDrift } from "@slipway/crd";
+import { count, defineStep, lookUp, output, tally } from "@slipway/core";
+import {
+  explainDrift,
+  findControllerGen,
+  findDrift,
+  planGenerators,
+  readMakefile,
+  verbOf,
+  writeDrift,
+} from "@slipway/crd";
 import { api, check, controllerGen, crdOutput, generators, headerFile } from "../inputs/crd.ts";
 import { dryRun } from "../inputs/run.ts";
 
@@ -13,16 +21,22 @@ export default defineStep({
   },
   needs: {
     tool: (inputs, context) => findControllerGen(context, inputs.controllerGen, inputs.crdOutput),
+    async plan({ api, crdOutput, headerFile, generators }, { directory, sources }) {
+      const isSet = (name: string): boolean => lookUp(name, sources) !== undefined;
+      return planGenerators(await readMakefile(directory), {
+        directory,
+        generators,
+        api: { value: api, isSet: isSet("api") },
+        crdOutput: { value: crdOutput, isSet: isSet("crd-output") },
+        headerFile: { value: headerFile, isSet: isSet("header-file") },
+      });
+    },
   },
-  async run(inputs, context, { tool }) {
+  async run(inputs, context, { tool, plan: { jobs, warnings } }) {
     context.log.info(`Running controller-gen: ${tool.origin}`);
-    const drifts = await findDrift(context, {
-      tool,
-      api: inputs.api,
-      crdFolder: inputs.crdOutput,
-      header: inputs.headerFile,
-      options: inputs.generators,
-    });
+    context.log.info(`Generators: ${[...new Set(jobs.map(({ name }) => name))].join(", ")}`);
+    for (const warning of warnings) context.log.warn(warning);
+    const drifts = await findDrift(context, { tool, api: inputs.api, jobs });
     const isWriting = !inputs.check && !inputs.dryRun;
     if (isWriting) await writeDrift(drifts);
 

@@ -1,0 +1,89 @@
+import { mkdtemp, readFile } from "node:fs/promises";
+import { join, resolve } from "node:path";
+import { type Context, glob, liftGoErrors } from "@slipway/core";
+import { type ApiPackage, findPackages } from "./api-packages.ts";
+import { generateInCopy } from "./apply-configurations.ts";
+import { type ControllerGen, runControllerGen } from "./controller-gen.ts";
+import { type Job, spell } from "./jobs.ts";
+
+export interface Generated {
+  /** The text of each file, by the path that it belongs at. */
+  files: Map<string, string>;
+  /** Those that the `object` generator looked at. */
+  packages: ApiPackage[];
+}
+
+/** A generator that writes to one folder. */
+interface Task extends Job {
+  paths: string[];
+  output: string;
+}
+
+/** Generates into scratch, so that the tree is untouched by a check and by a failure. */
+export async function runJobs(context: Context, tool: ControllerGen, jobs: Job[]): Promise<Generated> {
+  const generated: Generated = { files: new Map(), packages: [] };
+  const tasks: Task[] = [];
+  const beside: [Job, string[]][] = [];
+  for (const job of jobs.map((one) => withHeader(one, context.directory))) {
+    const { name, paths = ["./..."], output } = job;
+    if (name !== "object" && name !== "applyconfiguration") {
+      tasks.push({ ...job, paths, output: output ?? `config/${name}` });
+      continue;
+    }
+    const packages = await findPackages(context, paths);
+    const folders = packages.filter(({ generators }) => generators.includes(name)).map(({ folder }) => folder);
+    if (name === "applyconfiguration") beside.push([job, folders]);
+    else {
+      generated.packages.push(...packages);
+      // Every package's deepcopy file has the same name, so each needs a run and a folder of its own.
+      tasks.push(
+        ...folders.map((folder) => ({
+          ...job,
+          paths: folders.length > 1 ? [folder] : paths,
+          output: output ?? folder,
+        })),
+      );
+    }
+  }
+
+  for (const run of groupIntoRuns(tasks))
+    for (const [file, text] of await runTasks(context, tool, run)) generated.files.set(file, text);
+  for (const [job, folders] of beside.filter(([, { length }]) => length > 0))
+    for (const [file, text] of await generateInCopy(context, tool, [...job.flags, spell(job)], folders))
+      generated.files.set(file, text);
+  return generated;
+}
+
+/** Without a year, controller-gen drops the header's `YEAR`. It is kept here, and filled in when files are compared. */
+function withHeader(job: Job, directory: string): Job {
+  if (!job.args.headerFile) return job;
+  const year = job.name === "applyconfiguration" ? undefined : { year: "YEAR" };
+  return { ...job, args: { ...year, ...job.args, headerFile: resolve(directory, job.args.headerFile) } };
+}
+
+/** Loading packages takes most of the time, so generators that read the same ones share a run. It takes each once. */
+function groupIntoRuns(tasks: Task[]): Task[][] {
+  const readsOf = ({ paths, flags }: Task): string => JSON.stringify([paths, flags]);
+  const runs: Task[][] = [];
+  for (const task of tasks) {
+    const run = runs.find((all) => all.every((one) => readsOf(one) === readsOf(task) && one.name !== task.name));
+    if (run) run.push(task);
+    else runs.push([task]);
+  }
+  return runs;
+}
+
+async function runTasks(context: Context, tool: ControllerGen, tasks: Task[]): Promise<[string, string][]> {
+  const scratch = await mkdtemp(join(context.scratch, "generated-"));
+  const args = [
+    ...(tasks[0]?.flags ?? []),
+    ...tasks.flatMap((task) => [spell(task), `output:${task.name}:dir=${JSON.stringify(join(scratch, task.name))}`]),
+    ...(tasks[0]?.paths ?? []).map((path) => `paths=${JSON.stringify(path)}`),
+  ];
+  await runControllerGen(context, tool, args).catch(liftGoErrors(context.directory));
+  const files: [string, string][] = [];
+  for (const { name, output } of tasks)
+    for (const file of await glob("**", { cwd: join(scratch, name), dot: true }))
+      files.push([resolve(context.directory, output, file), await readFile(join(scratch, name, file), "utf8")]);
+  return files;
+}
