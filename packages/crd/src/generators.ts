@@ -1,5 +1,5 @@
 import { join, relative, resolve } from "node:path";
-import { kindOfPath, listed } from "@slipway/core";
+import { listed } from "@slipway/core";
 import { type Job, parseJobs, spell } from "./jobs.ts";
 import { controllerGenCalls, unknown } from "./makefile.ts";
 
@@ -58,37 +58,24 @@ export function generatorsInMakefile(text: string): string | undefined {
 
 /** What to run: the Makefile's generators, or those that `generators` names, with the Makefile's options beneath. */
 export function planGenerators(makefile: string, settings: GeneratorSettings): { jobs: Job[]; warnings: string[] } {
-  const { directory, generators, api, crdOutput, headerFile } = settings;
+  const { directory, generators, crdOutput } = settings;
   const made = jobsInMakefile(makefile, goals);
   const asked = parseJobs(generators);
   const names = new Set([...always, ...(generators.length > 0 ? asked : made.jobs).map(({ name }) => name)]);
-  const apiTrees = api.value.map((folder) => join(folder, "..."));
+  const writesCrdOutput = ({ name, output }: Job): boolean =>
+    name === "crd" && resolve(directory, output ?? "config/crd") === crdOutput.value;
 
   const jobs = [...names].flatMap((name): Job[] => {
-    const [own, same] = [asked.find((job) => job.name === name), made.jobs.filter((job) => job.name === name)];
-    const isCrdOutput = ({ output }: Job): boolean => resolve(directory, output ?? "") === crdOutput.value;
-    const main = same.find(isCrdOutput) ?? same[0];
-    const flags = [...(main?.flags ?? []), ...generators.filter((word) => word.startsWith("-"))];
-    const job: Job = { name, args: { ...main?.args, ...own?.args }, flags };
-    // RBAC and webhook markers sit with the controllers, outside the API folders.
-    if (!always.includes(name))
-      Object.assign(job, { paths: own?.paths ?? main?.paths, output: own?.output ?? main?.output });
-    else job.paths = (api.isSet ? undefined : main?.paths) ?? apiTrees;
-
-    if (name === "crd") {
-      const followsMakefile = main && !crdOutput.isSet && !kindOfPath(crdOutput.value);
-      job.output = followsMakefile ? (main.output ?? crdOutput.value) : crdOutput.value;
-    }
-    if (name === "object") {
-      job.output = main?.output;
-      const usesInput = headerFile.isSet || (!main && !own);
-      if (usesInput && headerFile.value && !own?.args.headerFile) job.args.headerFile = headerFile.value;
-    }
-    return [job, ...same.filter((other) => other !== main)];
+    const same = made.jobs.filter((job) => job.name === name);
+    const main = same.find(writesCrdOutput) ?? same[0];
+    // Later steps read every CRD from `crd-output`, so a call that writes elsewhere lends only its options.
+    const base = main && name === "crd" && !writesCrdOutput(main) ? { ...main, paths: undefined } : main;
+    const own = asked.find((job) => job.name === name);
+    return [mergeJob(name, base, own, settings), ...same.filter((other) => other !== main)];
   });
 
   const left = [...new Set(made.jobs.map(({ name }) => name))].filter((name) => !names.has(name));
-  const crdFolder = resolve(directory, jobs[0]?.output ?? "");
+  const elsewhere = made.jobs.some(writesCrdOutput) ? undefined : made.jobs.find(({ name }) => name === "crd");
   const warnings = [
     ...made.unread.map(
       (call) =>
@@ -96,8 +83,24 @@ export function planGenerators(makefile: string, settings: GeneratorSettings): {
     ),
     left.length > 0 &&
       `The Makefile also runs ${listed(left)}, which \`generators\` does not name. Those files are not generated or checked.`,
-    crdFolder !== crdOutput.value &&
-      `The Makefile writes the CRDs to ${relative(directory, crdFolder)}. Set \`crd-output\` and \`crds\` to that folder.`,
+    elsewhere !== undefined &&
+      !crdOutput.isSet &&
+      `The Makefile writes the CRDs to ${elsewhere.output ?? "config/crd"}, but \`crd-output\` is ${relative(directory, crdOutput.value)}. Set \`crd-output\` and \`crds\` to the Makefile's folder.`,
   ];
   return { jobs, warnings: warnings.filter((warning) => warning !== false) };
+}
+
+/** One generator, from what the Makefile, `generators` and the other inputs say about it. */
+function mergeJob(name: string, made: Job | undefined, asked: Job | undefined, settings: GeneratorSettings): Job {
+  const { generators, api, crdOutput, headerFile } = settings;
+  const flags = [...(made?.flags ?? []), ...generators.filter((word) => word.startsWith("-"))];
+  const job = { name, args: { ...made?.args, ...asked?.args }, flags };
+  // RBAC and webhook markers sit with the controllers, outside the API folders.
+  if (!always.includes(name)) return { ...job, paths: asked?.paths ?? made?.paths, output: asked?.output ?? made?.output };
+
+  const paths = (api.isSet ? undefined : made?.paths) ?? api.value.map((folder) => join(folder, "..."));
+  if (name === "crd") return { ...job, paths, output: crdOutput.value };
+  const usesInput = headerFile.isSet || (!made && !asked);
+  if (usesInput && headerFile.value && !asked?.args.headerFile) job.args.headerFile = headerFile.value;
+  return { ...job, paths, output: made?.output };
 }
