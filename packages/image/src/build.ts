@@ -1,5 +1,5 @@
 import { mkdtemp, rm } from "node:fs/promises";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { CommandFailure, type Context, Failure } from "@slipway/core";
 import { type BuildSecrets, writeBuildSecrets } from "./build-secrets.ts";
 import { compileErrors } from "./compile-errors.ts";
@@ -32,9 +32,18 @@ export async function withImage<T>(context: Context, order: Order, use: (image: 
 }
 
 function explainBuildFailure(failure: CommandFailure, { builder: { recipe }, sources }: Order): Failure {
-  const paths = [...new Set(sources.files.map(([path = ""]) => path))];
+  const named = (sources.named ?? []).flatMap(({ folder = "", files }) =>
+    files.map(([path = ""]) => relative(recipe.context, join(folder, path))),
+  );
+  const paths = [...new Set([...sources.files.map(([path = ""]) => path), ...named])];
   const errors = compileErrors(failure.lines, recipe.context, paths);
   if (errors.length > 0) return new Failure(errors);
+  if (failure.lines.some((line) => line.includes("unsupported frontend capability moby.buildkit.frontend.contexts")))
+    return new Failure({
+      ...failure.problems[0],
+      message: "This Docker engine is too old for `build-contexts`.",
+      fix: 'Use Docker 23 or later, start the Dockerfile with "# syntax=docker/dockerfile:1", or set builder to buildah.',
+    });
   const cause = failure.lines.findLast((line) => /^error: /i.test(line))?.slice("error: ".length);
   // The command is mostly Slipway's own paths and labels, so the builder's verdict takes its place.
   return cause ? new Failure({ ...failure.problems[0], message: `${recipe.builder} failed: ${cause}` }) : failure;

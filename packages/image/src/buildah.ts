@@ -13,7 +13,7 @@ export async function findBuildah(context: Context, given: Recipe): Promise<Buil
   const recipe = { ...given, platforms: given.platforms.length > 0 ? given.platforms : [nativePlatform] };
   return {
     recipe,
-    sources: () => dockerfileSources(recipe.context, dockerfile),
+    sources: () => dockerfileSources(recipe, dockerfile),
     build: (job) => build(context, program, recipe, dockerfile, job),
   };
 }

@@ -20,6 +20,12 @@ export function refuseUnusedInputs(recipe: Recipe, hasSecrets: boolean): void {
   const dockerfiles = ["docker", "buildah"];
   const uses: [string, unknown, string[]][] = [
     ["dockerfile", recipe.dockerfile, dockerfiles],
+    ["build-contexts", recipe.namedContexts.length, dockerfiles],
+    [
+      "An oci-layout:// context",
+      recipe.namedContexts.some(({ source }) => source.startsWith("oci-layout://")),
+      ["docker"],
+    ],
     ["build-target", recipe.target, dockerfiles],
     ["A build secret", hasSecrets, dockerfiles],
     ["build-cache-from", recipe.cacheFrom.length, dockerfiles],

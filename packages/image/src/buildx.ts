@@ -38,7 +38,7 @@ export async function findBuildx(context: Context, given: Recipe): Promise<Build
   const build = driver === "docker" ? buildInEngine : buildToArchive;
   return {
     recipe,
-    sources: () => dockerfileSources(recipe.context, dockerfile),
+    sources: () => dockerfileSources(recipe, dockerfile),
     build: (job) => build({ context, program, recipe, dockerfile }, job),
   };
 }

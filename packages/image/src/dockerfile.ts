@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { kindOfPath, quoted, UsageError } from "@slipway/core";
 import type { Rule } from "./dockerignore.ts";
+import { describeNamedContext } from "./named-contexts.ts";
 import type { Job, Recipe, Sources } from "./recipe.ts";
 import { describePaths, listContext, readIgnoreRules } from "./sources.ts";
 
@@ -15,9 +16,13 @@ const goArchitectures: Record<string, string> = { x64: "amd64", ia32: "386", ppc
 
 export const nativePlatform = `linux/${goArchitectures[process.arch] ?? process.arch}`;
 
-export async function findDockerfile({ builder, context, dockerfile }: Recipe): Promise<Dockerfile> {
+export function dockerfileIn(context: string): string | undefined {
   const usual = ["Dockerfile", "dockerfile", "Containerfile"].map((name) => join(context, name));
-  const file = dockerfile ?? usual.find((path) => kindOfPath(path) === "file");
+  return usual.find((path) => kindOfPath(path) === "file");
+}
+
+export async function findDockerfile({ builder, context, dockerfile }: Recipe): Promise<Dockerfile> {
+  const file = dockerfile ?? dockerfileIn(context);
   if (!file)
     throw new UsageError({
       message: `There is no Dockerfile in ${quoted(context)}.`,
@@ -27,10 +32,12 @@ export async function findDockerfile({ builder, context, dockerfile }: Recipe): 
   return { file, rules: await readIgnoreRules(`${file}.dockerignore`, ...buildahs, join(context, ".dockerignore")) };
 }
 
-export async function dockerfileSources(context: string, { file, rules }: Dockerfile): Promise<Sources> {
+export async function dockerfileSources(recipe: Recipe, { file, rules }: Dockerfile): Promise<Sources> {
+  const { builder, context, namedContexts } = recipe;
   return {
     files: await describePaths(context, await listContext(context, rules)),
     instructions: await readFile(file, "base64"),
+    named: await Promise.all(namedContexts.map((one) => describeNamedContext(one, builder))),
   };
 }
 
@@ -44,6 +51,7 @@ export function dockerfileFlags(recipe: Recipe, { file }: Dockerfile, job: Job):
   return [
     `--file=${file}`,
     recipe.target ? `--target=${recipe.target}` : [],
+    recipe.namedContexts.map(({ name, source }) => `--build-context=${name}=${source}`),
     Object.entries(recipe.buildArgs).map(([name, value]) => `--build-arg=${name}=${value}`),
     Object.entries(job.labels).map(([name, value]) => `--label=${name}=${value}`),
     Object.entries(job.secretFiles).map(([id, path]) => `--secret=id=${id},src=${path}`),

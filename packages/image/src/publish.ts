@@ -4,6 +4,7 @@ import { type Order, withImage } from "./build.ts";
 import { createProject } from "./harbor.ts";
 import { inputsLabel, originLabels } from "./labels.ts";
 import { fetchManifest } from "./manifests.ts";
+import { isPinned } from "./named-contexts.ts";
 import { digestOf, type Manifest } from "./oci.ts";
 import { checkPermission, type PushAccess } from "./permission.ts";
 import { changeOf, isRelease, type TagChange, type TagState, type Wish } from "./plan.ts";
@@ -38,7 +39,7 @@ export async function publishImage(context: Context, publication: Publication): 
   const registry = await openRegistry(context, repository, "pull,push", access);
   const readable = await prepareRepository(registry, publication);
   const sources = await builder.sources();
-  warnOfGitFolder(context, sources);
+  warnAboutReuse(context, sources);
   const wish = { inputs: hashInputs(builder.recipe, sources), rebuild, overwrite };
   const survey: Survey = readable ? await surveyTags(registry, wish, tags) : { states: tags.map((tag) => ({ tag })) };
 
@@ -76,9 +77,20 @@ async function prepareRepository(registry: Registry, { access, dryRun }: Publica
   return true;
 }
 
-function warnOfGitFolder({ log }: Context, { files }: Sources): void {
-  if (files.some(([path]) => path === ".git/HEAD"))
+function warnAboutReuse({ log }: Context, { files, named = [] }: Sources): void {
+  const holdsGit = (paths: string[][]): boolean => paths.some(([path]) => path === ".git/HEAD");
+  if (holdsGit(files))
     log.warn("The build context holds .git, so no other checkout can reuse this image. Add .git to .dockerignore.");
+  for (const one of named) {
+    if (holdsGit(one.files))
+      log.warn(
+        `The build context ${one.name} holds .git, so no other checkout can reuse this image. Name a folder without it, or with the builder docker, add .git to that folder's .dockerignore.`,
+      );
+    if (!isPinned(one))
+      log.warn(
+        `Only the address of the build context ${one.name} is in the hash, so an older image is reused when its content changes. Name a digest or a commit, or set rebuild.`,
+      );
+  }
 }
 
 async function orderFor(registry: Registry, publication: Publication, sources: Sources, wish: Wish): Promise<Order> {

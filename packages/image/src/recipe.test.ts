@@ -25,12 +25,13 @@ async function hashOf(contents, buildArgs, change = () => undefined) {
   const recipe = {
     builder: "docker",
     context: folder,
+    namedContexts: [],
     platforms: ["linux/amd64", "linux/arm64"],
     buildArgs: { ...buildArgs },
   };
   const [path, text] = Object.entries(contents)[0];
   change({ folder, write, recipe, path, text, file: join(folder, path) });
-  const hash = hashInputs(recipe, await dockerfileSources(folder, await findDockerfile(recipe)));
+  const hash = hashInputs(recipe, await dockerfileSources(recipe, await findDockerfile(recipe)));
   rmSync(folder, { recursive: true });
   return hash;
 }

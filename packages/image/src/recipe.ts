@@ -1,5 +1,6 @@
 import { hash } from "node:crypto";
 import type { Environment } from "@slipway/core";
+import type { NamedContext } from "./named-contexts.ts";
 import type { LocalImage } from "./layout.ts";
 
 export const builderNames = ["docker", "buildah", "ko"] as const;
@@ -8,6 +9,7 @@ export const builderNames = ["docker", "buildah", "ko"] as const;
 export interface Recipe {
   builder: (typeof builderNames)[number];
   context: string;
+  namedContexts: NamedContext[];
   dockerfile?: string;
   target?: string;
   platforms: string[];
@@ -24,6 +26,12 @@ export interface Sources {
   files: string[][];
   /** The Dockerfile, or what ko has in its place. */
   instructions: string;
+  named?: NamedSources[];
+}
+
+/** What a builder reads of a named context. */
+export interface NamedSources extends NamedContext {
+  files: string[][];
 }
 
 /** One run of a builder. */
@@ -50,12 +58,17 @@ export interface Builder {
 /** Equal for builds that would give the same image, but for labels, secrets and what they fetch. */
 export function hashInputs(
   { builder, target, platforms, buildArgs }: Recipe,
-  { files, instructions }: Sources,
+  { files, instructions, named = [] }: Sources,
 ): string {
   const args = Object.keys(buildArgs)
     .toSorted()
     .map((name) => [name, buildArgs[name]]);
-  return hash("sha256", JSON.stringify([builder, target ?? "", platforms.toSorted(), args, instructions, files]));
+  // A folder's own path differs between checkouts. A build without named contexts adds nothing, so its tag stays valid.
+  const contexts = named
+    .toSorted((a, b) => (a.name < b.name ? -1 : 1))
+    .map((one) => [one.name, one.folder ? one.source.replace(one.folder, "") : one.source, one.files]);
+  const inputs = [builder, target ?? "", platforms.toSorted(), args, instructions, files, ...contexts];
+  return hash("sha256", JSON.stringify(inputs));
 }
 
 export function inputsTag(inputs: string): string {

@@ -13,7 +13,7 @@ import {
   UsageError,
   verbatim,
 } from "@slipway/core";
-import { builderNames, parseCertificates, parseReference, parseRepository, parseTag } from "@slipway/image";
+import { builderNames, type NamedContext, parseCertificates, parseNamedContexts, parseReference, parseRepository, parseTag } from "@slipway/image";
 
 /** A list whose entries hold commas. */
 function lines(description: string): Input<string[]> {
@@ -82,6 +82,14 @@ export const koPackage = optional(
 );
 
 export const context = text({ description: "The build context.", default: "." }, existing("folder"));
+
+export const buildContexts: Input<NamedContext[]> = {
+  ...pairs({
+    description:
+      "More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL.",
+  }),
+  parse: parseNamedContexts,
+};
 
 export const dockerfile = optional(
   text({ description: "The Dockerfile.", default: { says: "`Dockerfile` in the context" } }, existing("file")),

@@ -11,6 +11,7 @@ import {
   buildArgs,
   buildCacheFrom,
   buildCacheTo,
+  buildContexts,
   builder,
   buildSecretFiles,
   buildSecrets,
@@ -31,6 +32,7 @@ import { dryRun } from "../inputs/run.ts";
 const recipeInputs = {
   builder,
   context,
+  buildContexts,
   dockerfile,
   imagePlatforms,
   buildArgs,
@@ -45,6 +47,7 @@ function recipeOf(inputs: Values<typeof recipeInputs>): Recipe {
   return {
     builder: inputs.builder,
     context: inputs.context,
+    namedContexts: inputs.buildContexts,
     dockerfile: inputs.dockerfile,
     target: inputs.buildTarget,
     platforms: inputs.imagePlatforms,
