@@ -1,6 +1,9 @@
 import { ask, CommandFailure } from "./process.ts";
 import type { Context } from "./step.ts";
 
+/** The file mode with which git records a submodule's commit. */
+export const submoduleMode = "160000";
+
 /** What git answers, or `undefined` if it fails or is not there. */
 export async function askGit(context: Context, ...args: string[]): Promise<string | undefined> {
   try {

@@ -96,7 +96,8 @@ function mergeJob(name: string, made: Job | undefined, asked: Job | undefined, s
   const flags = [...(made?.flags ?? []), ...generators.filter((word) => word.startsWith("-"))];
   const job = { name, args: { ...made?.args, ...asked?.args }, flags };
   // RBAC and webhook markers sit with the controllers, outside the API folders.
-  if (!always.includes(name)) return { ...job, paths: asked?.paths ?? made?.paths, output: asked?.output ?? made?.output };
+  if (!always.includes(name))
+    return { ...job, paths: asked?.paths ?? made?.paths, output: asked?.output ?? made?.output };
 
   const paths = (api.isSet ? undefined : made?.paths) ?? api.value.map((folder) => join(folder, "..."));
   if (name === "crd") return { ...job, paths, output: crdOutput.value };

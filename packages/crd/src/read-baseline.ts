@@ -1,9 +1,33 @@
-import { realpath } from "node:fs/promises";
-import { join, relative } from "node:path";
-import { ask, CommandFailure, type Context, findTool, isWithin, kindOfPath, quoted, UsageError } from "@slipway/core";
+import { lstat, readdir, readFile, realpath } from "node:fs/promises";
+import { dirname, join, relative } from "node:path";
+import {
+  ask,
+  askGit,
+  CommandFailure,
+  type Context,
+  findTool,
+  glob,
+  isWithin,
+  kindOfPath,
+  listed,
+  type Problem,
+  problemsOf,
+  quoted,
+  UsageError,
+} from "@slipway/core";
 import { readManifestsIfAny } from "@slipway/kube";
 import type { Baseline } from "./baseline.ts";
+import { checkOut, type Submodule } from "./checkout.ts";
 import { type CrdManifest, crdsAmong, readCrds } from "./read.ts";
+
+/** A commit's files in scratch. All are there, as kustomize may read any of them. */
+interface Snapshot {
+  ref: string;
+  tree: string;
+  /** The root of the user's own checkout. */
+  top: string;
+  missing: Submodule[];
+}
 
 export function readBaseline(
   context: Context,
@@ -13,22 +37,35 @@ export function readBaseline(
   return baseline.kind === "files" ? readCrds(context, baseline.paths) : readAtRef(context, baseline.ref, crdPaths);
 }
 
-/** Checks the commit out into scratch, through an index of its own, as kustomize may read any of its files. */
 async function readAtRef(context: Context, ref: string, crdPaths: string[]): Promise<CrdManifest[]> {
+  const snapshot = await takeSnapshot(context, ref);
+  const paths = (await Promise.all(crdPaths.map((path) => locate(context, snapshot, path)))).flat();
+  const earlier = crdsAmong(
+    await readManifestsIfAny(context, paths).catch((error: unknown) => {
+      const problems = problemsOf(error).map((problem) => atRef(snapshot, problem));
+      throw new UsageError([...problems, ...snapshot.missing.map((one) => notInClone(ref, one))]);
+    }),
+  );
+
+  const current = crdsAmong(await readManifestsIfAny(context, crdPaths));
+  const unmatched = (known: CrdManifest[]): CrdManifest[] =>
+    current.filter((crd) => !known.some((one) => nameOf(one) === nameOf(crd)));
+  const all = [...earlier, ...(await findMoved(context, snapshot, unmatched(earlier).map(nameOf)))];
+  await reportNew(context, snapshot, unmatched(all));
+  return all;
+}
+
+const nameOf = ({ object }: CrdManifest): string => object.metadata.name;
+
+async function takeSnapshot(context: Context, ref: string): Promise<Snapshot> {
   const program = await findTool("git", context, "Install git.");
-  const [tree, env] = [
-    join(context.scratch, "baseline/"),
-    { GIT_INDEX_FILE: join(context.scratch, "baseline-index"), GIT_LFS_SKIP_SMUDGE: "1" },
-  ];
-  let top: string;
+  const revParse = (...args: string[]): Promise<string> => ask(context, { program, args: ["rev-parse", ...args] });
+  const tree = join(await realpath(context.scratch), "baseline");
   try {
-    top = await ask(context, { program, args: ["rev-parse", "--show-toplevel"] });
-    const commit = await ask(context, {
-      program,
-      args: ["rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`],
-    });
-    await ask(context, { program, args: ["read-tree", commit], env });
-    await ask(context, { program, args: ["checkout-index", "--all", `--prefix=${tree}`], env, directory: top });
+    const [top, gitFolder] = [await revParse("--show-toplevel"), await revParse("--absolute-git-dir")];
+    const commit = await revParse("--verify", "--end-of-options", `${ref}^{commit}`);
+    const missing = await checkOut(context, { gitFolder, commit, workingTree: top, destination: tree });
+    return { ref, tree, top, missing };
   } catch (error) {
     if (!(error instanceof CommandFailure)) throw error;
     throw new UsageError({
@@ -37,10 +74,96 @@ async function readAtRef(context: Context, ref: string, crdPaths: string[]): Pro
       fix: "Fetch it. In a workflow, give actions/checkout fetch-depth: 0, and name a branch as origin/BRANCH.",
     });
   }
+}
 
-  const real = await Promise.all(crdPaths.map((path) => realpath(path)));
-  if (!real.every((path) => isWithin(top, path)))
-    throw new UsageError("baseline: crds is outside the git repository, so it has no history.");
-  const earlier = real.map((path) => join(tree, relative(top, path))).filter((path) => kindOfPath(path));
-  return crdsAmong(await readManifestsIfAny(context, earlier));
+/** Where a path of `crds` is in the snapshot, if it existed then. A link is followed as it was then, or else as it is. */
+async function locate(context: Context, snapshot: Snapshot, path: string): Promise<string[]> {
+  const { tree, top } = snapshot;
+  const [written, real] = [
+    join(await realpath(context.directory), relative(context.directory, path)),
+    await realpath(path),
+  ];
+  if (!isWithin(top, real)) throw new UsageError("baseline: crds is outside the git repository, so it has no history.");
+
+  for (const place of [written, real]
+    .filter((one) => isWithin(top, one))
+    .map((one) => join(tree, relative(top, one)))) {
+    const names = kindOfPath(place) === "folder" ? await readdir(place) : [];
+    const files = names.filter((name) => /\.(ya?ml|json)$/i.test(name)).map((name) => join(place, name));
+    for (const one of [place, ...files]) await refuseUnreadable(snapshot, one);
+    if (kindOfPath(place)) return [place];
+  }
+  return [];
+}
+
+/** An empty submodule or a link that leads nowhere would hide CRDs. A link that leaves the snapshot would show today's. */
+async function refuseUnreadable(snapshot: Snapshot, path: string): Promise<void> {
+  const { ref, tree, missing } = snapshot;
+  // What is not there may be behind a link.
+  if (!(await lstat(path).catch(() => undefined))) return refuseUnreadable(snapshot, dirname(path));
+  const target = await realpath(path).catch(() => undefined);
+  const submodule = missing.find((one) => target && isWithin(join(tree, one.path), target));
+  if (submodule) throw new UsageError(notInClone(ref, submodule));
+  if (target && isWithin(tree, target)) return;
+  throw new UsageError([
+    {
+      message: `baseline: At ${quoted(ref)}, ${relative(tree, path)} is a link to something that the commit does not hold.`,
+      fix: "Set `baseline` to a folder with the earlier CRDs, or to cluster.",
+    },
+    ...missing.map((one) => notInClone(ref, one)),
+  ]);
+}
+
+/** The CRDs of these names in files that are gone since. Without them, a move would hide every change that came with it. */
+async function findMoved(context: Context, snapshot: Snapshot, names: string[]): Promise<CrdManifest[]> {
+  if (names.length === 0) return [];
+  const { ref, tree, top, missing } = snapshot;
+  const isGone = (path: string): boolean => !kindOfPath(join(top, path));
+  const files = await glob("**/*.{yaml,yml,json}", {
+    cwd: tree,
+    caseSensitiveMatch: false,
+    followSymbolicLinks: false,
+  });
+  const moved = new Map<string, CrdManifest>();
+  for (const file of files.filter(isGone).sort()) {
+    const text = await readFile(join(tree, file), "utf8");
+    if (!text.includes("CustomResourceDefinition") || !names.some((name) => text.includes(name))) continue;
+    // A kustomize patch and a chart's template name a CRD too, and cannot be read as one.
+    const crds = await readManifestsIfAny(context, [join(tree, file)])
+      .then(crdsAmong)
+      .catch(() => []);
+    for (const crd of crds.filter((one) => names.includes(nameOf(one)) && !moved.has(nameOf(one)))) {
+      context.log.info(`At ${ref}, ${nameOf(crd)} was in ${file}.`);
+      moved.set(nameOf(crd), crd);
+    }
+  }
+  const unread = moved.size < names.length ? missing.filter(({ path }) => isGone(path)) : [];
+  if (unread.length > 0) throw new UsageError(unread.map((one) => notInClone(ref, one)));
+  return [...moved.values()];
+}
+
+/** A CRD that git ignores is in no commit, so it would count as new for ever. */
+async function reportNew(context: Context, { ref }: Snapshot, crds: CrdManifest[]): Promise<void> {
+  for (const file of new Set(crds.map((crd) => crd.file))) {
+    if (await askGit(context, "-C", dirname(file), "check-ignore", "--", file))
+      throw new UsageError({
+        message: `baseline: git ignores this file, so ${quoted(ref)} has no earlier form of it.`,
+        file,
+        fix: "Commit the CRDs, or set `baseline` to cluster or to a folder with the earlier CRDs.",
+      });
+  }
+  if (crds.length > 0) context.log.info(`New since ${ref}, and so compared with nothing: ${listed(crds.map(nameOf))}.`);
+}
+
+/** The snapshot is gone when the user reads this, so the message names the file. */
+function atRef({ ref, tree }: Snapshot, { file, line, ...problem }: Problem): Problem {
+  const place = file === undefined ? "" : `, ${relative(tree, file)}${line === undefined ? "" : `:${line}`}`;
+  return { ...problem, message: `baseline: At ${quoted(ref)}${place}: ${problem.message}` };
+}
+
+function notInClone(ref: string, { path, commit }: Submodule): Problem {
+  return {
+    message: `baseline: At ${quoted(ref)}, the submodule ${path} is at commit ${commit.slice(0, 12)}, which is not in this clone.`,
+    fix: `Run git submodule update --init --recursive, and then git fetch origin ${commit} in the submodule. In a workflow, give actions/checkout submodules: recursive and fetch-depth: 0.`,
+  };
 }

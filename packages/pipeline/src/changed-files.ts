@@ -1,10 +1,17 @@
 import { realpath } from "node:fs/promises";
-import { relative, resolve } from "node:path";
-import { askGit, type Context } from "@slipway/core";
+import { join, relative, resolve } from "node:path";
+import { askGit, type Context, kindOfPath, submoduleMode } from "@slipway/core";
 import { readEvent } from "./event.ts";
 
-/** The changed files as absolute paths, or why they cannot be known. */
-export type Comparison = { files: string[]; base: string } | { unknown: string };
+/** Absolute paths. */
+export interface Changes {
+  files: string[];
+  /** Submodules that changed, and whose files cannot be compared in this clone. */
+  submodules: string[];
+}
+
+/** What changed, or why that cannot be known. */
+export type Comparison = (Changes & { base: string }) | { unknown: string };
 
 export async function compareCommits(context: Context, given: { base?: string; head?: string }): Promise<Comparison> {
   const git = (...args: string[]): Promise<string | undefined> => askGit(context, ...args);
@@ -36,19 +43,36 @@ export async function compareCommits(context: Context, given: { base?: string; h
   const from = isPush ? base : await git("merge-base", base, head ?? "HEAD");
   if (!from) return { unknown: `${baseRef} has no common ancestor with this commit here (${hint})` };
 
-  // With no head, the working tree is compared, new files included. A rename counts at both ends.
-  const lists = await Promise.all([
-    git("-C", top, "diff", "--name-only", "--no-renames", "--no-relative", "-z", from, ...(head ? [head] : []), "--"),
-    head ? "" : git("-C", top, "ls-files", "--others", "--exclude-standard", "-z"),
-  ]);
-  if (lists.includes(undefined)) return { unknown: "git could not compare the two commits" };
   const root = resolve(context.directory, relative(await realpath(context.directory), top));
+  const changes = await changesIn(context, root, from, head);
+  return changes ? { base: from, ...changes } : { unknown: "git could not compare the two commits" };
+}
+
+/** With no `to`, the working tree is compared, new files included. A rename counts at both ends. */
+async function changesIn(context: Context, root: string, from: string, to?: string): Promise<Changes | undefined> {
+  const git = (...args: string[]): Promise<string | undefined> => askGit(context, "-C", root, ...args);
+  // `ignore = all` in .gitmodules would hide a submodule's new commit.
+  const options = ["--raw", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=none", "-z"];
+  const [diff, untracked] = await Promise.all([
+    git("diff", ...options, from, ...(to ? [to] : []), "--"),
+    to ? "" : git("ls-files", "--others", "--exclude-standard", "-z"),
+  ]);
+  if (diff === undefined || untracked === undefined) return undefined;
+
+  const found: Changes[] = [];
+  for (const [, oldMode, newMode, before = "", after, name = ""] of diff.matchAll(
+    /:(\d+) (\d+) (\w+) (\w+) \w+\0([^\0]+)/g,
+  )) {
+    const path = resolve(root, name);
+    const sides = [oldMode, newMode].filter((mode) => mode === submoduleMode).length;
+    // In the empty folder of a submodule that is not checked out, git would answer for the outer repository.
+    const isReadable = sides === 2 && kindOfPath(join(path, ".git")) !== undefined;
+    const inside = isReadable ? await changesIn(context, path, before, to && after) : undefined;
+    found.push(inside ?? (sides > 0 ? { files: [], submodules: [path] } : { files: [path], submodules: [] }));
+  }
+  const added = untracked.split("\0").filter(Boolean);
   return {
-    base: from,
-    files: lists
-      .join("\0")
-      .split("\0")
-      .filter(Boolean)
-      .map((file) => resolve(root, file)),
+    files: [...found.flatMap(({ files }) => files), ...added.map((name) => resolve(root, name))],
+    submodules: found.flatMap(({ submodules }) => submodules),
   };
 }

@@ -1,5 +1,6 @@
-import { basename, relative } from "node:path";
+import { join, relative } from "node:path";
 import { isWithin } from "@slipway/core";
+import { type GoSources, isCompiled } from "./go-sources.ts";
 
 export const partNames = ["crds", "operator", "provider", "examples"] as const;
 
@@ -8,35 +9,86 @@ export type Part = (typeof partNames)[number];
 /** Absolute paths. */
 export interface ProjectLayout {
   directory: string;
+  /** Those that the project has. */
+  parts: Part[];
   api: string[];
   crds: string[];
-  /** The image's context, the Dockerfile and the manifests. */
-  operator: string[];
-  provider?: string;
-  /** Folders whose Go code the provider is compiled with, besides its own. */
-  providerImports: string[];
+  operator?: {
+    /** Build contexts that other parts may lie in. */
+    contexts: string[];
+    /** Those that were named for their own files, all of which count. */
+    namedContexts: string[];
+    /** The Dockerfile and the manifests. */
+    files: string[];
+    go: GoSources;
+  };
+  provider?: { folder: string; go: GoSources };
   examples: string[];
+  /** The local modules that the examples call, if they are known. */
+  exampleModules?: string[];
 }
 
-const isInAny = (file: string, folders: (string | undefined)[]): boolean =>
-  folders.some((folder) => folder !== undefined && isWithin(folder, file));
+const isInAny = (file: string, folders: string[]): boolean => folders.some((folder) => isWithin(folder, file));
 
 const isProse = (path: string): boolean =>
   /\.(md|rst|adoc)$|(^|\/)(LICEN[CS]E|NOTICE|CODEOWNERS|\.gitignore|\.editorconfig)$|^(docs|\.github|\.gitea|\.forgejo)\//i.test(
     path,
   );
 
-/** The parts that a change to this file calls for. What is in the image's context and is no other part's counts for the operator. */
-export function partsOf(file: string, layout: ProjectLayout): Part[] {
-  const path = relative(layout.directory, file).replaceAll("\\", "/");
-  if (/^slipway(\..+)?\.ya?ml$/.test(path)) return [...partNames];
-  if (isProse(path)) return [];
-  if (isInAny(file, layout.examples)) return ["examples"];
-  if (isInAny(file, [layout.provider])) return ["provider"];
+const isTerraform = (file: string): boolean => /\.(tf|tofu|tfvars|tftpl)(\.json)?$/i.test(file);
 
-  const isGo = /\.go$|^go\.(mod|sum)$/.test(basename(file));
-  const linked: Part[] = isGo && isInAny(file, layout.providerImports) ? ["provider"] : [];
-  if (isInAny(file, layout.api)) return ["crds", "operator", ...linked];
-  if (isInAny(file, layout.crds)) return ["crds"];
-  return isInAny(file, layout.operator) ? ["operator", ...linked] : linked;
+/** The parts that a change to this file calls for. */
+export function partsOf(file: string, layout: ProjectLayout): Part[] {
+  const { directory, operator, provider } = layout;
+  const path = relative(directory, file).replaceAll("\\", "/");
+  if (/^slipway(\..+)?\.ya?ml$/.test(path)) return layout.parts;
+  const isExample = isInAny(file, layout.examples) || isInExampleModule(file, layout);
+  const isProviders = provider !== undefined && isWithin(provider.folder, file);
+  const [isApi, isCrd] = [isInAny(file, layout.api), isInAny(file, layout.crds)];
+
+  // Prose counts only where a build asks for it by name.
+  if (isProse(path)) {
+    return chosen({
+      operator: operator && isInAny(file, [...operator.namedContexts, ...operator.go.files]),
+      provider: provider && isInAny(file, provider.go.files),
+    });
+  }
+  // What is in the image's context and is no other part's counts for the operator.
+  const isSpare = !isExample && !isProviders && !isCrd;
+  return chosen({
+    crds: isApi || isCrd,
+    operator:
+      operator &&
+      (isApi ||
+        isInAny(file, [...operator.files, ...operator.namedContexts, ...(isSpare ? operator.contexts : [])]) ||
+        isCompiled(file, operator.go)),
+    provider: provider && (isExample ? isInAny(file, provider.go.files) : isProviders || isCompiled(file, provider.go)),
+    examples: isExample,
+  });
+}
+
+/** The parts that a change to any file in this folder could call for. */
+export function partsOfFolder(folder: string, layout: ProjectLayout): Part[] {
+  const { api, crds, operator, provider, examples, exampleModules = [] } = layout;
+  const inside = [
+    [api, crds, examples, exampleModules],
+    operator ? [operator.contexts, operator.namedContexts, operator.files, operator.go.modules, operator.go.files] : [],
+    provider ? [provider.folder, provider.go.modules, provider.go.files] : [],
+  ]
+    .flat(2)
+    .filter((path) => isWithin(folder, path));
+  const parts = [folder, ...inside].flatMap((path) =>
+    ["any.go", "any.tf"].flatMap((name) => partsOf(join(path, name), layout)),
+  );
+  return partNames.filter((part) => parts.includes(part));
+}
+
+/** Of a module that holds the whole project, only Terraform's own files are meant. */
+function isInExampleModule(file: string, { directory, exampleModules }: ProjectLayout): boolean {
+  if (!exampleModules) return isTerraform(file);
+  return exampleModules.some((module) => isWithin(module, file) && (isTerraform(file) || !isWithin(module, directory)));
+}
+
+function chosen(flags: Partial<Record<Part, boolean>>): Part[] {
+  return partNames.filter((part) => flags[part]);
 }

@@ -13,7 +13,15 @@ import {
   UsageError,
   verbatim,
 } from "@slipway/core";
-import { builderNames, type NamedContext, parseCertificates, parseNamedContexts, parseReference, parseRepository, parseTag } from "@slipway/image";
+import {
+  builderNames,
+  type NamedContext,
+  parseCertificates,
+  parseNamedContexts,
+  parseReference,
+  parseRepository,
+  parseTag,
+} from "@slipway/image";
 
 /** A list whose entries hold commas. */
 function lines(description: string): Input<string[]> {

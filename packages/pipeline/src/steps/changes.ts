@@ -1,23 +1,26 @@
-import { join, relative, resolve } from "node:path";
-import { count, defineStep, kindOfPath, listed, optional, output, readText } from "@slipway/core";
+import { relative } from "node:path";
+import { count, defineStep, listed, optional, output } from "@slipway/core";
 import { compareCommits } from "../changed-files.ts";
 import { manifests } from "../inputs/cluster.ts";
 import { api, crdOutput, crds } from "../inputs/crd.ts";
-import { context, dockerfile } from "../inputs/image.ts";
+import { buildContexts, context, dockerfile } from "../inputs/image.ts";
 import { providerDirectory } from "../inputs/provider.ts";
 import { examples } from "../inputs/terraform.ts";
-import { base, head } from "../inputs/workflow.ts";
-import { type Part, partNames, partsOf, type ProjectLayout } from "../parts.ts";
+import { base, head, parts } from "../inputs/workflow.ts";
+import { type Part, partNames, partsOf, partsOfFolder } from "../parts.ts";
+import { readLayout } from "../project-layout.ts";
 
 export default defineStep({
   description: "Decide which of the CRDs, the operator, the provider and the examples a change calls for.",
   inputs: {
     base,
     head,
+    parts,
     api: optional(api),
     crdOutput,
     crds: optional(crds),
     context,
+    buildContexts,
     dockerfile,
     manifests: optional(manifests),
     providerDirectory: optional(providerDirectory),
@@ -35,26 +38,23 @@ export default defineStep({
   },
   needs: {},
   async run(inputs, context) {
-    const { directory } = context;
-    const layout: ProjectLayout = {
-      directory,
-      api: inputs.api ?? [],
-      crds: [inputs.crdOutput, ...(inputs.crds ?? [])],
-      operator: [inputs.context, inputs.dockerfile ?? [], inputs.manifests ?? []].flat(),
-      provider: inputs.providerDirectory === directory ? undefined : inputs.providerDirectory,
-      providerImports: await importsOf(inputs.providerDirectory, directory),
-      // A glob no longer matches an example that was deleted.
-      examples: [join(directory, "examples"), ...(inputs.examples ?? [])],
-    };
-    const comparison = await compareCommits(context, inputs);
+    const [layout, comparison] = await Promise.all([readLayout(context, inputs), compareCommits(context, inputs)]);
     const isKnown = "files" in comparison;
+    const { files = [], submodules = [] } = isKnown ? comparison : {};
+    const nameOf = (path: string): string => relative(context.directory, path);
+    for (const folder of submodules)
+      context.log.info(
+        `All of the submodule ${nameOf(folder)} counts as changed: it is new or removed, or this clone lacks its commits.`,
+      );
+    const causes = [
+      ...files.map((path) => ({ path, parts: partsOf(path, layout) })),
+      ...submodules.map((path) => ({ path, parts: partsOfFolder(path, layout) })),
+    ];
     const filesOf = (part: Part): string[] =>
-      isKnown
-        ? comparison.files
-            .filter((file) => partsOf(file, layout).includes(part))
-            .map((file) => relative(directory, file))
-        : [];
-    const has = (part: Part): boolean => !isKnown || filesOf(part).length > 0;
+      causes.filter(({ parts }) => parts.includes(part)).map(({ path }) => nameOf(path));
+    // Where no part is found, the repository may not be checked out, so none can be ruled out.
+    const possible = layout.parts.length > 0 ? layout.parts : partNames;
+    const has = (part: Part): boolean => (isKnown ? filesOf(part).length > 0 : possible.includes(part));
     const why = (files: string[]): string =>
       listed(files.length > 3 ? [...files.slice(0, 2), count(files.length - 2, "other file")] : files);
 
@@ -75,12 +75,3 @@ export default defineStep({
     };
   },
 });
-
-/** A provider without a module of its own, or whose module points at local ones, is built from their code too. */
-async function importsOf(provider: string | undefined, directory: string): Promise<string[]> {
-  if (provider === undefined) return [];
-  if (provider === directory || !kindOfPath(join(provider, "go.mod"))) return [directory];
-  return [...(await readText(join(provider, "go.mod"))).matchAll(/=>\s*(\.\S*)/g)].map(([, path = ""]) =>
-    resolve(provider, path),
-  );
-}
