@@ -1,5 +1,4 @@
 import { join, relative, resolve } from "node:path";
-import { listed } from "@slipway/core";
 import { type Job, parseJobs, spell } from "./jobs.ts";
 import { controllerGenCalls, unknown } from "./makefile.ts";
 
@@ -56,12 +55,17 @@ export function generatorsInMakefile(text: string): string | undefined {
   return words.join(" ") || undefined;
 }
 
-/** What to run: the Makefile's generators, or those that `generators` names, with the Makefile's options beneath. */
+/** What to run: the Makefile's generators and those that `generators` names, whose options outrank the Makefile's. */
 export function planGenerators(makefile: string, settings: GeneratorSettings): { jobs: Job[]; warnings: string[] } {
   const { directory, generators, crdOutput } = settings;
   const made = jobsInMakefile(makefile, goals);
-  const asked = parseJobs(generators);
-  const names = new Set([...always, ...(generators.length > 0 ? asked : made.jobs).map(({ name }) => name)]);
+  const hasRule = (name: string, rule = ""): boolean =>
+    generators.some((word) => word.startsWith(`output:${name}:${rule}`));
+  const inMakefile = made.jobs.map(({ name }) => name);
+  // An output rule is enough to move or drop a generator of the Makefile.
+  const asked = parseJobs([...generators, ...inMakefile.filter((name) => hasRule(name))]);
+  const others = [...inMakefile, ...asked.map(({ name }) => name)].filter((name) => !hasRule(name, "none"));
+  const names = new Set([...always, ...others]);
   const writesCrdOutput = ({ name, output }: Job): boolean =>
     name === "crd" && resolve(directory, output ?? "config/crd") === crdOutput.value;
 
@@ -74,15 +78,12 @@ export function planGenerators(makefile: string, settings: GeneratorSettings): {
     return [mergeJob(name, base, own, settings), ...same.filter((other) => other !== main)];
   });
 
-  const left = [...new Set(made.jobs.map(({ name }) => name))].filter((name) => !names.has(name));
   const elsewhere = made.jobs.some(writesCrdOutput) ? undefined : made.jobs.find(({ name }) => name === "crd");
   const warnings = [
     ...made.unread.map(
       (call) =>
         `The Makefile runs controller-gen with a value that only make can work out: ${call}. That part is left out, unless \`generators\` gives it.`,
     ),
-    left.length > 0 &&
-      `The Makefile also runs ${listed(left)}, which \`generators\` does not name. Those files are not generated or checked.`,
     elsewhere !== undefined &&
       !crdOutput.isSet &&
       `The Makefile writes the CRDs to ${elsewhere.output ?? "config/crd"}, but \`crd-output\` is ${relative(directory, crdOutput.value)}. Set \`crd-output\` and \`crds\` to the Makefile's folder.`,

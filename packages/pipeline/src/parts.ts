@@ -22,7 +22,11 @@ export interface ProjectLayout {
     files: string[];
     go: GoSources;
   };
-  provider?: { folder: string; go: GoSources };
+  provider?: {
+    /** Folders and files that are the provider's alone. */
+    paths: string[];
+    go: GoSources;
+  };
   examples: string[];
   /** The local modules that the examples call, if they are known. */
   exampleModules?: string[];
@@ -43,7 +47,7 @@ export function partsOf(file: string, layout: ProjectLayout): Part[] {
   const path = relative(directory, file).replaceAll("\\", "/");
   if (/^slipway(\..+)?\.ya?ml$/.test(path)) return layout.parts;
   const isExample = isInAny(file, layout.examples) || isInExampleModule(file, layout);
-  const isProviders = provider !== undefined && isWithin(provider.folder, file);
+  const isProviders = provider !== undefined && isInAny(file, provider.paths);
   const [isApi, isCrd] = [isInAny(file, layout.api), isInAny(file, layout.crds)];
 
   // Prose counts only where a build asks for it by name.
@@ -73,7 +77,7 @@ export function partsOfFolder(folder: string, layout: ProjectLayout): Part[] {
   const inside = [
     [api, crds, examples, exampleModules],
     operator ? [operator.contexts, operator.namedContexts, operator.files, operator.go.modules, operator.go.files] : [],
-    provider ? [provider.folder, provider.go.modules, provider.go.files] : [],
+    provider ? [provider.paths, provider.go.modules, provider.go.files] : [],
   ]
     .flat(2)
     .filter((path) => isWithin(folder, path));

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Context, findUpward, isWithin, kindOfPath } from "@slipway/core";
+import { type Context, findUpward, isWithin, kindOfPath, lookUp } from "@slipway/core";
 import { dockerfileIn, type NamedContext } from "@slipway/image";
 import { findExampleModules } from "./example-modules.ts";
 import { findGoSources, type GoSources, readGoMod } from "./go-sources.ts";
@@ -19,11 +19,13 @@ export interface Locations {
   examples?: string[];
 }
 
+const registryManifest = "terraform-registry-manifest.json";
+
 /** Reads the working tree for the parts that a project has, and what each is made from. */
 export async function readLayout(context: Context, given: Locations): Promise<ProjectLayout> {
   const { directory, env } = context;
   const isProviderModule = (await readGoMod(directory)).includes("github.com/hashicorp/terraform-plugin");
-  const hasOperator = await findsOperator(given, directory, isProviderModule);
+  const hasOperator = await findsOperator(context, given, isProviderModule);
   const provider = given.providerDirectory ?? (isProviderModule && !hasOperator ? directory : undefined);
   const hasCrds = given.crds !== undefined || kindOfPath(given.crdOutput) !== undefined;
   // Next to a provider alone, `api/` is the client of its service.
@@ -55,8 +57,7 @@ export async function readLayout(context: Context, given: Locations): Promise<Pr
         ? undefined
         : {
             // The root is the operator's folder too, so there only what is compiled is the provider's.
-            folder:
-              provider === directory && hasOperator ? join(provider, "terraform-registry-manifest.json") : provider,
+            paths: [provider === directory && hasOperator ? join(provider, registryManifest) : provider],
             go: await findGoSources(findUpward(provider, "go.mod") ? provider : directory, env),
           },
     // A glob no longer matches an example that was deleted.
@@ -65,14 +66,15 @@ export async function readLayout(context: Context, given: Locations): Promise<Pr
   };
 }
 
-async function findsOperator(given: Locations, directory: string, isProviderModule: boolean): Promise<boolean> {
+async function findsOperator({ directory, sources }: Context, given: Locations, isProviderModule: boolean): Promise<boolean> {
   const { context, dockerfile, manifests, buildContexts, providerDirectory, parts } = given;
   if (dockerfile || manifests || buildContexts.length > 0 || context !== directory) return true;
   const hasDockerfile = dockerfileIn(context) !== undefined;
   // A provider may well have a Dockerfile for its tests, a folder `api`, or a Kubernetes client.
   const isDoubtful = providerDirectory ? providerDirectory === directory : isProviderModule;
   if (isDoubtful || !parts.includes("operator")) return hasDockerfile && given.crds !== undefined;
-  return hasDockerfile || given.api !== undefined || (await readGoMod(context)).includes("k8s.io/");
+  const hasImage = lookUp("image", sources) !== undefined;
+  return hasDockerfile || hasImage || given.api !== undefined || (await readGoMod(context)).includes("k8s.io/");
 }
 
 /** The context stands for a module that is in it, and leaves out the provider's folder. */
