@@ -85,8 +85,11 @@ test("a provider at the root beside an operator changes with the Go code", async
   await expectParts(cwd, { "main.go": "operator provider", "deployments/k8s/operator.yaml": "operator" });
 });
 
-test("an operator that only `image` gives away is found", async () => {
-  const cwd = await repositoryWith({ "slipway.yaml": "image: a.test/op\nbuilder: ko\n", "go.mod": goMod("op") });
+test("`image` alone shows an operator, also one that imports a Terraform provider", async () => {
+  const cwd = await repositoryWith({
+    "slipway.yaml": "image: a.test/op\nbuilder: ko\n",
+    "go.mod": goMod("op", "require github.com/hashicorp/terraform-plugin-go v0.29.0\n"),
+  });
   await expectParts(cwd, { "main.go": "operator" });
 });
 

@@ -14,7 +14,9 @@ function crd(...fields) {
       group: "a.test",
       scope: "Namespaced",
       names: { kind: "Gadget", plural: "gadgets" },
-      versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema: { type: "object", properties } } }],
+      versions: [
+        { name: "v1", served: true, storage: true, schema: { openAPIV3Schema: { type: "object", properties } } },
+      ],
     },
   });
 }

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { generatorsInMakefile, planGenerators } from "./generators.ts";
+import { planGenerators } from "./generators.ts";
 import { spell } from "./jobs.ts";
 
 const makefileWith = (manifests) => `manifests:
@@ -60,12 +60,4 @@ test("a part of the Makefile that is not followed is named", () => {
   expect(plan(stock.replace("config/crd/bases", "chart/crds")).warnings).toEqual([
     expect.stringContaining("writes the CRDs to chart/crds"),
   ]);
-});
-
-test("the value for `generators` holds what is more than a plain crd and object", () => {
-  expect(generatorsInMakefile(stock)).toBe("rbac:roleName=manager-role webhook");
-  expect(generatorsInMakefile(makefileWith("crd"))).toBeUndefined();
-  expect(generatorsInMakefile("roles:\n\tcontroller-gen rbac:roleName=a output:dir=deploy")).toBe(
-    'rbac:roleName=a output:rbac:dir="deploy"',
-  );
 });

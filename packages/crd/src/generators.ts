@@ -1,5 +1,5 @@
 import { join, relative, resolve } from "node:path";
-import { type Job, parseJobs, spell } from "./jobs.ts";
+import { type Job, parseJobs } from "./jobs.ts";
 import { controllerGenCalls, unknown } from "./makefile.ts";
 
 /** An input that is set outranks the Makefile, which outranks the input's default. */
@@ -20,8 +20,8 @@ const goals = ["manifests", "generate"];
 const always = ["crd", "object"];
 
 /** The jobs that can be read in full, and the calls that cannot. */
-function jobsInMakefile(text: string, targets: string[] | undefined): { jobs: Job[]; unread: string[] } {
-  const calls = controllerGenCalls(text, targets).map(({ folder, args }) => {
+function jobsInMakefile(text: string): { jobs: Job[]; unread: string[] } {
+  const calls = controllerGenCalls(text, goals).map(({ folder, args }) => {
     const jobs = parseJobs(args, folder);
     for (const job of jobs) {
       // Slipway fills in the year. The other two shaped v1beta1 CRDs only, and controller-gen refuses them since v0.7.
@@ -40,25 +40,10 @@ function jobsInMakefile(text: string, targets: string[] | undefined): { jobs: Jo
   };
 }
 
-/** The value of `generators` for a Makefile: what it runs besides a plain `crd` and `object`. */
-export function generatorsInMakefile(text: string): string | undefined {
-  const usual = jobsInMakefile(text, goals).jobs;
-  const jobs = usual.length > 0 ? usual : jobsInMakefile(text, undefined).jobs;
-  const firsts = jobs.filter((job) => job === jobs.find(({ name }) => name === job.name));
-  const others = firsts.filter(({ name }) => !always.includes(name));
-  const words = [
-    ...firsts.map(spell).filter((word) => !/^(crd|object(:headerFile="hack\/boilerplate\.go\.txt")?)$/.test(word)),
-    ...others
-      .filter(({ name, output }) => output !== undefined && output !== `config/${name}`)
-      .map(({ name, output }) => `output:${name}:dir=${JSON.stringify(output)}`),
-  ];
-  return words.join(" ") || undefined;
-}
-
 /** What to run: the Makefile's generators and those that `generators` names, whose options outrank the Makefile's. */
 export function planGenerators(makefile: string, settings: GeneratorSettings): { jobs: Job[]; warnings: string[] } {
   const { directory, generators, crdOutput } = settings;
-  const made = jobsInMakefile(makefile, goals);
+  const made = jobsInMakefile(makefile);
   const hasRule = (name: string, rule = ""): boolean =>
     generators.some((word) => word.startsWith(`output:${name}:${rule}`));
   const inMakefile = made.jobs.map(({ name }) => name);

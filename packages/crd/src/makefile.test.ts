@@ -2,7 +2,8 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { controllerGenCalls, unknown } from "./makefile.ts";
 
-const callsIn = (text) => controllerGenCalls(text, ["manifests"]).map(({ folder, args }) => [folder, ...args].join("|"));
+const callsIn = (text) =>
+  controllerGenCalls(text, ["manifests"]).map(({ folder, args }) => [folder, ...args].join("|"));
 
 test.each([
   ["a quoted program", 'manifests:\n\t"$(CONTROLLER_GEN)" crd paths="./..."', [".|crd|paths=./..."]],
@@ -10,9 +11,17 @@ test.each([
   ["go run", "manifests:\n\tA=b go run sigs.k8s.io/x/controller-gen@v0.21.0 crd >log", [".|crd"]],
   ["variables", "A ?= crd\nA ?= no\nA += $(B)\nB = webhook\nmanifests:\n\tcontroller-gen ${A}", [".|crd|webhook"]],
   ["another folder", "manifests:\n\tcd api && controller-gen crd\n\tcontroller-gen webhook", ["api|crd", ".|webhook"]],
-  ["other targets", "manifests: a\n\t$(MAKE) a b\na:\n\tcontroller-gen crd\nb: ; controller-gen rbac", [".|crd", ".|rbac"]],
+  [
+    "other targets",
+    "manifests: a\n\t$(MAKE) a b\na:\n\tcontroller-gen crd\nb: ; controller-gen rbac",
+    [".|crd", ".|rbac"],
+  ],
   ["no target that is not asked for", "manifests:\n\techo controller-gen crd\nother:\n\tcontroller-gen rbac", []],
-  ["a shell's value as unknown", "A = $(shell cat a)\nmanifests:\n\tcontroller-gen $(A) $$B", [`.|${unknown}|${unknown}`]],
+  [
+    "a shell's value as unknown",
+    "A = $(shell cat a)\nmanifests:\n\tcontroller-gen $(A) $$B",
+    [`.|${unknown}|${unknown}`],
+  ],
   ["a conditional value as unknown", "ifdef B\nA = crd\nendif\nmanifests:\n\tcontroller-gen $(A)", [`.|${unknown}`]],
   ["an included value as unknown", "include a.mk\nmanifests:\n\tcontroller-gen $(A)", [`.|${unknown}`]],
 ])("reads %s, also as Windows saves it", (_, text, calls) => {

@@ -26,10 +26,10 @@ export async function readMakefile(directory: string): Promise<string> {
 }
 
 /**
- * What `make GOALS` would give controller-gen; without goals, what any target would. make itself is not asked, as
- * even `make -n` runs a Makefile's `$(shell …)`, and a runner may not have it.
+ * What `make GOALS` would give controller-gen. make itself is not asked, as even `make -n` runs a Makefile's
+ * `$(shell …)`, and a runner may not have it.
  */
-export function controllerGenCalls(text: string, goals?: string[]): Call[] {
+export function controllerGenCalls(text: string, goals: string[]): Call[] {
   const makefile = parse(text);
   const seen = new Set<string>();
   const callsOf = (target: string): Call[] => {
@@ -46,7 +46,7 @@ export function controllerGenCalls(text: string, goals?: string[]): Call[] {
       return /(^|\/)controller-gen([-@].+)?$/.test(program) ? [{ folder, args }] : [];
     });
   };
-  return (goals ?? [...makefile.rules.keys()]).flatMap(callsOf);
+  return goals.flatMap(callsOf);
 }
 
 function parse(text: string): Makefile {

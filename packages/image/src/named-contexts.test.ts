@@ -10,7 +10,13 @@ const recipe = { builder: "docker", platforms: ["linux/amd64"], buildArgs: { A: 
 const hashOf = (named) => hashInputs(recipe, { files: [["a", "b"]], instructions: "c", named });
 
 test("a context is a folder, an image or a URL, and its name may be an image's", () => {
-  const lines = ["# why", "here = .", "golang:1.26=docker://a.test/go:1", "oci=oci-layout://.:v1", "g=git@a.test:b.git"];
+  const lines = [
+    "# why",
+    "here = .",
+    "golang:1.26=docker://a.test/go:1",
+    "oci=oci-layout://.:v1",
+    "g=git@a.test:b.git",
+  ];
   expect(parse(lines.join("\r\n"))).toEqual([
     { name: "here", source: directory, folder: directory },
     { name: "golang:1.26", source: "docker-image://a.test/go:1" },
@@ -25,6 +31,7 @@ test.each([
   ["a=missing", "missing"],
   ["a=ftp://a.test/b", "is not a kind of build context"],
   ["a=https://user:token@a.test/b.git", "must not hold a login"],
+  ["a=ssh://user:password@a.test/b.git", "must not hold a login"],
 ])("%j is refused", (text, message) => {
   expect(() => parse(text)).toThrow(message);
 });

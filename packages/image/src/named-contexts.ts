@@ -54,7 +54,8 @@ function parseSource(text: string, place: Folder): Omit<NamedContext, "name"> {
       message: `${quoted(`${written}://`)} is not a kind of build context.`,
       fix: "Give a folder, docker-image://IMAGE, oci-layout://FOLDER, or the URL of a git repository or an archive.",
     });
-  if (scheme.startsWith("http") && /^[^/]*@/.test(rest))
+  // Over HTTP, a user name alone may be a token.
+  if ((scheme.startsWith("http") ? /^[^/]*@/ : /^[^/]*:[^/]*@/).test(rest))
     throw new UsageError({
       message: "The URL must not hold a login, as builders print it.",
       fix: "Download it in an earlier step, and give its folder.",

@@ -66,15 +66,19 @@ export async function readLayout(context: Context, given: Locations): Promise<Pr
   };
 }
 
-async function findsOperator({ directory, sources }: Context, given: Locations, isProviderModule: boolean): Promise<boolean> {
+async function findsOperator(
+  { directory, sources }: Context,
+  given: Locations,
+  isProviderModule: boolean,
+): Promise<boolean> {
   const { context, dockerfile, manifests, buildContexts, providerDirectory, parts } = given;
-  if (dockerfile || manifests || buildContexts.length > 0 || context !== directory) return true;
+  if (lookUp("image", sources) || dockerfile || manifests || buildContexts.length > 0 || context !== directory)
+    return true;
   const hasDockerfile = dockerfileIn(context) !== undefined;
   // A provider may well have a Dockerfile for its tests, a folder `api`, or a Kubernetes client.
   const isDoubtful = providerDirectory ? providerDirectory === directory : isProviderModule;
   if (isDoubtful || !parts.includes("operator")) return hasDockerfile && given.crds !== undefined;
-  const hasImage = lookUp("image", sources) !== undefined;
-  return hasDockerfile || hasImage || given.api !== undefined || (await readGoMod(context)).includes("k8s.io/");
+  return hasDockerfile || given.api !== undefined || (await readGoMod(context)).includes("k8s.io/");
 }
 
 /** The context stands for a module that is in it, and leaves out the provider's folder. */
