@@ -109,7 +109,7 @@ test("the examples change with the local modules that they call, at any depth", 
   await gitIn(cwd, "rm", "-r", "modules/base");
   expect((await changes(cwd, { base: "HEAD" })).parts).toBe("examples");
 
-  await commitFiles(cwd, { "examples/a/main.tf": 'module "m" {' });
+  await commitFiles(cwd, { "examples/a/main.tf": "terraform {\n  = =\n" });
   await commitFiles(cwd, { "modules/unused/main.tf": "\n" });
   expect(await changes(cwd)).toEqual({
     parts: "examples",

@@ -144,7 +144,7 @@ async function findMoved(context: Context, snapshot: Snapshot, names: string[]):
 
 /** A CRD that git ignores is in no commit, so it would count as new for ever. */
 async function reportNew(context: Context, { ref }: Snapshot, crds: CrdManifest[]): Promise<void> {
-  for (const file of new Set(crds.map((crd) => crd.file))) {
+  for (const file of new Set(crds.flatMap((crd) => crd.file ?? []))) {
     if (await askGit(context, "-C", dirname(file), "check-ignore", "--", file))
       throw new UsageError({
         message: `baseline: git ignores this file, so ${quoted(ref)} has no earlier form of it.`,
