@@ -110,7 +110,7 @@ test("the examples change with the local modules that they call, at any depth", 
   expect((await changes(cwd, { base: "HEAD" })).parts).toBe("examples");
 
   await commitFiles(cwd, { "examples/a/main.tf": "terraform {\n  = =\n" });
-  await commitFiles(cwd, { "modules/unused/main.tf": "\n" });
+  await commitFiles(cwd, { "modules/unused/main.tf": "locals {}\n" });
   expect(await changes(cwd)).toEqual({
     parts: "examples",
     stderr: expect.stringContaining("examples/a/main.tf cannot be read"),
