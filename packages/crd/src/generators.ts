@@ -1,0 +1,93 @@
+import { join, relative, resolve } from "node:path";
+import { type Job, parseJobs } from "./jobs.ts";
+import { controllerGenCalls, unknown } from "./makefile.ts";
+
+/** An input that is set outranks the Makefile, which outranks the input's default. */
+interface Choice<T> {
+  value: T;
+  isSet: boolean;
+}
+
+export interface GeneratorSettings {
+  directory: string;
+  generators: string[];
+  api: Choice<string[]>;
+  crdOutput: Choice<string>;
+  headerFile: Choice<string | undefined>;
+}
+
+const goals = ["manifests", "generate"];
+const always = ["crd", "object"];
+
+/** The jobs that can be read in full, and the calls that cannot. */
+function jobsInMakefile(text: string): { jobs: Job[]; unread: string[] } {
+  const calls = controllerGenCalls(text, goals).map(({ folder, args }) => {
+    const jobs = parseJobs(args, folder);
+    for (const job of jobs) {
+      // Slipway fills in the year. The other two shaped v1beta1 CRDs only, and controller-gen refuses them since v0.7.
+      delete job.args.year;
+      delete job.args.trivialVersions;
+      delete job.args.preserveUnknownFields;
+    }
+    return { args, jobs };
+  });
+  const isKnown = (job: Job): boolean => !JSON.stringify(job).includes(unknown);
+  return {
+    jobs: calls.flatMap(({ jobs }) => jobs.filter(isKnown)),
+    unread: calls
+      .filter(({ jobs }) => !jobs.every(isKnown))
+      .map(({ args }) => args.join(" ").replaceAll(unknown, "$(…)")),
+  };
+}
+
+/** What to run: the Makefile's generators and those that `generators` names, whose options outrank the Makefile's. */
+export function planGenerators(makefile: string, settings: GeneratorSettings): { jobs: Job[]; warnings: string[] } {
+  const { directory, generators, crdOutput } = settings;
+  const made = jobsInMakefile(makefile);
+  const hasRule = (name: string, rule = ""): boolean =>
+    generators.some((word) => word.startsWith(`output:${name}:${rule}`));
+  const inMakefile = made.jobs.map(({ name }) => name);
+  // An output rule is enough to move or drop a generator of the Makefile.
+  const asked = parseJobs([...generators, ...inMakefile.filter((name) => hasRule(name))]);
+  const others = [...inMakefile, ...asked.map(({ name }) => name)].filter((name) => !hasRule(name, "none"));
+  const names = new Set([...always, ...others]);
+  const writesCrdOutput = ({ name, output }: Job): boolean =>
+    name === "crd" && resolve(directory, output ?? "config/crd") === crdOutput.value;
+
+  const jobs = [...names].flatMap((name): Job[] => {
+    const same = made.jobs.filter((job) => job.name === name);
+    const main = same.find(writesCrdOutput) ?? same[0];
+    // Later steps read every CRD from `crd-output`, so a call that writes elsewhere lends only its options.
+    const base = main && name === "crd" && !writesCrdOutput(main) ? { ...main, paths: undefined } : main;
+    const own = asked.find((job) => job.name === name);
+    return [mergeJob(name, base, own, settings), ...same.filter((other) => other !== main)];
+  });
+
+  const elsewhere = made.jobs.some(writesCrdOutput) ? undefined : made.jobs.find(({ name }) => name === "crd");
+  const warnings = [
+    ...made.unread.map(
+      (call) =>
+        `The Makefile runs controller-gen with a value that only make can work out: ${call}. That part is left out, unless \`generators\` gives it.`,
+    ),
+    elsewhere !== undefined &&
+      !crdOutput.isSet &&
+      `The Makefile writes the CRDs to ${elsewhere.output ?? "config/crd"}, but \`crd-output\` is ${relative(directory, crdOutput.value)}. Set \`crd-output\` and \`crds\` to the Makefile's folder.`,
+  ];
+  return { jobs, warnings: warnings.filter((warning) => warning !== false) };
+}
+
+/** One generator, from what the Makefile, `generators` and the other inputs say about it. */
+function mergeJob(name: string, made: Job | undefined, asked: Job | undefined, settings: GeneratorSettings): Job {
+  const { generators, api, crdOutput, headerFile } = settings;
+  const flags = [...(made?.flags ?? []), ...generators.filter((word) => word.startsWith("-"))];
+  const job = { name, args: { ...made?.args, ...asked?.args }, flags };
+  // RBAC and webhook markers sit with the controllers, outside the API folders.
+  if (!always.includes(name))
+    return { ...job, paths: asked?.paths ?? made?.paths, output: asked?.output ?? made?.output };
+
+  const paths = (api.isSet ? undefined : made?.paths) ?? api.value.map((folder) => join(folder, "..."));
+  if (name === "crd") return { ...job, paths, output: crdOutput.value };
+  const usesInput = headerFile.isSet || (!made && !asked);
+  if (usesInput && headerFile.value && !asked?.args.headerFile) job.args.headerFile = headerFile.value;
+  return { ...job, paths, output: made?.output };
+}
