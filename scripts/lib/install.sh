@@ -109,6 +109,15 @@ install_images() {
   "$root/test/sandbox/make-images" "$cache"
 }
 
+# Scaffolding once fetches every module that a test needs to do it again.
+install_kubebuilder() {
+  GOBIN="$cache/bin" CGO_ENABLED=0 go install "sigs.k8s.io/kubebuilder/v4@$(cat "$root/scripts/pins/kubebuilder.txt")"
+  rm -rf "$cache/kubebuilder"
+  "$root/test/sandbox/scaffold-kubebuilder" "$cache/kubebuilder"
+  "$root/test/sandbox/make-images" "$cache" "$cache/kubebuilder"
+  rm -rf "$cache/kubebuilder"
+}
+
 lock_cache() {
   mkdir -p "$cache/stamps" "$cache/logs"
   exec 9>"$cache/lock"
@@ -147,10 +156,19 @@ install_tools() {
 install_sample() {
   local sums=("$cache/conda/go/VERSION" "$root/test/sample/go.sum")
   lock_cache
-  [ -d "$(go env GOMODCACHE)/sigs.k8s.io" ] || rm -f "$cache/stamps/modules"
+  [ -d "$(go env GOMODCACHE)/sigs.k8s.io" ] || rm -f "$cache"/stamps/{modules,kubebuilder}
   once modules "Fetching the sample's Go modules and compiling controller-gen" "${sums[@]}" "$root/test/sample/terraform/provider/go.sum"
   if [ "$(id -u)" = 0 ]; then
     once images "Compiling the sandbox's base images (minutes)" "${sums[@]}" "$root/test/sandbox/make-images" "$root/test/sandbox/pause/main.go"
   fi
+  exec 9>&-
+}
+
+# For the test of a stock kubebuilder project, which needs the node.
+install_scaffold() {
+  [ "$(id -u)" = 0 ] || return 0
+  lock_cache
+  once kubebuilder "Installing kubebuilder, and compiling its project's base image (minutes)" "$cache/conda/go/VERSION" \
+    "$root/scripts/pins/kubebuilder.txt" "$root"/test/sandbox/{make-images,offline-go,scaffold-kubebuilder}
   exec 9>&-
 }

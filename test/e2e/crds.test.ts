@@ -153,7 +153,8 @@ test("a dropped stored version is explained, and following the steps gets it thr
 
   const refused = await run("crd-apply", [kind.withVersions(v2)], { "allow-crd": "all" });
   expect(refused).toMatchObject({ status: 1, outputs: { findings: [{ rule: "stored-version-removed" }] } });
-  for (const [command] of refused.stderr.matchAll(/kubectl .*/g)) await must("sh", ["-c", command]);
+  expect(refused.stderr).toContain("Run crd-migrate");
+  await run("crd-migrate", [kind.withVersions({ ...v1, storage: false }, v2)]);
   expect((await run("crd-apply", [kind.withVersions(v2)], { "allow-crd": "version-removed" })).status).toBe(0);
   expect((await namespace.get(`things.v2.${kind.group}/one`)).spec.a).toBe("kept");
 });

@@ -7,7 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { CreateBucketCommand } from "@aws-sdk/client-s3";
 import { describe, expect, test } from "vitest";
 import { freePort } from "../sandbox/processes.ts";
-import { folderWith, must, root, ship, slipway, start, unique } from "./support/programs.ts";
+import { folderWith, peakMemory, must, root, ship, slipway, start, unique } from "./support/programs.ts";
 import { faultProxy, listen } from "./support/proxy.ts";
 import { key, newKey, newRegistry, newSite, releaseOf, requiring } from "./support/registry.ts";
 
@@ -335,14 +335,9 @@ test("publishing 13 zips of 100 MB takes under 250 MB of memory", async () => {
   });
   for (let index = 0; index < 13; index++)
     linkSync(join(folder, "zip"), join(folder, `terraform-provider-demo_1.0.0_linux_arch${index}.zip`));
-  const probe = encodeURIComponent('process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))');
-  const { status, stderr } = await registry.publish(
-    folder,
-    {},
-    { env: { NODE_OPTIONS: `--import=data:text/javascript,${probe}` } },
-  );
+  const { status, stderr } = await registry.publish(folder, {}, { env: peakMemory.env });
   await registry.remove(...(await registry.keys()));
   rmSync(folder, { recursive: true });
   expect(status, stderr).toBe(0);
-  expect(Number(/peak (\d+)/.exec(stderr)[1]) * 1024).toBeLessThan(250e6);
+  expect(peakMemory.bytesIn(stderr)).toBeLessThan(250e6);
 });

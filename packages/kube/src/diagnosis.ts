@@ -4,7 +4,7 @@ import { creationFault, type Fault, faultsOf } from "./faults.ts";
 import type { KubeObject } from "./objects.ts";
 import type { OwnWebhooks } from "./own-webhooks.ts";
 import { type Event, isReady, newestRevision, type Pod, podsOfTask, warningsIn } from "./revision.ts";
-import { isWorkload, type Workload } from "./rollout.ts";
+import { isWorkload } from "./rollout.ts";
 import { coreTarget, pathOf } from "./targets.ts";
 
 export interface Suspect {
@@ -76,7 +76,7 @@ export class Diagnosis {
     const uncreated = creationFault(about(owner));
     this.pods = pods;
     this.suspect = suspects[0] ?? (uncreated && { fault: uncreated, events: about(owner) });
-    if (uncreated) await this.#circumstances.own?.admitPods(workload as Workload, uncreated.cause);
+    if (uncreated) await this.#circumstances.own?.admitPods(workload, uncreated.cause);
 
     // How often a task may crash is for its own backoffLimit to say.
     const judged = suspects.filter(({ fault }) => isWorkload(workload) || fault.container === undefined);

@@ -1,6 +1,7 @@
 import { parseReference } from "@slipway/image";
 import { expect, test } from "vitest";
-import { containersOf, podSpecOf, replaceImage } from "./pods.ts";
+import { replaceImages } from "./image-matcher.ts";
+import { containersOf, podSpecOf } from "./pods.ts";
 
 const digest = `sha256:${"a".repeat(64)}`;
 const ours = `harbor.test:8443/acme/operator:2@${digest}`;
@@ -22,8 +23,10 @@ const cronJob = (...images) => ({
 const replaced = (images, repository) =>
   containersOf(
     podSpecOf(
-      replaceImage([cronJob(...images)], parseReference(ours), repository && parseReference(repository).repository)[0]
-        .object,
+      replaceImages([cronJob(...images)], {
+        image: parseReference(ours),
+        replaced: repository && parseReference(repository).repository,
+      }).manifests[0].object,
     ),
   ).map(({ image }) => image);
 
@@ -48,15 +51,35 @@ test("Docker Hub's spellings are one repository", () => {
 });
 
 test("a pull request's image takes the place of the release's", () => {
-  const [{ object }] = replaceImage(
-    [cronJob("a.test/op:1")],
-    parseReference("a.test/op-pr:2"),
-    undefined,
-    parseReference("a.test/op").repository,
-  );
+  const [{ object }] = replaceImages([cronJob("a.test/op:1")], {
+    image: parseReference("a.test/op-pr:2"),
+    usual: parseReference("a.test/op").repository,
+  }).manifests;
   expect(containersOf(podSpecOf(object))).toEqual([{ image: "a.test/op-pr:2" }]);
 });
 
 test("no match lists the images that were found", () => {
   expect(() => replaced(["a:1", "b:2"])).toThrow("They use a:1 and b:2.");
+});
+
+test("replace-image still works once the manifests name the new repository", () => {
+  expect(replaced(["harbor.test:8443/acme/operator:1"], "old")).toEqual([ours]);
+});
+
+const repository = "harbor.test:8443/acme/operator";
+test.for([
+  [{ name: "RELATED_IMAGE_AGENT", value: `${repository}:1` }, "replaced"],
+  [{ name: "RELATED_IMAGE_AGENT", value: repository }, "replaced"],
+  [{ name: "AGENT_IMAGE", value: "controller:v1" }, "replaced"],
+  [{ value: `${repository}@${digest}` }, "replaced"],
+  [{ name: "ADDRESS", value: "controller:8080" }, "left"],
+  [{ name: "IMAGE_ROLE", value: "controller" }, "left"],
+  [{ value: `${repository}-proxy:1` }, "left"],
+  [{ value: `--agent=${repository}:1` }, "named"],
+  [{ value: repository, tag: "1" }, "named"],
+])("outside a container's image, %j is %s", ([spec, outcome]) => {
+  const resource = { object: { apiVersion: "a.test/v1", kind: "Run", metadata: { name: "r" }, spec } };
+  const { manifests, warnings } = replaceImages([cronJob(repository), resource], { image: parseReference(ours) });
+  expect(manifests[1].object.spec.value).toBe(outcome === "replaced" ? ours : spec.value);
+  expect(warnings).toEqual(outcome === "named" ? [expect.stringContaining("run/r: .spec.value names")] : []);
 });

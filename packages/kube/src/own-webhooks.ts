@@ -1,10 +1,10 @@
 import { gather, memo } from "@slipway/core";
 import pLimit from "p-limit";
 import { type Cluster, except } from "./cluster.ts";
-import { type KubeObject, nameOf } from "./objects.ts";
+import { type KubeObject, nameOf, valueAt } from "./objects.ts";
 import { fieldManager } from "./ownership.ts";
 import { Refusal, webhookIn } from "./refusal.ts";
-import type { Workload } from "./rollout.ts";
+import { isWorkload } from "./rollout.ts";
 import { apiPath, pathOf, type Target } from "./targets.ts";
 import { admissionApi, isServedBy, type WebhookConfiguration, webhookPlurals } from "./webhooks.ts";
 
@@ -31,13 +31,14 @@ function exemptionOf({ object, plural }: Target): Exemption {
   };
 }
 
-function exemptionOfPods(workload: Workload): Exemption {
-  const labels = Object.entries(workload.spec.selector.matchLabels ?? {}).map(
-    ([name, value]) => ` && object.metadata.?labels[?${literal(name)}].orValue("") == ${literal(value)}`,
+/** Also what stands between a workload and its pods. */
+function exemptionOfPods(workload: KubeObject): Exemption {
+  const labels = Object.entries(valueAt(workload, "spec", "selector", "matchLabels") ?? {}).map(
+    ([name, value]) => ` && object.metadata.?labels[?${literal(name)}].orValue("") == ${literal(String(value))}`,
   );
   return {
     what: `the pods of ${nameOf(workload)}`,
-    test: `request.operation == "CREATE" && request.resource.resource in ["pods", "replicasets"]${inNamespace(workload)}${labels.join("")}`,
+    test: `object != null && request.resource.resource in ["pods", "replicasets", "controllerrevisions"]${inNamespace(workload)}${labels.join("")}`,
   };
 }
 
@@ -74,6 +75,8 @@ export class OwnWebhooks {
         const name = error instanceof Refusal ? error.webhook?.name : undefined;
         if (name === undefined || Date.now() - (firstRefused.get(name) ?? Infinity) > settleMs) throw error;
         if (!(await this.#bypass(name, exemptionOf(target)))) throw error;
+        // No event tells of a ReplicaSet that cannot be scaled.
+        if (isWorkload(target.object)) await this.#bypass(name, exemptionOfPods(target.object));
         if (!firstRefused.has(name)) firstRefused.set(name, Date.now());
         if (!this.bypassed.includes(target)) this.bypassed.push(target);
         await this.#cluster.pause(100);
@@ -82,7 +85,7 @@ export class OwnWebhooks {
   }
 
   /** `message` says why a controller cannot create the workload's pods. */
-  async admitPods(workload: Workload, message: string): Promise<void> {
+  async admitPods(workload: KubeObject, message: string): Promise<void> {
     const name = webhookIn({ message })?.name;
     if (name !== undefined) await this.#bypass(name, exemptionOfPods(workload));
   }

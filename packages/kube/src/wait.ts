@@ -5,6 +5,7 @@ import { ApiError, type Cluster, except } from "./cluster.ts";
 import { type Circumstances, Diagnosis, evidenceFor, type Suspect } from "./diagnosis.ts";
 import { isHook } from "./hooks.ts";
 import { type Condition, nameOf } from "./objects.ts";
+import type { OwnWebhooks } from "./own-webhooks.ts";
 import { isReady, type Pod, podsOf } from "./revision.ts";
 import { awaited, isObserved, isWorkload, type Workload } from "./rollout.ts";
 import { pathOf } from "./targets.ts";
@@ -40,13 +41,8 @@ export async function waitForRollouts(
   const rollouts = changes
     .filter(({ after }) => isWorkload(after) && !isHook(after))
     .map((change) => {
-      const diagnosis = new Diagnosis(cluster, {
-        own,
-        promised,
-        isJobRunning,
-        mayBeCured: hasChanged && !hasNewPods(change),
-      });
-      const rollout = new Rollout(cluster, change, diagnosis, timeoutMs);
+      const mayBeCured = hasChanged && !hasNewPods(change);
+      const rollout = new Rollout(cluster, change, { own, promised, isJobRunning, mayBeCured }, timeoutMs);
       return repeat(() => rollout.isDone());
     });
   let isRollingOut = true;
@@ -81,15 +77,17 @@ class Rollout {
   readonly #cluster: Cluster;
   readonly #change: Change;
   readonly #diagnosis: Diagnosis;
+  readonly #own: OwnWebhooks;
   readonly #timeoutMs: number;
   readonly #began = Date.now();
   #state = "it has not been seen yet";
   #doneSince: number | undefined;
 
-  constructor(cluster: Cluster, change: Change, diagnosis: Diagnosis, timeoutMs: number) {
+  constructor(cluster: Cluster, change: Change, circumstances: Circumstances & Surroundings, timeoutMs: number) {
     this.#cluster = cluster;
     this.#change = change;
-    this.#diagnosis = diagnosis;
+    this.#diagnosis = new Diagnosis(cluster, circumstances);
+    this.#own = circumstances.own;
     this.#timeoutMs = timeoutMs;
   }
 
@@ -123,7 +121,9 @@ class Rollout {
       return !pods.some(isUnproven) || Date.now() - this.#doneSince >= provingMs;
     }
 
-    this.#report(state);
+    const uncreated = workload.status?.conditions?.find(({ reason }) => reason === "ReplicaSetCreateError")?.message;
+    if (uncreated) await this.#own.admitPods(workload, uncreated);
+    this.#report(uncreated ?? state);
     if (!isObserved(workload)) return false;
     if (workload.spec.paused)
       throw new Failure({

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
 import { until } from "../../sandbox/processes.ts";
 import { configMap, newNamespace, things, workload } from "../support/cluster.ts";
+import { pullingNamespace } from "../support/pod-images.ts";
 import { folderWith, must, root, unique } from "../support/programs.ts";
 
 const {
@@ -47,17 +48,9 @@ const probe = (script) => ({
 const healthy = { image, imagePullPolicy: "Always" };
 
 async function place() {
-  const namespace = await newNamespace();
-  const deploy = (objects, inputs, env) =>
-    namespace.deploy(
-      objects,
-      { "pull-secret": "auth", "pull-username": username, ...inputs },
-      { env: { SLIPWAY_PULL_PASSWORD: password, ...env } },
-    );
+  const namespace = await pullingNamespace();
   return {
     ...namespace,
-    anonymously: namespace.deploy,
-    deploy,
     container: async (object = "deployment/app") => (await namespace.get(object)).spec.template.spec.containers[0],
   };
 }

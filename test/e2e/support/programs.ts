@@ -89,3 +89,11 @@ export async function action(step, inputs = {}, { cwd = tmpdir(), env, ...option
 }
 
 export const unique = (prefix) => `${prefix}-${crypto.randomUUID().slice(0, 8)}`;
+
+/** With `env`, a step reports the most memory that it has held. */
+export const peakMemory = {
+  env: {
+    NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent('process.on("exit", () => console.error("peak", process.resourceUsage().maxRSS))')}`,
+  },
+  bytesIn: (stderr) => Number(/peak (\d+)/.exec(stderr)[1]) * 1024,
+};

@@ -1,0 +1,233 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { until } from "../../sandbox/processes.ts";
+import { selfSigned } from "../support/certificates.ts";
+import { configMap, kubectl, things, workload } from "../support/cluster.ts";
+import { registry } from "../support/images.ts";
+import { actionsOf, pullEnv, pullingNamespace, pullInputs, pushWebhookServer } from "../support/pod-images.ts";
+
+const image = `${registry}/tests/webhooks:1`;
+beforeAll(() => pushWebhookServer(image));
+
+/** An operator whose webhooks are called through its Service, in a namespace of its own. */
+async function newOperator() {
+  const [namespace, kind] = [await pullingNamespace(), things()];
+  const tls = await selfSigned(`app.${namespace.name}.svc`);
+  const clientConfig = { service: { namespace: namespace.name, name: "app" }, caBundle: tls["ca.crt"] };
+  const rule = (apiGroups, resources) => ({
+    apiGroups,
+    resources,
+    apiVersions: ["*"],
+    operations: ["CREATE", "UPDATE"],
+  });
+  const configuration = (type, webhook, metadata) => ({
+    apiVersion: "admissionregistration.k8s.io/v1",
+    kind: `${type}WebhookConfiguration`,
+    metadata: { name: namespace.name, ...metadata },
+    webhooks: [
+      {
+        name: `${type.toLowerCase()}.${kind.group}`,
+        admissionReviewVersions: ["v1"],
+        sideEffects: "None",
+        clientConfig,
+        rules: [rule([kind.group], ["things"])],
+        ...webhook,
+      },
+    ],
+  });
+  const size = { size: { type: "integer" } };
+  const twoVersions = kind.withVersions(kind.version(size), kind.version(size, { name: "v2", storage: false }));
+  const conversion = { strategy: "Webhook", webhook: { conversionReviewVersions: ["v1"], clientConfig } };
+  return {
+    ...namespace,
+    kind,
+    clientConfig,
+    crd: kind.crd(size),
+    convertedCrd: { ...twoVersions, spec: { ...twoVersions.spec, conversion } },
+    thing: (value, version = "v1") => ({
+      ...kind.instance("one", { size: value }),
+      apiVersion: `${kind.group}/${version}`,
+    }),
+    validating: (webhook, metadata) => configuration("Validating", webhook, metadata),
+    mutating: (webhook, metadata) => configuration("Mutating", webhook, metadata),
+    /** For built-in kinds in this namespace. */
+    over: (resources) => ({
+      rules: [rule(["", "apps"], resources)],
+      namespaceSelector: { matchLabels: { "kubernetes.io/metadata.name": namespace.name } },
+    }),
+    server: (env, container, spec) => [
+      { apiVersion: "v1", kind: "Secret", metadata: { name: "tls" }, data: tls },
+      {
+        apiVersion: "v1",
+        kind: "Service",
+        metadata: { name: "app" },
+        spec: { selector: { app: "app" }, ports: [{ port: 443, targetPort: 9443 }] },
+      },
+      workload(
+        {
+          image,
+          command: ["/webhooks"],
+          env: Object.entries({ LIMIT: "10", ...env }).map(([name, value]) => ({ name, value })),
+          volumeMounts: [{ name: "tls", mountPath: "/tls" }],
+          ...container,
+        },
+        { pod: { volumes: [{ name: "tls", secret: { secretName: "tls" } }] }, ...spec },
+      ),
+    ],
+    async stop() {
+      await namespace.kubectl(["scale", "deployment/app", "--replicas=0"]);
+      await until("no pod", async () => (await namespace.kubectl(["get", "pods", "--output=name"])) === "");
+    },
+    configurations: async () =>
+      (await kubectl(["get", "mutatingwebhookconfigurations,validatingwebhookconfigurations", "--output=name"]))
+        .split("\n")
+        .filter((name) => name.includes(namespace.name)),
+  };
+}
+
+const succeeds = async (deploying) => {
+  const ran = await deploying;
+  expect(ran.status, ran.stderr).toBe(0);
+  return ran;
+};
+const missing = { image: `${registry}/tests/webhooks:missing` };
+
+describe.concurrent("an operator's webhooks", () => {
+  test("come after a healthy rollout, answer when the step returns, and precede its own resources", async () => {
+    const operator = await newOperator();
+    const all = [
+      operator.thing(1, "v2"),
+      operator.validating(),
+      operator.mutating(),
+      ...operator.server({ DELAY: "12s" }),
+      operator.convertedCrd,
+    ];
+    const { stderr } = await succeeds(operator.deploy(all));
+    expect(stderr).toMatch(/does not answer yet[^]*The webhook validating\.\S+ answers/);
+    expect(stderr).toMatch(/The conversion webhook of \S+ answers/);
+    expect(stderr).not.toContain("warning");
+    await expect(operator.apply(operator.thing(11))).rejects.toThrow("the limit is 10");
+
+    const order = ["deployment/app", `validatingwebhookconfiguration/${operator.name}`, `${operator.kind.name}/one`];
+    const versions = await Promise.all(
+      order.map(async (one) => Number((await operator.get(one)).metadata.resourceVersion)),
+    );
+    expect(versions).toEqual(versions.toSorted((a, b) => a - b));
+    expect(new Set(Object.values(actionsOf(await succeeds(operator.deploy(all)))))).toEqual(new Set(["unchanged"]));
+  });
+
+  test.for([
+    ["whose failures are ignored", { failurePolicy: "Ignore" }],
+    ["with a selector", { objectSelector: { matchLabels: { judged: "yes" } } }],
+  ])("one %s is proven through a copy that does not stay", async ([, webhook]) => {
+    const operator = await newOperator();
+    const { stderr } = await succeeds(
+      operator.deploy([operator.crd, operator.validating(webhook), ...operator.server({ DELAY: "12s" })]),
+    );
+    expect(stderr).toMatch(/does not answer yet[^]*answers/);
+    const labelled = { ...operator.thing(11), metadata: { name: "one", labels: { judged: "yes" } } };
+    await expect(operator.apply(labelled)).rejects.toThrow("the limit is 10");
+    expect(await operator.configurations()).toHaveLength(1);
+  });
+
+  test.for([
+    ["a bad image", [{}, missing], /has no image[^]*MutatingWebhookConfiguration were not applied/],
+    [
+      "a server that never listens",
+      [{ DELAY: "1h" }],
+      /does not answer after 30 s[^]*service\/app[^]*was removed again/,
+    ],
+  ])("a first install that fails on %s leaves none that blocks pods", async ([, server, message]) => {
+    const operator = await newOperator();
+    const inputs = { "rollout-timeout": 30, rollback: false };
+    const { status, stderr } = await operator.deploy(
+      [operator.mutating(operator.over(["pods"])), ...operator.server(...server)],
+      inputs,
+    );
+    expect([status, stderr]).toEqual([1, expect.stringMatching(message)]);
+    expect(await operator.configurations()).toEqual([]);
+    await until(
+      "a pod to be admitted",
+      () => operator.kubectl(["run", "other", `--image=${image}`, "--dry-run=server"]),
+      5000,
+    );
+  });
+
+  test.for([["pods"], ["replicasets"], ["pods", "configmaps", "deployments", "replicasets"]])(
+    "a dead one for %s blocks neither the dry run nor its replacement, and no bypass stays",
+    async (resources) => {
+      const operator = await newOperator();
+      const release = (limit) => [
+        operator.convertedCrd,
+        operator.validating(),
+        operator.mutating(operator.over(resources)),
+        configMap("settings", { limit }),
+        ...operator.server({ LIMIT: limit }, {}, { replicas: 1 }),
+        operator.thing(Number(limit), "v2"),
+      ];
+      await succeeds(operator.deploy(release("10")));
+      await operator.stop();
+      await expect(operator.apply(operator.thing(1))).rejects.toThrow("webhook");
+
+      const dry = await succeeds(operator.deploy(release("20"), { "dry-run": true }));
+      expect(dry.stderr).toMatch(/could not check .*thing\/one/);
+      expect(actionsOf(dry)).toMatchObject({ "Deployment/app": "configured", "Thing/one": "configured" });
+      expect((await operator.get("configmap/settings")).data.limit).toBe("10");
+
+      expect((await succeeds(operator.deploy(release("20")))).stderr).toMatch(
+        /own webhook \S+ refuses the pods of deployment\/app/,
+      );
+      expect((await operator.get(`${operator.kind.name}/one`)).spec.size).toBe(20);
+      expect(
+        (await operator.get(`mutatingwebhookconfiguration/${operator.name}`)).webhooks[0].matchConditions,
+      ).toBeUndefined();
+    },
+  );
+
+  test("the older operator does not judge what the new one accepts, but one that stays does", async () => {
+    const operator = await newOperator();
+    const release = (LIMIT, size) => [
+      operator.crd,
+      operator.validating(),
+      ...operator.server({ LIMIT }),
+      operator.thing(size),
+    ];
+    await succeeds(operator.deploy(release("10", 1)));
+    for (const dryRun of [true, false])
+      expect(await operator.deploy(release("10", 15), { "dry-run": dryRun })).toMatchObject({
+        status: 1,
+        stderr: expect.stringContaining("the limit is 10"),
+      });
+    await succeeds(operator.deploy(release("20", 15)));
+
+    const refused = await operator.deploy(release("30", 99));
+    expect(refused.stderr).toMatch(/the limit is 30[^]*previous revision was restored: deployment\/app/);
+    expect((await operator.get(`${operator.kind.name}/one`)).spec.size).toBe(15);
+  });
+
+  test("a bundle is waited for, and once injected it outlasts a placeholder and a rollback", async () => {
+    const operator = await newOperator();
+    const { service, caBundle } = operator.clientConfig;
+    const annotations = { "cert-manager.io/inject-ca-from": "elsewhere/certificate" };
+    const release = (timeoutSeconds, env) => [
+      operator.crd,
+      operator.validating({ timeoutSeconds, clientConfig: { service, caBundle: "Cg==" } }, { annotations }),
+      ...operator.server(env),
+    ];
+    const name = `validatingwebhookconfiguration/${operator.name}`;
+    let log = "";
+    const onStart = (child) => child.stderr.on("data", (text) => (log += text));
+    const installing = operator.anonymously(release(5), pullInputs, { env: pullEnv, onStart });
+    await until("the wait", () => log.includes("has not been injected"), 120_000);
+    const patch = JSON.stringify([{ op: "add", path: "/webhooks/0/clientConfig/caBundle", value: caBundle }]);
+    await kubectl(["patch", name, "--type=json", "--field-manager=injector", `--patch=${patch}`]);
+    await succeeds(installing);
+    expect(
+      actionsOf(await succeeds(operator.deploy(release(5))))[`ValidatingWebhookConfiguration/${operator.name}`],
+    ).toBe("unchanged");
+
+    const broken = await operator.deploy(release(6, { DELAY: "1h" }), { "rollout-timeout": 30 });
+    expect(broken.stderr).toMatch(/does not answer after[^]*previous revision was restored/);
+    expect((await operator.get(name)).webhooks[0]).toMatchObject({ timeoutSeconds: 5, clientConfig: { caBundle } });
+    await until("the old operator", () => operator.apply(operator.thing(1)));
+  });
+});
