@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { until } from "../sandbox/processes.ts";
 import { createMany, kubectl, manifest, newNamespace, things } from "./support/cluster.ts";
 import { folderWith, peakMemory, ship, slipway } from "./support/programs.ts";
 
@@ -68,11 +69,26 @@ describe.concurrent("crd-migrate", () => {
     );
     await kubectl(["apply", "--filename=-"], policy);
     const label = () => namespace.kubectl(["label", `${kind.name}/held`, "a=b", "--dry-run=server"]).catch(String);
-    await expect.poll(label, { timeout: 30_000 }).toContain("denied");
+    await until("the policy", async () => (await label()).includes("denied"));
 
     const { status, stderr } = await run("crd-migrate", both);
     expect([status, stderr]).toEqual([1, expect.stringMatching(/1 object of \S+ could not be rewritten[^]*\/held/)]);
     expect((await live(kind)).status.storedVersions).toEqual(["v1", "v2"]);
+  });
+
+  test("mends objects that were applied in the old version after the migration, as the refusal says", async () => {
+    const { kind, namespace, both, last } = await moving();
+    await run("crd-apply", both);
+    await run("crd-migrate", both);
+    await namespace.kubectl(
+      ["apply", "--server-side", "--field-manager=other", "--filename=-"],
+      manifest(kind.instance("late", { a: "b" })),
+    );
+    await run("crd-apply", last, { "allow-crd": "version-removed" });
+    const deploy = () => namespace.deploy([{ ...kind.instance("late", { a: "c" }), apiVersion: `${kind.group}/v2` }]);
+    expect((await deploy()).stderr).toContain("Run crd-migrate");
+    expect((await run("crd-migrate", last)).outputs.objects).toEqual({ [kind.name]: 1 });
+    expect((await deploy()).status).toBe(0);
   });
 
   test("refuses to run before the new storage version is shipped", async () => {

@@ -1,5 +1,6 @@
 // Each change is made three ways: by kubectl alone, by Slipway alone, and by Slipway over what kubectl has applied.
 import { describe, expect, test } from "vitest";
+import { until } from "../sandbox/processes.ts";
 import { configMap, kubectl, manifest, newNamespace, workload } from "./support/cluster.ts";
 import { folderWith, slipway, unique } from "./support/programs.ts";
 
@@ -65,8 +66,11 @@ const changes = {
   ],
 };
 
-/** kubectl itself keeps a key that has left stringData. */
-const betterThanKubectl = { "a key that leaves stringData": { data: { a: "MQ==" } } };
+/** kubectl keeps a key that has left stringData. And it reads a null value as empty in a new object, but not in a change. */
+const unlikeKubectl = {
+  "a key that leaves stringData": { data: { a: "MQ==" } },
+  "a value that becomes null": { data: { a: "1", b: "" } },
+};
 
 const contentOf = ({ metadata, spec, data, binaryData }) => ({
   labels: metadata.labels,
@@ -96,7 +100,7 @@ test("what kubectl apply can change, Slipway changes to the same", async () => {
     );
     return Object.fromEntries(Object.keys(changes).map((name, index) => [name, contentOf(items[index])]));
   };
-  const expected = { ...(await read(peer)), ...betterThanKubectl };
+  const expected = { ...(await read(peer)), ...unlikeKubectl };
   for (const namespace of [alone, after]) {
     await deploy(namespace, named(1), { "dry-run": true });
     await deploy(namespace, named(1));
@@ -153,9 +157,8 @@ describe.concurrent("manifests as teams write them", () => {
       admission("ValidatingAdmissionPolicyBinding", { policyName: name, validationActions: ["Deny"] }),
     );
     await kubectl(["apply", "--filename=-"], policy);
-    await expect
-      .poll(() => kubectl(["create", "configmap", name, "--dry-run=server"]).catch(String), { timeout: 30_000 })
-      .toContain("denied");
+    const create = () => kubectl(["create", "configmap", name, "--dry-run=server"]).catch(String);
+    await until("the policy", async () => (await create()).includes("denied"));
     const cwd = folderWith({ "all.yaml": manifest(object("Namespace", { metadata: { name } }), configMap(name, {})) });
     const { status, stderr } = await slipway("operator-deploy", { manifests: "all.yaml", namespace: name }, { cwd });
     expect(status, stderr).toBe(0);
@@ -178,7 +181,7 @@ describe.concurrent("manifests as teams write them", () => {
       object("ConfigMap", { immutable: true, data: { a: "1" } }),
       object("ConfigMap", { immutable: true, data: { a: "2" } }),
     ],
-  ])("an immutable field of a $0.kind gets a short message, and its fix works", async ([before, after]) => {
+  ])("an immutable field gets a short message, and its fix works (%#)", async ([before, after]) => {
     const namespace = await newNamespace();
     await namespace.deploy([before]);
     const { status, stderr } = await namespace.deploy([after]);

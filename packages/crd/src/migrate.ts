@@ -1,13 +1,10 @@
 import { createHash } from "node:crypto";
 import { count, Failure, gather, listed, type Problem } from "@slipway/core";
 import {
-  ApiError,
   apiPath,
   type Cluster,
   type Crd,
   crdPath,
-  fieldManager,
-  hasStatus,
   type Metadata,
   metadataOnly,
   objectsPath,
@@ -15,6 +12,7 @@ import {
   setStoredVersions,
 } from "@slipway/kube";
 import type { CrdManifest } from "./read.ts";
+import { Rewriter } from "./rewriter.ts";
 
 export interface Migration {
   rewritten: number;
@@ -47,33 +45,35 @@ export async function migrate(
       fix: `First ship the CRD with both versions, and storage: true on ${storageOf(wanted)}.`,
       file,
     });
-  if (storedVersions.every((version) => version === storage)) {
-    cluster.context.log.info(`${name}: all objects are stored as ${storage} already.`);
-    return { rewritten: 0, storedVersions, problems: [] };
-  }
-
   const served = live.spec.versions.filter((version) => version.served);
   const via = served.find((version) => version.storage) ?? served[0];
   if (!via) throw new Failure({ message: `${name} serves no version, so its objects cannot be read.`, file });
   await waitForStorage(cluster, live, via.name);
 
-  const rewriter = new Rewriter(cluster, live, via, isDryRun);
+  const older = storedVersions.filter((version) => version !== storage);
+  const lasting = served.filter(
+    ({ name }) => !older.includes(name) && wanted.spec.versions.some((one) => one.name === name && one.served),
+  );
+  const rewriter = new Rewriter(cluster, live, { via, lasting, rewritesAll: older.length > 0, isDryRun });
   for await (const page of cluster.pages<{ metadata: Metadata }>(objectsPath(live, via.name), {}, metadataOnly)) {
     await gather(page.map(({ metadata }) => rewriter.rewrite(metadata)));
-    cluster.context.log.info(`${name}: ${count(rewriter.seen, "object")} so far`);
+    cluster.context.log.info(`${name}: ${count(rewriter.seen, "object")} read`);
     if (rewriter.refusals.length > refusalsTolerated) break;
   }
-  const { rewritten, refusals } = rewriter;
+  const { rewritten, refusals, keepingManagers } = rewriter;
+  if (keepingManagers.length > 0)
+    cluster.context.log.warn(
+      `In ${count(keepingManagers.length, "object")} of ${name}, managedFields still names an older version. Once that version is dropped, server-side apply fails on them until crd-migrate can update them. The first: ${keepingManagers[0] ?? ""}`,
+    );
   if (refusals.length > 0) {
-    const older = listed(storedVersions.filter((version) => version !== storage));
     const problem = {
-      message: `${count(refusals.length, "object")} of ${name} could not be rewritten, so ${older} stays a stored version.`,
+      message: `${count(refusals.length, "object")} of ${name} could not be rewritten, so ${listed(older)} stays a stored version.`,
       fix: "Mend the cause, and run crd-migrate again.",
       evidence: refusals.slice(0, refusalsShown).join("\n"),
     };
     return { rewritten, storedVersions, problems: [problem] };
   }
-  if (isDryRun) return { rewritten, storedVersions, problems: [] };
+  if (isDryRun || older.length === 0) return { rewritten, storedVersions, problems: [] };
 
   await retryOnConflict(cluster, async () => {
     const now = await cluster.json<Crd>({ path: crdPath(name) });
@@ -104,51 +104,4 @@ async function waitForStorage(cluster: Cluster, crd: Crd, version: string): Prom
   throw new Failure(
     `The cluster does not store ${crd.metadata.name} as ${storageOf(crd)} after ${storageTimeoutMs / 1000} s.`,
   );
-}
-
-class Rewriter {
-  seen = 0;
-  rewritten = 0;
-  readonly refusals: string[] = [];
-  readonly #cluster: Cluster;
-  readonly #crd: Crd;
-  readonly #apiVersion: string;
-  readonly #isDryRun: boolean;
-  /** Webhooks seldom watch it, so none changes or refuses the object. */
-  #viaStatus: boolean;
-
-  constructor(cluster: Cluster, crd: Crd, via: Crd["spec"]["versions"][number], isDryRun: boolean) {
-    this.#cluster = cluster;
-    this.#crd = crd;
-    this.#apiVersion = `${crd.spec.group}/${via.name}`;
-    this.#isDryRun = isDryRun;
-    this.#viaStatus = via.subresources?.status !== undefined;
-  }
-
-  async rewrite({ name, namespace, resourceVersion }: Metadata): Promise<void> {
-    this.seen++;
-    const path = `${apiPath(this.#apiVersion)}${namespace ? `/namespaces/${namespace}` : ""}/${this.#crd.spec.names.plural}/${name}`;
-    const patch = (suffix: string): Promise<{ metadata: Metadata }> =>
-      this.#cluster.json({
-        method: "PATCH",
-        path: path + suffix,
-        query: { fieldManager: `${fieldManager}-migrate`, ...(this.#isDryRun && { dryRun: "All" }) },
-        contentType: "application/merge-patch+json",
-        accept: "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1",
-        body: { metadata: { resourceVersion } },
-      });
-    try {
-      const after = await (this.#viaStatus ? patch("/status") : patch("")).catch((error: unknown) => {
-        if (!hasStatus(error, 403)) throw error;
-        this.#viaStatus = false;
-        return patch("");
-      });
-      if (this.#isDryRun || after.metadata.resourceVersion !== resourceVersion) this.rewritten++;
-    } catch (error) {
-      // It is gone, or someone else has written it since, in the storage version.
-      if (hasStatus(error, 404, 409)) return;
-      if (!(error instanceof ApiError) || error.status === 0) throw error;
-      this.refusals.push(`${namespace ? `${namespace}/` : ""}${name}: ${error.message}`);
-    }
-  }
 }

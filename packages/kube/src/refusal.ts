@@ -42,6 +42,14 @@ export class Refusal extends Failure {
   }
 }
 
+const fixes: [RegExp, string][] = [
+  [/not declared in schema|unknown field/, "Correct the field's name."],
+  [
+    /convert CR to an invalid group\/version/,
+    "Its managedFields name a version that the CRD no longer has. Run crd-migrate.",
+  ],
+];
+
 function refused({ object, file }: Target, answer: ApiError): Problem {
   const reason = withoutSecretData(object, answer.message).replace(
     /^failed to create typed patch object \(.*?\): /,
@@ -50,7 +58,7 @@ function refused({ object, file }: Target, answer: ApiError): Problem {
   return {
     message: `The cluster refused ${nameOf(object)}: ${reason}`,
     file,
-    fix: /not declared in schema|unknown field/.test(reason) ? "Correct the field's name." : undefined,
+    fix: fixes.find(([words]) => words.test(reason))?.[1],
   };
 }
 

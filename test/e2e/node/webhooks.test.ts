@@ -4,6 +4,7 @@ import { selfSigned } from "../support/certificates.ts";
 import { configMap, kubectl, things, workload } from "../support/cluster.ts";
 import { registry } from "../support/images.ts";
 import { actionsOf, pullEnv, pullingNamespace, pullInputs, pushWebhookServer } from "../support/pod-images.ts";
+import { succeeds } from "../support/programs.ts";
 
 const image = `${registry}/tests/webhooks:1`;
 beforeAll(() => pushWebhookServer(image));
@@ -84,11 +85,6 @@ async function newOperator() {
   };
 }
 
-const succeeds = async (deploying) => {
-  const ran = await deploying;
-  expect(ran.status, ran.stderr).toBe(0);
-  return ran;
-};
 const missing = { image: `${registry}/tests/webhooks:missing` };
 
 describe.concurrent("an operator's webhooks", () => {

@@ -55,12 +55,14 @@ export async function slipway(step, inputs = {}, options = {}) {
   return { ...ran, outputs: ran.stdout ? JSON.parse(ran.stdout) : undefined };
 }
 
-/** The same, for a step that must succeed. */
-export async function ship(step, inputs, options) {
-  const ran = await slipway(step, inputs, options);
-  if (ran.status !== 0) throw new Error(`slipway ${step} exited with ${ran.status}:\n${ran.stderr}`);
+export async function succeeds(running) {
+  const ran = await running;
+  if (ran.status !== 0) throw new Error(`slipway exited with ${ran.status}:\n${ran.stderr}`);
   return ran;
 }
+
+/** Like `slipway`, for a step that must succeed. */
+export const ship = (step, inputs, options) => succeeds(slipway(step, inputs, options));
 
 /** Runs a step as the Actions runner does, with `inputs` as `with:`. */
 export async function action(step, inputs = {}, { cwd = tmpdir(), env, ...options } = {}) {
