@@ -10,6 +10,8 @@ const diagnosticSchema = z.object({
   range: z.object({ filename: z.string(), start: z.object({ line: z.number() }) }).nullish(),
 });
 
+export const validationSchema = z.object({ diagnostics: z.array(diagnosticSchema) });
+
 const eventSchema = z.object({
   type: z.string().optional(),
   "@message": z.string(),

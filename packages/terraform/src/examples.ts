@@ -1,13 +1,25 @@
 import { readdir, realpath } from "node:fs/promises";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { gather, glob, kindOfPath, listed, UsageError } from "@slipway/core";
 import type { Folder } from "./bump.ts";
+import { isFragment, isInDocsLayout } from "./docs-layout.ts";
 import { readLockFile } from "./lock-file.ts";
 import { type Configuration, type Dialect, isConfiguration, readConfiguration, requiredAddresses } from "./modules.ts";
 
 export interface Example extends Configuration {
   /** Its path from the working directory. */
   name: string;
+}
+
+/** A folder of .tf files that is not run by itself. A `nested` one is too deep to be found, or is under `modules`. */
+export type OtherFolder = { name: string; folder: string } & (
+  | { kind: "fragment" | "nested" }
+  | { kind: "module"; caller: string }
+);
+
+export interface ExampleFolders {
+  examples: Example[];
+  others: OtherFolder[];
 }
 
 const holdsConfiguration = async (folder: string): Promise<boolean> => (await readdir(folder)).some(isConfiguration);
@@ -26,32 +38,70 @@ async function foldersAt(path: string): Promise<string[]> {
   return children.filter((_, index) => holds[index]);
 }
 
-export async function readExamples(directory: string, paths: string[], dialect: Dialect): Promise<Example[]> {
+/** Every folder with a configuration, at any depth. */
+async function foldersBelow(path: string): Promise<string[]> {
+  const files =
+    kindOfPath(path) === "folder"
+      ? await glob("**/*.{tf,tofu}{,.json}", { cwd: path, absolute: true, ignore: "**/node_modules" })
+      : [path].filter((file) => isConfiguration(basename(file)));
+  return [...new Set(files.sort().map((file) => resolve(dirname(file))))];
+}
+
+/** Sorts every folder of .tf files at these paths into the examples, which run, and the others. */
+export async function findExamples(directory: string, paths: string[], dialect?: Dialect): Promise<ExampleFolders> {
+  const nameOf = (folder: string): string => relative(directory, folder).replaceAll(sep, "/") || ".";
   const roots = paths.filter((path) => paths.length === 1 || basename(path) !== "modules");
-  const read = async (folder: string): Promise<Example> => ({
-    name: relative(directory, folder).replaceAll(sep, "/") || ".",
-    ...(await readConfiguration(folder, dialect)),
-  });
-  const found = await gather((await gather(roots.map(foldersAt))).flat().map(read));
+  const near = (await gather(roots.map(foldersAt))).flat();
+  const read = async (folder: string): Promise<Example[]> => {
+    const configuration = await readConfiguration(folder, dialect);
+    const isNamed = paths.some((path) => path === folder || dirname(path) === folder);
+    return isFragment(folder, configuration.root, { isNamed }) ? [] : [{ name: nameOf(folder), ...configuration }];
+  };
+  const found = (await gather(near.map(read))).flat();
   // A folder that another calls is a module, and one that two paths lead to has one state.
-  const called = new Set(found.flatMap(({ modules }) => modules.slice(1).map(({ folder }) => folder)));
+  const callers = new Map(found.flatMap(({ name, modules }) => modules.slice(1).map(({ folder }) => [folder, name])));
   const examples = found.filter(
     ({ root }, index) =>
-      !called.has(root.folder) && found.findIndex((one) => one.root.folder === root.folder) === index,
+      !callers.has(root.folder) && found.findIndex((one) => one.root.folder === root.folder) === index,
   );
-  if (examples.length === 0)
-    throw new UsageError(`examples: There is no .tf file in ${listed(paths, "or")}, or one folder below.`);
-  return examples;
+
+  const seen = new Set(examples.map(({ root }) => root.folder));
+  const others: OtherFolder[] = [];
+  for (const path of (await Promise.all(paths.map(foldersBelow))).flat().sort()) {
+    const folder = await realpath(path);
+    if (seen.has(folder)) continue;
+    seen.add(folder);
+    const [name, caller] = [nameOf(path), callers.get(folder)];
+    if (caller !== undefined) others.push({ name, folder, kind: "module", caller });
+    else others.push({ name, folder, kind: isInDocsLayout(path) ? "fragment" : "nested" });
+  }
+  return { examples, others };
+}
+
+/** Whether there are fragments for the docs, and nothing to run. */
+export const isDocsOnly = ({ examples, others }: ExampleFolders): boolean =>
+  examples.length === 0 && others.some(({ kind }) => kind === "fragment");
+
+/** As `findExamples`, but refuses paths that hold neither an example nor a fragment. */
+export async function requireExamples(directory: string, paths: string[], dialect: Dialect): Promise<ExampleFolders> {
+  const folders = await findExamples(directory, paths, dialect);
+  if (folders.examples.length > 0 || isDocsOnly(folders)) return folders;
+  const deeper = folders.others.map(({ name }) => name).slice(0, 5);
+  throw new UsageError({
+    message: `examples: There is no .tf file in ${listed(paths, "or")}, or one folder below.`,
+    fix: deeper.length > 0 ? `Name the folders to run, such as ${listed(deeper, "or")}.` : undefined,
+  });
+}
+
+/** The examples that run. There are none if all are fragments for the docs. */
+export async function readExamples(directory: string, paths: string[], dialect: Dialect): Promise<Example[]> {
+  return (await requireExamples(directory, paths, dialect)).examples;
 }
 
 /** Every folder with a configuration, at any depth, and its lock file. */
 export async function readAllFolders(paths: string[]): Promise<Folder[]> {
-  const filesAt = async (cwd: string): Promise<string[]> =>
-    kindOfPath(cwd) === "folder"
-      ? glob("**/*.{tf,tofu}{,.json}", { cwd, absolute: true, ignore: "**/node_modules" })
-      : [cwd].filter((file) => isConfiguration(basename(file)));
-  const files = (await Promise.all(paths.map(filesAt))).flat().sort();
-  const folders = [...new Set(await Promise.all(files.map((file) => realpath(dirname(file)))))];
+  const found = (await Promise.all(paths.map(foldersBelow))).flat().sort();
+  const folders = [...new Set(await Promise.all(found.map((folder) => realpath(folder))))];
   if (folders.length === 0) throw new UsageError(`examples: There is no .tf file in ${listed(paths, "or")}.`);
   return gather(
     folders.map(async (folder) => {

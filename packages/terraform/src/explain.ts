@@ -2,6 +2,7 @@
 import { resolve } from "node:path";
 import { kindOfPath, type Problem, problemsOf } from "@slipway/core";
 import type { Diagnostic } from "./events.ts";
+import type { Installation } from "./installation.ts";
 import { lockOf } from "./lock-file.ts";
 import { addressOf, type Configuration, type Dialect, find, providerNameOf } from "./modules.ts";
 import type { Block, ProviderSchema } from "./schema.ts";
@@ -22,7 +23,7 @@ export interface Explaining {
 }
 
 export const isUnknownName = ({ summary }: Diagnostic): boolean =>
-  /^(Unsupported (argument|block type)|Invalid (resource type|data source)|Extraneous JSON object property)$/.test(
+  /^(Unsupported (argument|block type)|Invalid (resource type|data source|ephemeral resource( type)?|action type)|Extraneous JSON object property)$/.test(
     summary,
   );
 
@@ -94,12 +95,16 @@ function offers(schema: ProviderSchema, { kind, type, path }: Use): boolean {
   return found !== undefined;
 }
 
+export function lackedByFreshBuild({ address, version }: Installation, name: string): string {
+  return `The fresh build of ${address} ${version} ran, and it has no ${name} here. Correct the example, or add it to the provider.`;
+}
+
 async function advise(session: Session, use: Use, explaining: Explaining): Promise<string | undefined> {
   const lock = lockOf(session.lockFile, use.address);
   if (!lock) return undefined;
   const name = use.path.at(-1) ?? use.type;
   if (session.installation?.build && session.installation.address === use.address)
-    return `The fresh build of ${use.address} ${lock.version} ran, and it has no ${name} here. Correct the example, or add it to the provider.`;
+    return lackedByFreshBuild(session.installation, name);
 
   const ran = `${use.address} ${lock.version} ran.`;
   const fresh = await explaining.freshSchema();

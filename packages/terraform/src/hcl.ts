@@ -16,18 +16,26 @@ async function loadParser(): Promise<{ Parser: TreeSitter["Parser"]; grammar: La
 // The library has one WebAssembly instance for the process, and two `init`s at once would make two.
 let loading: ReturnType<typeof loadParser> | undefined;
 
-export async function parseHcl(text: string, file: string): Promise<Source> {
+/** The tree lives in the parser's memory, so no node may outlast `read`. */
+export async function readTree<T>(text: string, read: (root: Node | undefined) => T): Promise<T> {
   const { Parser, grammar } = await (loading ??= loadParser());
   const parser = new Parser().setLanguage(grammar);
   // The grammar lacks numbers such as 1e3, so it is shown zeros of the same length. Values are read from `text`.
   const tree = parser.parse(text.replace(/\b\d+e[-+]?\d+\b/gi, (number) => "0".repeat(number.length)));
   try {
-    if (!tree) return { file, text, entries: [], damagedAt: 1 };
-    return { file, text, entries: entriesIn(tree.rootNode, text), damagedAt: damageIn(tree.rootNode) };
+    return read(tree?.rootNode);
   } finally {
     tree?.delete();
     parser.delete();
   }
+}
+
+export function parseHcl(text: string, file: string): Promise<Source> {
+  return readTree(text, (root) =>
+    root
+      ? { file, text, entries: entriesIn(root, text), damagedAt: damageIn(root) }
+      : { file, text, entries: [], damagedAt: 1 },
+  );
 }
 
 /** An expression that the grammar does not know does no harm in a block that holds no constraint. */
@@ -41,7 +49,7 @@ function damageIn(node: Node): number | undefined {
   return node.children.map(damageIn).find(Boolean);
 }
 
-const partsOf = (node: Node): Node[] => node.namedChildren.filter(({ type }) => type !== "comment");
+export const partsOf = (node: Node): Node[] => node.namedChildren.filter(({ type }) => type !== "comment");
 
 /** Looks through parentheses, and the grammar's wrappers. */
 function core(node: Node): Node {
@@ -82,7 +90,7 @@ function spanOf({ startPosition, endPosition, startIndex, endIndex }: Node): Omi
   return { line: startPosition.row + 1, lastLine: endPosition.row + 1, start: startIndex, end: endIndex };
 }
 
-const nameOf = (node: Node, text: string): string =>
+export const nameOf = (node: Node, text: string): string =>
   literalOf(core(node), text) ?? text.slice(node.startIndex, node.endIndex);
 
 function literalOf(node: Node, text: string): string | undefined {

@@ -12,5 +12,6 @@ export * from "./run-examples.ts";
 export * from "./schema.ts";
 export * from "./terraform.ts";
 export * from "./upgrade.ts";
+export * from "./validate.ts";
 export * from "./variables.ts";
 export * from "./versioning.ts";

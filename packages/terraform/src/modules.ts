@@ -78,6 +78,8 @@ export function fullAddress(source: string, dialect: Dialect = "terraform"): str
     .replace(":443/", "/");
 }
 
+export const typeOf = (address: string): string => address.slice(address.lastIndexOf("/") + 1);
+
 /** The address that a module means by a provider's local name. */
 export function addressOf(module: Module, name: string, dialect?: Dialect): string {
   const declared = find(module, "terraform", "required_providers", name).at(-1);

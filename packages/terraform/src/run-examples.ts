@@ -10,6 +10,7 @@ import { addressesIn, type Example, notRequired } from "./examples.ts";
  * without a lock, and may replace a binary that another example is running.
  */
 export async function runExamples(context: Context, examples: Example[], job: Job): Promise<Outcome[]> {
+  if (examples.length === 0) return [];
   const cache = await mkdtemp(join(context.scratch, "cache-"));
   const runs = examples.map((example) => new ExampleRun(context, example, job));
   context.log.info(`Running ${job.tool.title}`);

@@ -4,7 +4,7 @@ import { type Context, Failure, problemsOf } from "@slipway/core";
 import * as z from "zod";
 import { throwawayBackend } from "./backend.ts";
 import type { Installation } from "./installation.ts";
-import { readConfiguration } from "./modules.ts";
+import { readConfiguration, typeOf } from "./modules.ts";
 import { Session } from "./session.ts";
 import type { Tool } from "./terraform.ts";
 
@@ -46,6 +46,7 @@ const providerSchema = z.object({
   resource_schemas: byName,
   data_source_schemas: byName,
   ephemeral_resource_schemas: byName,
+  action_schemas: byName,
   functions: z
     .record(
       z.string(),
@@ -62,15 +63,24 @@ export type Attribute = z.infer<typeof attributeSchema>;
 export type Block = z.infer<typeof blockSchema>;
 export type ProviderSchema = z.infer<typeof providerSchema>;
 
-/** Installs the provider for a configuration that holds nothing else, and asks it. */
-export async function readSchema(context: Context, tool: Tool, installation: Installation): Promise<ProviderSchema> {
+export function readSchema(context: Context, tool: Tool, installation: Installation): Promise<ProviderSchema> {
+  return withProvider(context, tool, installation, (_, schema) => Promise.resolve(schema));
+}
+
+/** Installs the provider, under its type as the local name, for a configuration that holds nothing else. */
+export async function withProvider<T>(
+  context: Context,
+  tool: Tool,
+  installation: Installation,
+  work: (session: Session, schema: ProviderSchema) => Promise<T>,
+): Promise<T> {
   const { address, version, build } = installation;
   const scratch = await mkdtemp(join(context.scratch, "schema-"));
   const folder = join(scratch, "configuration");
   await mkdir(folder);
   await writeFile(
     join(folder, "main.tf.json"),
-    JSON.stringify({ terraform: { required_providers: { it: { source: address, version } } } }),
+    JSON.stringify({ terraform: { required_providers: { [typeOf(address)]: { source: address, version } } } }),
   );
 
   const example = { name: build ? "fresh build" : version, ...(await readConfiguration(folder)) };
@@ -80,6 +90,15 @@ export async function readSchema(context: Context, tool: Tool, installation: Ins
     isThrowaway: true,
     variables: { values: {}, files: [] },
   });
+  try {
+    return await work(session, await installAndAsk(session, tool, installation));
+  } finally {
+    await session.close();
+  }
+}
+
+async function installAndAsk(session: Session, tool: Tool, installation: Installation): Promise<ProviderSchema> {
+  const { address, version, build } = installation;
   try {
     await session.install(installation);
     const { provider_schemas: all } = await session.terraform.json(
@@ -94,7 +113,5 @@ export async function readSchema(context: Context, tool: Tool, installation: Ins
   } catch (error) {
     const whose = `The schema of ${build ? "the fresh build" : `${address} ${version}`} cannot be read`;
     throw new Failure(problemsOf(error).map((problem) => ({ ...problem, message: `${whose}: ${problem.message}` })));
-  } finally {
-    await session.close();
   }
 }

@@ -15,7 +15,7 @@ import {
 import { parsePlatform, type Platform } from "@slipway/provider";
 import type * as z from "zod";
 import { readCliConfig } from "./cli-config.ts";
-import { type Counts, type Diagnostic, diagnosticsIn, parseEvent, progressOf } from "./events.ts";
+import { type Counts, type Diagnostic, diagnosticsIn, parseEvent, progressOf, validationSchema } from "./events.ts";
 import type { Dialect } from "./modules.ts";
 
 export interface Tool {
@@ -104,12 +104,14 @@ export class Terraform {
   }
 
   async json<T>(schema: z.ZodType<T>, ...args: string[]): Promise<T> {
-    const answer = await this.ask(...args);
-    // A warning about the CLI configuration may come first.
-    const { data } = schema.safeParse(jsonOf(answer.slice(answer.search(/^\{/m))));
-    if (data === undefined)
-      throw new Failure(`The answer to ${args.slice(0, 2).join(" ")} is not the JSON that was expected.`);
-    return data;
+    return parseAnswer(await this.ask(...args), schema, args);
+  }
+
+  /** The errors and warnings of the configuration. Unlike a plan, this configures no provider. */
+  async validate(): Promise<Diagnostic[]> {
+    const args = ["validate", "-json"];
+    const answer = await ask(this.#context, { ...this.#command, args, accept: [1] });
+    return parseAnswer(answer, validationSchema, args).diagnostics;
   }
 
   /** Runs a command with `-json`: logs its progress, returns its counts, and fails with its diagnostics. */
@@ -146,6 +148,14 @@ export class Terraform {
       throw errors.length > 0 ? new Diagnosed(errors) : new Failure({ message: error.message, evidence });
     }
   }
+}
+
+function parseAnswer<T>(answer: string, schema: z.ZodType<T>, args: string[]): T {
+  // A warning about the CLI configuration may come first.
+  const { data } = schema.safeParse(jsonOf(answer.slice(answer.search(/^\{/m))));
+  if (data === undefined)
+    throw new Failure(`The answer to ${args.slice(0, 2).join(" ")} is not the JSON that was expected.`);
+  return data;
 }
 
 function diagnosed(error: unknown, diagnostics: Diagnostic[]): unknown {

@@ -15,7 +15,8 @@ import { parseVersion } from "@slipway/provider";
 
 export const examples = list(
   {
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders.",
+    description:
+      "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated.",
     default: firstExisting("examples"),
   },
   paths,

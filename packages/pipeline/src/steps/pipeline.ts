@@ -1,4 +1,5 @@
 import { count, defineStep, gather, listed, output, UsageError } from "@slipway/core";
+import { type NotRun, notRunOutput, rowOfNotRun } from "../folders-not-run.ts";
 import { headline, type StepRecord } from "../records.ts";
 import { nameOf } from "../report.ts";
 import { runStages } from "../schedule.ts";
@@ -22,6 +23,7 @@ export default defineStep({
     findings: output.json<unknown[]>("The findings about the CRDs and the provider."),
     results: output.json<unknown[]>("Each example's result, from the last run of Terraform."),
     outputs: output.json<object>("Each example's outputs that are not sensitive."),
+    notRun: notRunOutput,
     steps: output.json<Pick<StepRecord, "id" | "step" | "status" | "seconds" | "summary">[]>(
       "Each step's `id`, `step`, `status`, `seconds` and `summary`.",
     ),
@@ -53,6 +55,8 @@ export default defineStep({
     const findings = records
       .filter(({ step }) => step.endsWith("-check"))
       .flatMap(({ outputs }) => outputs.findings ?? []);
+    // The first run of Terraform is the one on the fresh build, which validates them.
+    const [notRun = []] = given("not-run") as NotRun[][];
     return {
       summary:
         headline(problems) ||
@@ -69,6 +73,7 @@ export default defineStep({
         findings,
         results: last("results", []),
         outputs: last("outputs", {}),
+        notRun,
         steps: records.map(({ id, step, status, seconds, summary }) => ({ id, step, status, seconds, summary })),
       },
       table: [
@@ -79,6 +84,7 @@ export default defineStep({
           one.status === "skipped" ? "" : `${one.seconds.toFixed(1)} s`,
           one.summary.slice(0, 120),
         ]),
+        ...notRun.map(rowOfNotRun),
       ],
       problems,
     };

@@ -77,6 +77,11 @@ export default defineStep({
       if (!inputs.examples) throw new UsageError("examples is not set, and prove-upgrade needs it.");
       const { dialect } = await findTerraform(context, inputs.terraform, {});
       const examples = await readExamples(context.directory, inputs.examples, dialect);
+      if (examples.length === 0)
+        throw new UsageError({
+          message: "prove-upgrade needs an example to apply, but all are fragments for the docs.",
+          fix: "Add a whole configuration, such as examples/complete, or turn prove-upgrade off.",
+        });
       requireProvider(examples, formatAddress(inputs.provider), dialect);
       requireDeclared(examples, { values: inputs.variables, files: [] });
       return examples;

@@ -5,23 +5,28 @@ import {
   backendOf,
   doomedStates,
   type Example,
+  type ExampleFolders,
   type ExampleResult,
   findTerraform,
   freshBuild,
   type FreshSchema,
   type Installation,
   modes,
+  type OtherFolder,
   readBackendConfig,
-  readExamples,
   readSchema,
   requireAccepted,
   requireDeclared,
+  requireExamples,
   requireProvider,
   runExamples,
   sharedStates,
   type Tool,
+  validateFolders,
+  type Validation,
 } from "@slipway/terraform";
 import { resultOfExamples } from "../example-results.ts";
+import { notRunOutput } from "../folders-not-run.ts";
 import { artifacts, provider, version } from "../inputs/provider.ts";
 import { dryRun } from "../inputs/run.ts";
 import {
@@ -68,6 +73,7 @@ export default defineStep({
     outputs: output.json<Record<string, Record<string, unknown>>>(
       "Each example's outputs that are not sensitive, by its folder.",
     ),
+    notRun: notRunOutput,
   },
   needs: {
     tool: (inputs, context) => findTerraform(context, inputs.terraform, inputs.terraformEnv),
@@ -85,11 +91,19 @@ export default defineStep({
   },
   async run(inputs, context, { tool }) {
     // Read again, as version-bump may have run since.
-    const { examples, backends } = await checkedExamples(inputs, context, tool.dialect);
+    const { examples, others, backends } = await checkedExamples(inputs, context, tool.dialect);
     const installation = await installationOf(inputs, tool);
     if (installation && !installation.isForced) requireAccepted(examples, installation);
 
     const { mode, dryRun } = inputs;
+    // Before the examples, so that an error here cannot lose the report of an apply.
+    const validations =
+      installation?.build && mode !== "destroy"
+        ? await validateFolders(context, tool, installation, others)
+        : new Map<OtherFolder, Validation>();
+    for (const [{ name }, { gaps }] of validations)
+      for (const gap of new Set(gaps)) context.log.warn(`${name} is not fully validated: ${gap}.`);
+
     const preview = modes.plan(...(mode === "destroy" ? ["-destroy"] : []));
     let fresh: Promise<FreshSchema | undefined> | undefined;
     const outcomes = await runExamples(context, examples, {
@@ -103,7 +117,7 @@ export default defineStep({
       // It only adds to an error's message, so a build that is missing or broken is no second error.
       freshSchema: () => (fresh ??= readFreshSchema(inputs, context, tool).catch(() => undefined)),
     });
-    return resultOfExamples(dryRun ? `Dry run: ${mode}` : mode, outcomes, context.signal.aborted);
+    return resultOfExamples(dryRun ? `Dry run: ${mode}` : mode, outcomes, { others, validations }, context.signal.aborted);
   },
 });
 
@@ -113,8 +127,9 @@ async function checkedExamples(
   inputs: Inputs,
   context: Context,
   dialect: Tool["dialect"],
-): Promise<{ examples: Example[]; backends: Map<Example, Backend> }> {
-  const examples = await readExamples(context.directory, inputs.examples, dialect);
+): Promise<ExampleFolders & { backends: Map<Example, Backend> }> {
+  const { examples, others } = await requireExamples(context.directory, inputs.examples, dialect);
+  if (examples.length === 0) return { examples, others, backends: new Map() };
   const backends = backendsOf(inputs, context, examples);
   const checks = [
     () => {
@@ -125,7 +140,7 @@ async function checkedExamples(
     },
   ];
   await gather<unknown>([backends, ...checks.map((check) => Promise.resolve().then(check))]);
-  return { examples, backends: await backends };
+  return { examples, others, backends: await backends };
 }
 
 /** None in a test, which ignores them. */

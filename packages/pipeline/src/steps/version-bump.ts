@@ -21,6 +21,8 @@ import { pointAtImage, readManifestFiles } from "@slipway/kube";
 import { type Address, formatAddress, hashesInRegistry, hashesOfRelease, readRelease } from "@slipway/provider";
 import {
   type Bump,
+  findExamples,
+  isDocsOnly,
   moveLocks,
   planBump,
   publishedVersions,
@@ -58,7 +60,7 @@ export default defineStep({
     ),
   },
   needs: {
-    async folders(inputs) {
+    async folders(inputs, { directory }) {
       if (inputs.version === undefined) {
         if (!inputs.imageRef)
           throw new UsageError("Neither version nor image-ref is set, so there is nothing to write.");
@@ -67,6 +69,8 @@ export default defineStep({
       if (!inputs.provider || !inputs.examples)
         throw new UsageError(`${inputs.provider ? "examples" : "provider"} is not set, and version needs it.`);
       const folders = await readAllFolders(inputs.examples);
+      // Fragments for the docs need not name the provider.
+      if (isDocsOnly(await findExamples(directory, inputs.examples))) return folders;
       requireProvider(
         folders.map(({ configuration }) => configuration),
         formatAddress(inputs.provider),
