@@ -6,24 +6,25 @@ import {
   CommandFailure,
   type Context,
   type Environment,
+  Failure,
   gather,
   liftGoErrors,
+  problemsOf,
   run,
   UsageError,
 } from "@slipway/core";
 import pLimit from "p-limit";
 import { capacityFor } from "./capacity.ts";
+import { adviseOnCgo, type Cgo, goEnvironment, type GoPackage } from "./cgo.ts";
 import { type Address, fileNames, formatPlatform, parsePlatform, type Platform, programName } from "./names.ts";
 import { formatManifest } from "./protocols.ts";
 import { isZipOf, writeZip } from "./zip.ts";
 
-export interface Build {
-  go: string;
+export interface Build extends GoPackage {
   address: Address;
   version: string;
-  directory: string;
   ldflags?: string;
-  tags: string[];
+  cgo: Cgo;
 }
 
 export const defaultPlatforms = ["linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"];
@@ -48,8 +49,6 @@ function goBuildArguments(
   ];
 }
 
-const targeting = ({ os, arch }: Platform): Record<string, string> => ({ GOOS: os, GOARCH: arch, CGO_ENABLED: "0" });
-
 /** Go knows its own targets. Returns each platform once. */
 export async function checkPlatforms(context: Context, go: string, platforms: Platform[]): Promise<Platform[]> {
   const distinct = [...new Map(platforms.map((one) => [formatPlatform(one), one])).values()];
@@ -59,7 +58,7 @@ export async function checkPlatforms(context: Context, go: string, platforms: Pl
       ask(context, {
         program: go,
         args: ["build", "-n", "unsafe"],
-        env: targeting(one),
+        env: goEnvironment(one),
         directory: context.scratch,
       }).catch((error: unknown) => {
         if (!(error instanceof CommandFailure)) throw error;
@@ -91,10 +90,19 @@ export async function compile(
     formatPlatform(platform, "_"),
     fileNames(build.address, build.version).binary(platform),
   );
-  context.log.info(`Compiling for ${formatPlatform(platform)}`);
+  const hasCgo = build.cgo.has(formatPlatform(platform));
+  context.log.info(`Compiling for ${formatPlatform(platform)}${hasCgo ? ", with cgo" : ""}`);
   const { go: program, directory } = build;
-  const env = { ...collector, ...targeting(platform) };
-  await run(context, { program, args: goBuildArguments(build, binary), directory, env }).catch(liftGoErrors(directory));
+  const env = { ...collector, ...goEnvironment(platform, build.cgo) };
+  try {
+    await run(context, { program, args: goBuildArguments(build, binary), directory, env }).catch(
+      liftGoErrors(directory),
+    );
+  } catch (error) {
+    const fix = hasCgo ? undefined : await adviseOnCgo(context, build, platform);
+    if (fix === undefined) throw error;
+    throw new Failure(problemsOf(error).map((problem, index) => (index === 0 ? { ...problem, fix } : problem)));
+  }
   return binary;
 }
 

@@ -1,6 +1,7 @@
 export * from "./advertised-key.ts";
 export * from "./bucket.ts";
 export * from "./build.ts";
+export * from "./cgo.ts";
 export * from "./keygen.ts";
 export * from "./layout.ts";
 export * from "./lock-hashes.ts";

@@ -1,8 +1,9 @@
 import { join } from "node:path";
-import { count, defineStep, findGo, mebibyte, output, UsageError } from "@slipway/core";
+import { count, defineStep, findGo, listed, mebibyte, output, UsageError } from "@slipway/core";
 import {
   buildZips,
   checkPlatforms,
+  chooseCgo,
   compile,
   defaultPlatforms,
   devOverrides,
@@ -11,6 +12,7 @@ import {
   formatPlatform,
   hostPlatform,
   installForDevelopment,
+  isCgoWanted,
   parsePlatform,
   protocolsOf,
   removeOthers,
@@ -51,14 +53,9 @@ export default defineStep({
   },
   async run(inputs, context, { go, protocols, targets, folder }) {
     const { provider: address, version } = inputs;
-    const build = {
-      go,
-      address,
-      version,
-      directory: inputs.providerDirectory,
-      ldflags: inputs.ldflags,
-      tags: inputs.buildTags,
-    };
+    const source = { go, directory: inputs.providerDirectory, tags: inputs.buildTags };
+    const cgo = await chooseCgo(context, source, targets);
+    const build = { ...source, address, version, ldflags: inputs.ldflags, cgo };
     const built = await buildZips(context, build, targets, protocols, folder);
     // Left there, an earlier build's zips would be published with these.
     if (folder === ownArtifacts(context))
@@ -73,14 +70,15 @@ export default defineStep({
       const host = await hostPlatform(context, go);
       const binary =
         built.find(({ platform }) => formatPlatform(platform) === formatPlatform(host))?.binary ??
-        (await compile(context, build, host));
+        (await compile(context, { ...build, cgo: await chooseCgo(context, source, [host]) }, host));
       await installForDevelopment(build, host, binary, inputs.devDirectory);
       context.log.info(
         `To use this build, put this in ~/.terraformrc:\n\n${devOverrides(formatAddress(address), inputs.devDirectory)}\n`,
       );
     }
+    const withCgo = isCgoWanted(context) ? `; with cgo: ${listed([...cgo.keys()]) || "none"}` : "";
     return {
-      summary: `Built ${version} for ${count(built.length, "platform")}`,
+      summary: `Built ${version} for ${count(built.length, "platform")}${withCgo}`,
       outputs: { artifacts: folder, version },
       table: [
         ["Platform", "Size", "Zip"],
