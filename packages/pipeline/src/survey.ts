@@ -2,12 +2,16 @@ import { dirname, join, relative } from "node:path";
 import { askGit, type Context, kindOfPath, mebibyte, paths, readText } from "@slipway/core";
 import { splitReference } from "@slipway/image";
 import { containersOf, isWorkload, podSpecOf, readManifestsIfAny } from "@slipway/kube";
+import { findExamples, isDocsOnly } from "@slipway/terraform";
 import type { Part } from "./parts.ts";
+import { type Files, findAddress, findProvider } from "./provider-survey.ts";
 
 export interface Survey {
   parts: Part[];
   /** Settings of slipway.yaml that the repository's own files give away. */
   settings: Record<string, string | undefined>;
+  /** False if they are all fragments for the docs. */
+  runsExamples: boolean;
   hasBackends: boolean;
   /** The git repository's root, and the project's folder from there. */
   top: string;
@@ -20,46 +24,54 @@ export async function survey(context: Context): Promise<Survey> {
   const { directory } = context;
   const exists = (path: string): boolean => kindOfPath(join(directory, path)) !== undefined;
   const read = (path: string): Promise<string> => readText(join(directory, path), 8 * mebibyte).catch(() => "");
-  const readAll = async (pattern: string): Promise<[string, string][]> => {
+  const readAll = async (pattern: string): Promise<Files> => {
     const files = await paths(pattern, context).catch(() => []);
     return Promise.all(files.map(async (file) => [relative(directory, file), await read(relative(directory, file))]));
   };
 
   const manifests = ["deployments/k8s", "config/default", "deploy", "manifests", "k8s"].find(exists);
   const modules = await readAll("{,*/,*/*/}go.mod");
-  const module = modules
-    .filter(([, text]) => text.includes("github.com/hashicorp/terraform-plugin"))
-    .map(([file]) => dirname(file))[0];
-  const examples = (await readAll("examples/**/*.tf")).map(([, text]) => text).join("\n");
+  const goFolders = new Set(["terraform/provider", "provider", ...modules.map(([file]) => dirname(file))]);
+  const goFiles = await Promise.all([...goFolders].map((folder) => readAll(`${folder}/*.go`)));
+  const module = findProvider(modules, goFiles.flat());
+  const examples = await readAll("examples/**/*.tf");
   const makefile = await read("Makefile");
+  const operator = await operatorOf(context, manifests);
+  // Beside a provider, a folder's name proves nothing: `api` is often its client, and `deploy` holds anything.
+  const apis = ["api", "apis", "pkg/apis"].filter(exists);
+  const hasKubernetesTypes = async (): Promise<boolean> =>
+    (await Promise.all(apis.map((api) => readAll(`${api}/**/*.go`))))
+      .flat()
+      .some(([, text]) => /\+kubebuilder:|\+groupName=|\bTypeMeta\s+`/.test(text));
+  const crds = apis.length > 0 && (module === undefined || (await hasKubernetesTypes()));
   const has = {
-    crds: ["api", "apis", "pkg/apis"].some(exists),
-    operator: manifests !== undefined,
+    crds,
+    operator: manifests !== undefined && (module === undefined || crds || operator.hasWorkload),
     provider: module !== undefined,
-    examples: examples !== "",
+    examples: examples.length > 0,
   };
 
-  const operator = await operatorOf(context, manifests);
   const makefileImage = /^IMG\s*[?:]?=\s*([\w.:-]+\/[\w./-]+)/m.exec(makefile)?.[1];
   const settings = {
     generators:
       [/\brbac:roleName=[\w-]+/.exec(makefile)?.[0], /CONTROLLER_GEN\b.* webhook /.test(makefile) && "webhook"]
         .filter(Boolean)
         .join(" ") || undefined,
-    crds: /^\s*- (path: )?patches\/webhook_in_/m.test(await read("config/crd/kustomization.yaml"))
-      ? "config/crd"
-      : undefined,
-    image: operator.image ?? makefileImage,
-    manifests: manifests === "deployments/k8s" || manifests === "config/default" ? undefined : manifests,
-    namespace: operator.namespace,
-    "pull-secret": operator.pullSecret,
-    provider: module && addressIn(examples, await read(join(module, "main.go"))),
+    ...(has.operator && {
+      image: operator.image ?? makefileImage,
+      manifests: manifests === "deployments/k8s" || manifests === "config/default" ? undefined : manifests,
+      namespace: operator.namespace,
+      "pull-secret": operator.pullSecret,
+    }),
+    provider: module && findAddress(examples, await read(join(module, "main.go"))),
     "provider-directory": module === "terraform/provider" || module === "provider" ? undefined : module,
   };
   return {
     parts: (Object.keys(has) as Part[]).filter((part) => has[part]),
     settings,
-    hasBackends: /\bbackend\s+"|\bcloud\s*\{/.test(examples),
+    runsExamples:
+      has.examples && !(await findExamples(directory, [join(directory, "examples")]).then(isDocsOnly, () => false)),
+    hasBackends: examples.some(([, text]) => /\bbackend\s+"|\bcloud\s*\{/.test(text)),
     ...(await repositoryOf(context)),
   };
 }
@@ -67,7 +79,7 @@ export async function survey(context: Context): Promise<Survey> {
 async function operatorOf(
   context: Context,
   manifests: string | undefined,
-): Promise<{ image?: string; namespace?: string; pullSecret?: string }> {
+): Promise<{ hasWorkload: boolean; image?: string; namespace?: string; pullSecret?: string }> {
   const found =
     manifests === undefined
       ? []
@@ -82,24 +94,11 @@ async function operatorOf(
     objects.flatMap(({ kind, metadata }) => (kind === "Namespace" ? metadata.name : (metadata.namespace ?? []))),
   );
   return {
+    hasWorkload: workload !== undefined,
     image: image?.includes("/") ? image : undefined,
     namespace: named.size === 1 ? [...named][0] : undefined,
     pullSecret: spec?.imagePullSecrets?.[0]?.name,
   };
-}
-
-/** The provider's own word counts if an example agrees; otherwise the examples' one private source does. */
-function addressIn(examples: string, main: string): string | undefined {
-  const sources = new Set(
-    [...examples.matchAll(/\bsource\s*=\s*"(\w[\w.:-]*\/[\w-]+\/[\w-]+)"/g)].map(([, source = ""]) =>
-      source.toLowerCase(),
-    ),
-  );
-  const served = /Addr(?:ess)?:\s*"([^"]+)"/.exec(main)?.[1]?.toLowerCase();
-  const privately = [...sources].filter(
-    (source) => /^[^/]*([.:]|localhost)/.test(source) && !/^registry\.(terraform\.io|opentofu\.org)\//.test(source),
-  );
-  return privately.length === 1 && !sources.has(served ?? "") ? privately[0] : served;
 }
 
 async function repositoryOf(context: Context): Promise<Pick<Survey, "top" | "folder" | "defaultBranch">> {

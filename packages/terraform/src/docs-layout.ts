@@ -14,10 +14,12 @@ const kinds = [
   "functions",
 ];
 
-/** Whether the folder is `provider` or `KIND/NAME`. */
-export function isInDocsLayout(folder: string): boolean {
-  return basename(folder).toLowerCase() === "provider" || kinds.includes(basename(dirname(folder)).toLowerCase());
-}
+const isOfProvider = (folder: string): boolean => basename(folder).toLowerCase() === "provider";
+
+/** Whether the folder is `KIND/NAME`. */
+export const isFragmentOfType = (folder: string): boolean => kinds.includes(basename(dirname(folder)).toLowerCase());
+
+export const isInDocsLayout = (folder: string): boolean => isOfProvider(folder) || isFragmentOfType(folder);
 
 /**
  * For a folder that would run otherwise. One that says which providers or modules it needs is a whole configuration,
@@ -28,5 +30,5 @@ export function isFragment(folder: string, module: Module, { isNamed }: { isName
   const has = (...path: string[]): boolean => find(module, ...path).length > 0;
   if (!has("terraform") && !has("module")) return true;
   if (isNamed || has("terraform", "backend") || has("terraform", "cloud")) return false;
-  return basename(folder).toLowerCase() === "provider" && kinds.some((kind) => kindOfPath(join(folder, "..", kind)));
+  return isOfProvider(folder) && kinds.some((kind) => kindOfPath(join(folder, "..", kind)));
 }

@@ -13,8 +13,7 @@ export interface Example extends Configuration {
 
 /** A folder of .tf files that is not run by itself. A `nested` one is too deep to be found, or is under `modules`. */
 export type OtherFolder = { name: string; folder: string } & (
-  | { kind: "fragment" | "nested" }
-  | { kind: "module"; caller: string }
+  { kind: "fragment" | "nested" } | { kind: "module"; caller: string }
 );
 
 export interface ExampleFolders {

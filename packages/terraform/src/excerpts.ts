@@ -88,7 +88,8 @@ class Cutter {
         return { node, kind, labels, suffix: `_slipway_${id}_${index}` };
       });
     const own = blocks.filter((block) => this.#isOwn(block));
-    const addressOf = ({ kind, labels }: Block): string => [...(kind === "resource" ? [] : [kind]), ...labels].join(".");
+    const addressOf = ({ kind, labels }: Block): string =>
+      [...(kind === "resource" ? [] : [kind]), ...labels].join(".");
     // Docs show alternatives under one name. And Terraform does not look at what depends on a block that has an error.
     for (const [address, [block, another]] of Map.groupBy(own, addressOf))
       if (block && !another && !isAbridged(block.node) && !/^(provider|action)$/.test(block.kind))

@@ -137,7 +137,7 @@ async function validate(session: Session, build: Installation, excerpts: Placed[
   for (const [name, { text }] of files) await writeFile(join(directory, name), text);
   const warnings = new Map<string, Problem>();
 
-  for (let size = Infinity; files.size > 0 && files.size < size; ) {
+  for (let size = Infinity; files.size > 0 && files.size < size;) {
     size = files.size;
     await writeFile(join(directory, ownFile), scaffolding(typeOf(build.address), [...files.values()]));
     const failed = new Set<Placed | Fragment>();

@@ -89,4 +89,7 @@ export const runsOn = text(
   matching(/^\w[\w.-]*$/, "a runner's label"),
 );
 
-export const overwrite = flag({ description: "Replace files that exist.", oneRun: true });
+export const overwrite = flag({
+  description: "Replace `slipway.yaml`, and the workflows that `init` wrote.",
+  oneRun: true,
+});

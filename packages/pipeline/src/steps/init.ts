@@ -10,6 +10,7 @@ import { dryRun } from "../inputs/run.ts";
 import { actions, overwrite, runsOn, workflowsDirectory } from "../inputs/workflow.ts";
 import { secretsToSet, starterSettings, starterWorkflows } from "../starter-files.ts";
 import { survey } from "../survey.ts";
+import { chooseWorkflowFiles, usualFile, workflowNames } from "../workflow-files.ts";
 
 export default defineStep({
   description: "Inspect the repository, and write slipway.yaml and the workflows for pull requests and releases.",
@@ -29,7 +30,7 @@ export default defineStep({
   },
   outputs: {
     files: output.json<string[]>("The files that were written."),
-    kept: output.json<string[]>("The files that exist with other content, and were left."),
+    kept: output.json<string[]>("The files of `init` that exist with other content, and were left."),
     secrets: output.json<string[]>("The names of the secrets and variables to set."),
   },
   needs: {
@@ -38,7 +39,7 @@ export default defineStep({
       if (project.parts.length > 0) return project;
       throw new UsageError({
         message: `There are no API types, manifests, provider or examples in ${context.directory}.`,
-        fix: "Run this in the operator's repository.",
+        fix: "Run this in the repository of the operator or the provider.",
       });
     },
   },
@@ -60,8 +61,10 @@ export default defineStep({
       inputs.workflowsDirectory ??
       [".forgejo", ".gitea"].map((forge) => join(top, forge, "workflows")).find(kindOfPath) ??
       join(top, ".github/workflows");
+    const workflowFiles = await chooseWorkflowFiles(folder);
     const workflows = await starterWorkflows({
       ...project,
+      files: workflowFiles,
       actions: inputs.actions,
       runsOn: inputs.runsOn,
       workflows: relative(top, folder),
@@ -74,7 +77,8 @@ export default defineStep({
     const [files, kept] = [[], []] as [string[], string[]];
     for (const [file, text] of wanted) {
       const current = kindOfPath(file) && (await readFile(file, "utf8"));
-      if (current === text) continue;
+      // Git and editors on Windows change line ends, and add a BOM.
+      if (current?.replace(/^\uFEFF|\r(?=\n)/g, "") === text) continue;
       const isKept = current !== undefined && !inputs.overwrite;
       (isKept ? kept : files).push(relative(context.directory, file));
       if (isKept || inputs.dryRun) continue;
@@ -86,13 +90,16 @@ export default defineStep({
     log.info(
       `Found: ${listed(parts)}.${files.map((file) => `\n${inputs.dryRun ? "Would write" : "Wrote"} ${file}`).join("")}`,
     );
+    for (const name of workflowNames.filter((one) => workflowFiles[one] !== usualFile(one)))
+      if (kindOfPath(join(folder, usualFile(name))))
+        log.info(`${usualFile(name)} is your own workflow, so Slipway's is ${workflowFiles[name]}.`);
     if (kept.length > 0) log.warn(`Left as they are: ${listed(kept)}. --overwrite replaces them.`);
     if (settings.open.length > 0) log.warn(`In slipway.yaml, fill in what applies: ${listed(settings.open)}.`);
-    if (parts.includes("examples") && !project.hasBackends)
+    if (project.runsExamples && !project.hasBackends)
       log.warn(
-        "The examples have no backend, so a release will not apply them. Add one, or set allow-local-state in release.yml.",
+        `The examples have no backend, so a release will not apply them. Add one, or set allow-local-state in ${workflowFiles.release}.`,
       );
-    const secrets = secretsToSet(parts);
+    const secrets = secretsToSet(parts.filter((part) => part !== "examples" || project.runsExamples));
     return {
       summary: `${inputs.dryRun ? "Dry run: would write" : "Wrote"} ${count(files.length, "file")}. Set the above in the repository, and check with slipway doctor`,
       outputs: { files, kept, secrets: secrets.map(([, name = ""]) => name) },

@@ -117,7 +117,12 @@ export default defineStep({
       // It only adds to an error's message, so a build that is missing or broken is no second error.
       freshSchema: () => (fresh ??= readFreshSchema(inputs, context, tool).catch(() => undefined)),
     });
-    return resultOfExamples(dryRun ? `Dry run: ${mode}` : mode, outcomes, { others, validations }, context.signal.aborted);
+    return resultOfExamples(
+      dryRun ? `Dry run: ${mode}` : mode,
+      outcomes,
+      { others, validations },
+      context.signal.aborted,
+    );
   },
 });
 
