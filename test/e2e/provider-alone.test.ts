@@ -112,6 +112,7 @@ describe("on the fresh build", () => {
       "examples/modules/used/main.tf": "",
       "examples/modules/unused/main.tf": bed(""),
       "examples/more/deep/main.tf.json": "{}",
+      "examples/resources/misspelt/main.tf": 'resource "gardn_bed" "a" {}\n',
       "examples/whole/.terraform/modules/downloaded/main.tf": "not read",
     });
     expect(ran.outputs, ran.stderr).toMatchObject({
@@ -124,6 +125,11 @@ describe("on the fresh build", () => {
         },
         { folder: "examples/modules/used", validation: "none", reason: expect.stringContaining("examples/whole") },
         { folder: "examples/more/deep", validation: "partial", reason: expect.stringContaining("JSON") },
+        {
+          folder: "examples/resources/misspelt",
+          validation: "partial",
+          reason: expect.stringContaining("uses nothing"),
+        },
       ],
     });
   });

@@ -11,6 +11,8 @@ export interface Subject {
   name: string;
   /** What the fragment may call it, and what its types start with. */
   aliases: string[];
+  /** The names of its functions. */
+  functions: string[];
   /** What the program that validates does not know. */
   lacking: Feature[];
 }
@@ -29,6 +31,8 @@ export interface Excerpts {
   excerpts: Excerpt[];
   /** What the fragment uses of `lacking`. */
   leftOut: Feature[];
+  /** Calls of functions that the provider lacks. OpenTofu's `validate` would pass them. */
+  unknownFunctions: { name: string; line: number }[];
 }
 
 export const unknownVariable = "slipway_unknown";
@@ -68,6 +72,7 @@ class Cutter {
   readonly #text: string;
   readonly #subject: Subject;
   readonly #leftOut = new Set<Feature>();
+  readonly #unknownFunctions = new Map<number, { name: string; line: number }>();
   /** The suffixes of the blocks that references may lead to, by address. */
   readonly #defined = new Map<string, string>();
   /** How many calls of the provider's functions, and references to its blocks, were met so far. */
@@ -99,7 +104,7 @@ class Cutter {
       if (own.includes(block)) return [this.#wholeBlock(block)];
       return block.kind === "import" ? this.#importedType(block) : this.#expressions(block);
     });
-    return { excerpts, leftOut: [...this.#leftOut] };
+    return { excerpts, leftOut: [...this.#leftOut], unknownFunctions: [...this.#unknownFunctions.values()] };
   }
 
   #isOwnType(type: string): boolean {
@@ -207,7 +212,9 @@ class Cutter {
     const isLeftOut = provider
       ? !this.#isOwnType(provider) || !this.#isSupported("provider functions")
       : /^(file|templatefile$)/.test(name.text);
-    if (isLeftOut) return [replace(call, `(${unknown}${lineBreaksIn(call)})`)];
+    const isUnknown = provider !== undefined && !isLeftOut && !this.#subject.functions.includes(own);
+    if (isUnknown) this.#unknownFunctions.set(call.startIndex, { name: own, line: call.startPosition.row + 1 });
+    if (isLeftOut || isUnknown) return [replace(call, `(${unknown}${lineBreaksIn(call)})`)];
     const edits = args.flatMap((part) => this.#edits(part));
     if (!provider) return edits;
     this.#uses++;

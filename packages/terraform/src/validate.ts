@@ -3,6 +3,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { type Context, listed, type Problem, problemsOf } from "@slipway/core";
 import gte from "semver/functions/gte.js";
+import { findDroppedKeys } from "./dropped-keys.ts";
 import type { Diagnostic } from "./events.ts";
 import type { OtherFolder } from "./examples.ts";
 import { type Excerpt, excerptsOf, type Feature, unknownVariable, withoutSuffixes } from "./excerpts.ts";
@@ -63,7 +64,12 @@ export async function validateFolders(
   if (fragments.length > 0)
     await withProvider(context, tool, build, async (session, schema) => {
       const wellFormed = await checkSyntax(session, fragments);
-      await validate(session, build, await excerptsFor(wellFormed, tool, build, schema));
+      const excerpts = await excerptsFor(wellFormed, tool, build, schema);
+      const used = new Set(excerpts.map(({ fragment }) => fragment.validation));
+      for (const { validation } of wellFormed)
+        if (!used.has(validation) && validation.gaps.length + validation.problems.length === 0)
+          validation.gaps.push(`it uses nothing of ${build.address}`);
+      await validate(session, build, excerpts);
     });
   return validations;
 }
@@ -74,7 +80,9 @@ const messageOf = ({ summary, detail }: Diagnostic): string =>
 /** `fmt` parses each file by itself, and needs nothing that the file refers to. Returns those that pass. */
 async function checkSyntax({ context, terraform }: Session, fragments: Fragment[]): Promise<Fragment[]> {
   const folder = await mkdtemp(join(context.scratch, "syntax-"));
-  for (const [index, { source }] of fragments.entries()) await writeFile(join(folder, `${index}.tf`), source.text);
+  // To a version without provider functions, such a name is a syntax error.
+  for (const [index, { source }] of fragments.entries())
+    await writeFile(join(folder, `${index}.tf`), source.text.replace(/\bprovider::[\w-]+::/g, ""));
   const broken = new Set<Fragment>();
   await terraform.plain(["fmt"], "-write=false", "-list=false", folder).catch((error: unknown) => {
     if (!(error instanceof Diagnosed)) throw error;
@@ -92,9 +100,11 @@ async function checkSyntax({ context, terraform }: Session, fragments: Fragment[
 async function excerptsFor(
   fragments: Fragment[],
   { dialect, version, title }: Tool,
-  { address }: Installation,
+  build: Installation,
   schema: ProviderSchema,
 ): Promise<Placed[]> {
+  const { address } = build;
+  const functions = Object.keys(schema.functions ?? {});
   const name = typeOf(address);
   // A provider names its types itself, so they need not start as its address ends.
   const prefixes = Object.keys({
@@ -114,7 +124,14 @@ async function excerptsFor(
     const declared = find(module, "terraform", "required_providers", "*")
       .filter(({ entry }) => fullAddress(child(entry, "source")?.literal ?? "", dialect) === address)
       .map(({ entry }) => entry.name);
-    const cut = await excerptsOf(source.text, id, { name, aliases: [...usual, ...declared], lacking });
+    const aliases = [...usual, ...declared];
+    const cut = await excerptsOf(source.text, id, { name, aliases, functions, lacking });
+    const refuse = (message: string, { name, line }: { name: string; line: number }): void => {
+      validation.problems.push({ message, file: source.file, line, fix: lackedByFreshBuild(build, name) });
+    };
+    for (const call of cut?.unknownFunctions ?? []) refuse(`Unknown provider function: "${call.name}".`, call);
+    for (const key of findDroppedKeys(source, schema, aliases))
+      refuse(`Unsupported argument: "${key.name}" is not expected in this object, and would be ignored.`, key);
     if (!cut) validation.gaps.push(`${basename(source.file)} has syntax that Slipway cannot read`);
     else if (cut.leftOut.length > 0) validation.gaps.push(`${title} has no ${listed(cut.leftOut, "or")}`);
     placed.push(...(cut?.excerpts ?? []).map((excerpt) => ({ ...excerpt, fragment })));
