@@ -1,10 +1,11 @@
-import { readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { copySample } from "../demo/team.ts";
 import { manifest, workload } from "./support/cluster.ts";
-import { folderWith, must, root, ship, slipway } from "./support/programs.ts";
+import { edit, folderWith, must, root, ship, slipway } from "./support/programs.ts";
+import { ownRelease, providerAlone } from "./support/provider-alone.ts";
 
 const actions = "OWNER/slipway@v1";
 const read = (...path) => readFileSync(join(...path), "utf8");
@@ -36,12 +37,12 @@ test("in the usual layout it finds the settings, lists every secret that the wor
   );
   expect(new Set(outputs.secrets)).toEqual(new Set(used));
 
-  folderWith({ ".github/workflows/release.yml": "# Ours\n" }, cwd);
+  edit(join(cwd, ".github/workflows/release.yml"), "allow-local-state: false", "allow-local-state: true");
   expect((await ship("init", { actions, "runs-on": "private" }, { cwd })).outputs).toMatchObject({
     files: [],
     kept: [".github/workflows/release.yml"],
   });
-  expect(read(cwd, ".github/workflows/release.yml")).toBe("# Ours\n");
+  expect(read(cwd, ".github/workflows/release.yml")).toContain("allow-local-state: true");
   await ship("init", { actions, "runs-on": "private", overwrite: true }, { cwd });
   expect(read(cwd, ".github/workflows/release.yml")).toBe(release);
 });
@@ -61,7 +62,6 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
   expect(parse(read(cwd, "op/slipway.yaml"))).toEqual({
     parts: ["crds", "operator"],
     generators: "rbac:roleName=manager-role webhook",
-    crds: "config/crd",
     image: "harbor.test/acme/op",
     namespace: "op-system",
   });
@@ -78,6 +78,80 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
     operator: { default: true },
     provider: { default: false },
   });
+});
+
+const workflowsIn = (cwd) =>
+  Object.fromEntries(
+    readdirSync(join(cwd, ".github/workflows")).map((name) => [name, read(cwd, ".github/workflows", name)]),
+  );
+const formOf = (release) => Object.keys(parse(release).on.workflow_dispatch.inputs);
+/** It finds a use of an input, a secret or a called workflow that is not there. */
+const lint = (cwd) => must("actionlint", ["-shellcheck=", "-pyflakes="], { cwd });
+
+test("a provider alone is asked nothing about an operator, and its address is not HashiCorp's", async () => {
+  const cwd = await providerAlone({ "api/client.go": "package api\n", "deploy/notes.yaml": "a: 1\n" });
+  const { outputs, stderr } = await ship("init", { actions }, { cwd });
+  expect(parse(read(cwd, "slipway.yaml"))).toEqual({ parts: ["provider", "examples"], "provider-directory": "." });
+  expect(stderr).toContain("fill in what applies: provider, bucket and s3-endpoint.");
+  expect(outputs.secrets).toEqual(["GPG_PRIVATE_KEY", "GPG_PASSPHRASE", "S3CFG"]);
+  const { "slipway-release.yml": release, "pr-deploy.yml": pull } = workflowsIn(cwd);
+  expect(formOf(release)).toEqual(["version", "environment", "provider", "examples", "allow-provider", "dry-run"]);
+  expect(stderr + read(cwd, "slipway.yaml")).not.toMatch(/hashicorp|backend|image|cluster/i);
+  expect(release + pull).not.toMatch(/KUBECONFIG|_PASSWORD|crd|operator/i);
+  await lint(cwd);
+});
+
+test("an operator alone is asked nothing about a provider", async () => {
+  const cwd = await copySample();
+  for (const path of ["slipway.yaml", "terraform", "examples", ".github"])
+    rmSync(join(cwd, path), { recursive: true, force: true });
+  const { stderr } = await ship("init", { actions }, { cwd });
+  const { "release.yml": release, "pr-deploy.yml": pull } = workflowsIn(cwd);
+  expect(formOf(release)).toEqual(["tag", "environment", "crds", "operator", "allow-crd", "dry-run"]);
+  expect(stderr + read(cwd, "slipway.yaml") + release + pull).not.toMatch(/provider|bucket|GPG|S3|TERRAFORM/i);
+  await lint(cwd);
+});
+
+test("a workflow that it did not write is never offered for overwriting, nor replaced", async () => {
+  const own = { "release.yml": ownRelease, "pipeline.yml": "jobs: [not, a: workflow\n" };
+  const cwd = await providerAlone({ ".github/workflows/pipeline.yml": own["pipeline.yml"] });
+  const first = await ship("init", { actions }, { cwd });
+  expect(first.outputs.kept).toEqual([]);
+  expect(first.stderr).toContain("release.yml is your own workflow, so Slipway's is slipway-release.yml.");
+  expect(first.stderr).not.toContain("--overwrite");
+
+  await ship("init", { actions: "OWNER/slipway@v2", overwrite: true }, { cwd });
+  const workflows = workflowsIn(cwd);
+  expect(workflows).toMatchObject({ ...own, "slipway-pipeline.yml": expect.stringContaining("@v2") });
+  expect(parse(workflows["slipway-release.yml"])).toMatchObject({
+    name: "Release (Slipway)",
+    jobs: { release: { uses: "./.github/workflows/slipway-pipeline.yml" } },
+  });
+
+  folderWith({ ".github/workflows/slipway-release.yml": ownRelease }, cwd);
+  expect(await slipway("init", { actions, overwrite: true }, { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("init wrote neither"),
+  });
+  expect(workflowsIn(cwd)).toEqual({ ...workflows, "slipway-release.yml": ownRelease });
+});
+
+test("its own workflows are known with Windows line ends, and without the comment at their top", async () => {
+  const cwd = await copySample();
+  await ship("init", { actions, overwrite: true }, { cwd });
+  const written = workflowsIn(cwd);
+  const names = ["pipeline.yml", "pr-deploy.yml", "release.yml"];
+  const rewrite = (change) =>
+    folderWith(Object.fromEntries(names.map((name) => [`.github/workflows/${name}`, change(written[name])])), cwd);
+
+  rewrite((text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`);
+  expect((await ship("init", { actions }, { cwd })).outputs).toMatchObject({ files: [], kept: [] });
+
+  rewrite((text) => text.replace(/^# Written by .*\n/, ""));
+  const kept = names.map((name) => `.github/workflows/${name}`);
+  expect((await ship("init", { actions }, { cwd })).outputs).toMatchObject({ files: [], kept });
+  await ship("init", { actions, overwrite: true }, { cwd });
+  expect(workflowsIn(cwd)).toEqual(written);
 });
 
 test("it needs to be told where Slipway is, and a project to look at", async () => {

@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { digest, entriesOf } from "../../packages/provider/src/unzip.ts";
 import { commitAll } from "../demo/team.ts";
 import { edit, folderWith, must, ship, slipway } from "./support/programs.ts";
@@ -91,6 +91,51 @@ test("dev-directory gets a static binary with the flags and tags, in place of th
     env: { TF_CLI_CONFIG_FILE: join(cwd, "cli") },
   });
   expect(validated).toContain(`a.test/acme/demo in ${join(cwd, "dev")}`);
+});
+
+describe("cgo", () => {
+  const withC = {
+    "provider/go.mod": source["provider/go.mod"],
+    "provider/main.go": 'package main\n\nimport "fmt"\n\nfunc main() { fmt.Print(engine()) }\n',
+    "provider/c.go":
+      'package main\n\n// static int answer(void) { return 42; }\nimport "C"\n\nfunc engine() any { return C.answer() }\n',
+  };
+  const withStub = {
+    ...withC,
+    "provider/stub.go": '//go:build !cgo\n\npackage main\n\nfunc engine() any { return "stub" }\n',
+  };
+  const host = `linux_${process.arch === "x64" ? "amd64" : process.arch}`;
+  const build = async (files, env) => {
+    const cwd = folderWith(files);
+    const more = { platforms: `${host}, darwin_arm64`, "dev-directory": "dev" };
+    const ran = await slipway("provider-build", { ...inputs, ...more }, { cwd, env });
+    return {
+      ...ran,
+      printed: () => must(join(cwd, "dev", readdirSync(join(cwd, "dev"))[0]), []),
+      bytes: (platform) => readFileSync(join(cwd, `out/terraform-provider-demo_1.2.3_${platform}.zip`), "base64"),
+    };
+  };
+
+  test("CGO_ENABLED=1 is honoured where the C compiler serves; another platform is named, and keeps its bytes", async () => {
+    const plain = await build(withStub, { CGO_ENABLED: undefined, CC: "gcc" });
+    expect(await plain.printed()).toBe("stub");
+    expect(plain.stderr).not.toContain("cgo");
+
+    const wanted = await build(withStub, { CGO_ENABLED: "1", CC: "gcc" });
+    expect(await wanted.printed()).toBe("42");
+    expect(wanted.stderr).toMatch(/cgo is off for darwin\/arm64: .*CC_FOR_darwin_arm64/);
+    expect(wanted.bytes("darwin_arm64")).toBe(plain.bytes("darwin_arm64"));
+
+    const named = await build(withStub, { CGO_ENABLED: "1", CC: "missing", [`CC_FOR_${host}`]: "gcc" });
+    expect(await named.printed()).toBe("42");
+  });
+
+  test("a build that fails without its C code says how to turn cgo on", async () => {
+    expect(await build(withC, { CGO_ENABLED: undefined })).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/undefined: engine\n.*C code of a\.test\/demo was left out.*CGO_ENABLED=1/),
+    });
+  });
 });
 
 test("any Go target can be asked for, and an unknown one is refused before any build", async () => {

@@ -1,15 +1,14 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { runWorkflow } from "../../demo/act.ts";
 import { commitAll, setUpTeam } from "../../demo/team.ts";
 import { kubectl } from "../support/cluster.ts";
 import { hostOn } from "../support/forge.ts";
 import { startGitea } from "../support/gitea.ts";
 import { bundle, edit, folderWith, must, ship } from "../support/programs.ts";
+import { runStarter } from "../support/starter-workflows.ts";
 
 // These run what `slipway init` writes, against one cluster, so each builds on the one before.
-let team, gitea, forge, cwd, standIns;
+let team, gitea, forge, cwd;
 const caches = [];
 const git = (...args) => must("git", args, { cwd });
 
@@ -21,36 +20,21 @@ beforeAll(async () => {
   edit(join(cwd, "slipway.yaml"), /$/, "platforms: linux/amd64\n");
   await commitAll(cwd, "Set up Slipway");
   forge = await hostOn(gitea, cwd);
-
-  // The setup and cache actions download from the internet. The sandbox has the tools on PATH, so here they only say
-  // which cache they were asked for.
-  const idle = folderWith({
-    "action.yml": "name: Stand-in\nruns: { using: node24, main: main.js }\n",
-    "main.js": `const { INPUT_KEY: key, INPUT_PATH: paths, "INPUT_RESTORE-KEYS": others } = process.env;
-      if (key) console.log("cache", JSON.stringify({ key, paths: paths.trim().split("\\n"), others: others.trim().split("\\n") }));`,
-  });
-  const pinned = readFileSync(join(cwd, ".github/workflows/pipeline.yml"), "utf8").match(/\S+\/(setup-\w+|cache)@\w+/g);
-  standIns = pinned.map((action) => `--local-repository=${action}=${idle}`);
 });
 afterAll(() => gitea?.stop());
 
 async function run(eventName, file, event, secrets) {
-  const args = [
+  const ran = await runStarter({
+    cwd,
+    forge,
     eventName,
-    `--workflows=.github/workflows/${file}`,
-    `--eventpath=${join(folderWith({ event: JSON.stringify(event) }), "event")}`,
-    ...standIns,
-  ];
-  const env = Object.entries(forge.env).map(([name, value]) => `--env=${name}=${value}`);
-  const ran = await runWorkflow({
-    repository: cwd,
-    slipway: bundle,
-    args: [...args, ...env],
+    file,
+    event,
     secrets: { GITHUB_TOKEN: gitea.token, ...secrets },
     vars: { ...team.vars, PULL_USERNAME: team.vars.REGISTRY_USERNAME },
   });
   caches.push(...[...ran.log.matchAll(/^cache (\{.*)/gm)].map(([, json]) => ({ file, ...JSON.parse(json) })));
-  return { ...ran, used: ran.steps.flatMap(({ name }) => /actions\/([a-z-]+)@main/.exec(name)?.[1] ?? []) };
+  return ran;
 }
 
 const secretsFor = (environment) => ({
