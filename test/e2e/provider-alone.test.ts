@@ -82,6 +82,10 @@ describe("on the fresh build", () => {
     "resources/type": ['\nresource "garden_wrong" "a" {}\n', 2],
     "resources/imported": ['import {\n  to = garden_wrong.a\n  id = "1"\n}\n', 2],
     "resources/read": [`${bed("")}output "o" {\n  value = garden_bed.a.wrong\n}\n`, 6],
+    "resources/cycle": [
+      `${bed("rows = garden_bed.b.rows")}resource "garden_bed" "b" {\n  name = garden_bed.a.id\n}\n`,
+      1,
+    ],
     "resources/syntax": ['resource "garden_bed" "a" {\n  name = = 1\n}\n', 2],
     "data-sources/argument": ['data "garden_soil" "a" {\n  wrong = 1\n}\n', 2],
     "complete/nested": [bed("wrong = 1"), 3],
@@ -96,7 +100,7 @@ describe("on the fresh build", () => {
     ["terraform-1.5.7", everywhere],
     ["tofu", { ...everywhere, ...newer }],
     ["terraform", { ...everywhere, ...newer, ...newest }],
-  ])("%s finds each unknown name, at its file and line", async ([terraform, mistakes]) => {
+  ])("%s finds each mistake, at its file and line", async ([terraform, mistakes]) => {
     const all = Object.entries(mistakes).map(([name, [text, line]]) => [`examples/${name}/main.tf`, text, line]);
     const ran = await run({ ...Object.fromEntries(all), "examples/resources/right/main.tf": bed("") }, { terraform });
     expect(ran.status).toBe(1);

@@ -39,7 +39,15 @@ export const unknownVariable = "slipway_unknown";
 const unknown = `var.${unknownVariable}`;
 
 /** All excerpts share a module, so each block's name gets a suffix. */
-export const withoutSuffixes = (message: string): string => message.replace(/_slipway_\d+_\d+/g, "");
+const suffixes = /_slipway_\d+_\d+/g;
+
+export const withoutSuffixes = (message: string): string => message.replace(suffixes, "");
+
+/** Whether the message names the block that the excerpt holds. */
+export function isNamedIn(message: string, { text }: Excerpt): boolean {
+  const own = text.slice(0, text.indexOf("\n")).match(suffixes)?.[0];
+  return message.match(suffixes)?.some((suffix) => suffix === own) ?? false;
+}
 
 const featureOf: Partial<Record<string, Feature>> = { ephemeral: "ephemeral resources", action: "actions" };
 /** Terraform's own settings, which name things outside the block. */

@@ -6,7 +6,7 @@ import gte from "semver/functions/gte.js";
 import { findDroppedKeys } from "./dropped-keys.ts";
 import type { Diagnostic } from "./events.ts";
 import type { OtherFolder } from "./examples.ts";
-import { type Excerpt, excerptsOf, type Feature, unknownVariable, withoutSuffixes } from "./excerpts.ts";
+import { type Excerpt, excerptsOf, type Feature, isNamedIn, unknownVariable, withoutSuffixes } from "./excerpts.ts";
 import { isUnknownName, lackedByFreshBuild } from "./explain.ts";
 import type { Installation } from "./installation.ts";
 import { type Dialect, find, fullAddress, type Module, readModule, typeOf } from "./modules.ts";
@@ -160,14 +160,15 @@ async function validate(session: Session, build: Installation, excerpts: Placed[
     const failed = new Set<Placed | Fragment>();
     for (const diagnostic of await terraform.validate()) {
       const { severity, range } = diagnostic;
-      const excerpt = files.get(range?.filename ?? "");
-      if (!excerpt || !range) {
+      // An error about a cycle has no place.
+      const excerpt = range ? files.get(range.filename) : excerpts.find((one) => isNamedIn(diagnostic.summary, one));
+      if (!excerpt) {
         const isExpected = range?.filename === ownFile && isUnknownName(diagnostic);
         if (severity === "error" && !isExpected) throw new Diagnosed([diagnostic]);
         continue;
       }
       const { fragment } = excerpt;
-      const line = excerpt.line + Math.max(0, range.start.line - 2);
+      const line = excerpt.line + Math.max(0, (range?.start.line ?? 0) - 2);
       const problem = { message: messageOf(diagnostic), file: fragment.source.file, line };
       if (severity !== "error") warnings.set(JSON.stringify(problem), problem);
       else if (excerpt.isAbridged && !isUnknownName(diagnostic)) failed.add(excerpt);
