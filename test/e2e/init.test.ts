@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, rmSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
@@ -52,7 +52,7 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
     ".gitea/workflows/other.yml": "",
     "op/api/v1/types.go": "package v1\n",
     "op/Makefile":
-      'IMG ?= harbor.test/acme/op:latest\nmanifests:\n\t$(CONTROLLER_GEN) rbac:roleName=manager-role crd webhook paths="./..."\n',
+      'IMG ?= harbor.test/acme/op:latest\nmanifests:\n\t$(CONTROLLER_GEN) rbac:roleName=manager-role crd webhook paths="./..." output:crd:artifacts:config=config/crd/bases\n',
     "op/config/crd/kustomization.yaml": "patches:\n- path: patches/webhook_in_things.yaml\n",
     "op/config/default/kustomization.yaml": "namespace: op-system\nresources: [manager.yaml]\n",
     "op/config/default/manager.yaml": manifest(workload({ name: "manager", image: "controller:latest" })),
@@ -61,7 +61,6 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
   const { outputs } = await ship("init", { actions: "https://git.test/OWNER/slipway@v1" }, { cwd: join(cwd, "op") });
   expect(parse(read(cwd, "op/slipway.yaml"))).toEqual({
     parts: ["crds", "operator"],
-    generators: "rbac:roleName=manager-role webhook",
     image: "harbor.test/acme/op",
     namespace: "op-system",
   });
@@ -78,6 +77,41 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
     operator: { default: true },
     provider: { default: false },
   });
+});
+
+test("a chart is taken where there are no plain manifests, or where the user names it", async () => {
+  const cwd = folderWith({
+    "api/v1/types.go": "package v1\n",
+    "deploy/charts/shop/Chart.yaml": "name: shop\r\n",
+    "deploy/charts/shop/values.yaml":
+      "proxy: {image: a.test/proxy}\nmanager: {image: {registry: b.test, repository: acme/shop}}",
+    "deploy/charts/shop/crds/a.yaml": "",
+    "deploy/charts/shop/charts/cache/Chart.yaml": "name: cache",
+  });
+  const settingsOf = async (inputs) => {
+    const { stderr } = await ship("init", { actions, overwrite: true, ...inputs }, { cwd });
+    const settings = parse(read(cwd, "slipway.yaml"));
+    rmSync(join(cwd, "slipway.yaml"));
+    return { settings, stderr };
+  };
+  const chart = "deploy/charts/shop";
+  const expected = {
+    parts: ["crds", "operator"],
+    "crd-output": `${chart}/crds`,
+    crds: `${chart}/crds`,
+    image: "b.test/acme/shop",
+    manifests: chart,
+    namespace: "shop-system",
+  };
+  expect((await settingsOf()).settings).toEqual(expected);
+
+  folderWith({ "deployments/k8s/app.yaml": manifest(workload({})) }, cwd);
+  const { settings, stderr } = await settingsOf();
+  expect([settings.manifests, stderr]).toEqual([
+    undefined,
+    expect.stringContaining(`To use the chart in ${chart} instead`),
+  ]);
+  expect((await settingsOf({ manifests: chart })).settings).toEqual(expected);
 });
 
 const workflowsIn = (cwd) =>

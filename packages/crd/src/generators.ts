@@ -40,6 +40,14 @@ function jobsInMakefile(text: string): { jobs: Job[]; unread: string[] } {
   };
 }
 
+/** Where the Makefile writes the CRDs, if it does. Of several folders, `preferred` is taken. */
+export function crdFolderIn(makefile: string, preferred: string): string | undefined {
+  const folders = jobsInMakefile(makefile).jobs.flatMap(({ name, output = "config/crd" }) =>
+    name === "crd" ? output.replace(/\/$/, "") : [],
+  );
+  return folders.includes(preferred) ? preferred : folders[0];
+}
+
 /** What to run: the Makefile's generators and those that `generators` names, whose options outrank the Makefile's. */
 export function planGenerators(makefile: string, settings: GeneratorSettings): { jobs: Job[]; warnings: string[] } {
   const { directory, generators, crdOutput } = settings;

@@ -4,7 +4,7 @@ export * from "./check.ts";
 export * from "./controller-gen.ts";
 export * from "./drift.ts";
 export * from "./generate.ts";
-export { planGenerators } from "./generators.ts";
+export { crdFolderIn, planGenerators } from "./generators.ts";
 export { readMakefile } from "./makefile.ts";
 export * from "./read-baseline.ts";
 export * from "./read.ts";

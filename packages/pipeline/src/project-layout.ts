@@ -15,6 +15,7 @@ export interface Locations {
   buildContexts: NamedContext[];
   dockerfile?: string;
   manifests?: string[];
+  helmValues: string[];
   providerDirectory?: string;
   examples?: string[];
 }
@@ -48,7 +49,7 @@ export async function readLayout(context: Context, given: Locations): Promise<Pr
       ? {
           contexts: [given.context, ...named.filter(holdsProject)],
           namedContexts: named.filter((folder) => !holdsProject(folder)),
-          files: [given.dockerfile ?? [], given.manifests ?? []].flat(),
+          files: [given.dockerfile ?? [], given.manifests ?? [], given.helmValues].flat(),
           go: await operatorSources(given.context, context),
         }
       : undefined,

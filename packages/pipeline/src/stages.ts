@@ -65,7 +65,14 @@ export function planStages(intent: Intent): Stage[] {
       },
     ],
     [has("crds"), { id: "crd-apply", after: [...checked, "image-publish"], ...crds }],
-    [has("operator"), { id: "operator-deploy", after: [...checked, "image-publish", "crd-apply"], settings: imageRef }],
+    [
+      has("operator"),
+      {
+        id: "operator-deploy",
+        after: [...checked, "image-publish", "crd-apply"],
+        settings: (earlier) => ({ ...imageRef(earlier), crds: intent.generatedCrds }),
+      },
+    ],
     [
       has("provider") && (has("examples") || (releases && intent.hasExamples)),
       {

@@ -1,8 +1,7 @@
 import { dirname, join, relative } from "node:path";
 import { askGit, type Context, kindOfPath, mebibyte, paths, readText } from "@slipway/core";
-import { splitReference } from "@slipway/image";
-import { containersOf, isWorkload, podSpecOf, readManifestsIfAny } from "@slipway/kube";
 import { findExamples, isDocsOnly } from "@slipway/terraform";
+import { surveyOperator } from "./operator-survey.ts";
 import type { Part } from "./parts.ts";
 import { type Files, findAddress, findProvider } from "./provider-survey.ts";
 
@@ -13,6 +12,9 @@ export interface Survey {
   /** False if they are all fragments for the docs. */
   runsExamples: boolean;
   hasBackends: boolean;
+  /** The manifests that were chosen, and the charts that were not. */
+  manifests?: string;
+  otherCharts: string[];
   /** The git repository's root, and the project's folder from there. */
   top: string;
   folder: string;
@@ -20,7 +22,7 @@ export interface Survey {
 }
 
 /** Reads a repository for what `init` need not ask. Whatever it cannot make out stays unset. */
-export async function survey(context: Context): Promise<Survey> {
+export async function survey(context: Context, givenManifests?: string): Promise<Survey> {
   const { directory } = context;
   const exists = (path: string): boolean => kindOfPath(join(directory, path)) !== undefined;
   const read = (path: string): Promise<string> => readText(join(directory, path), 8 * mebibyte).catch(() => "");
@@ -29,14 +31,13 @@ export async function survey(context: Context): Promise<Survey> {
     return Promise.all(files.map(async (file) => [relative(directory, file), await read(relative(directory, file))]));
   };
 
-  const manifests = ["deployments/k8s", "config/default", "deploy", "manifests", "k8s"].find(exists);
   const modules = await readAll("{,*/,*/*/}go.mod");
   const goFolders = new Set(["terraform/provider", "provider", ...modules.map(([file]) => dirname(file))]);
   const goFiles = await Promise.all([...goFolders].map((folder) => readAll(`${folder}/*.go`)));
   const module = findProvider(modules, goFiles.flat());
   const examples = await readAll("examples/**/*.tf");
-  const makefile = await read("Makefile");
-  const operator = await operatorOf(context, manifests);
+  const operator = await surveyOperator(context, givenManifests);
+  const { manifests } = operator;
   // Beside a provider, a folder's name proves nothing: `api` is often its client, and `deploy` holds anything.
   const apis = ["api", "apis", "pkg/apis"].filter(exists);
   const hasKubernetesTypes = async (): Promise<boolean> =>
@@ -51,15 +52,11 @@ export async function survey(context: Context): Promise<Survey> {
     examples: examples.length > 0,
   };
 
-  const makefileImage = /^IMG\s*[?:]?=\s*([\w.:-]+\/[\w./-]+)/m.exec(makefile)?.[1];
   const settings = {
-    generators:
-      [/\brbac:roleName=[\w-]+/.exec(makefile)?.[0], /CONTROLLER_GEN\b.* webhook /.test(makefile) && "webhook"]
-        .filter(Boolean)
-        .join(" ") || undefined,
+    ...(crds && { "crd-output": operator.crdFolder, crds: operator.crdFolder }),
     ...(has.operator && {
-      image: operator.image ?? makefileImage,
-      manifests: manifests === "deployments/k8s" || manifests === "config/default" ? undefined : manifests,
+      image: operator.image,
+      manifests: manifests === ["deployments/k8s", "config/default"].find(exists) ? undefined : manifests,
       namespace: operator.namespace,
       "pull-secret": operator.pullSecret,
     }),
@@ -69,35 +66,12 @@ export async function survey(context: Context): Promise<Survey> {
   return {
     parts: (Object.keys(has) as Part[]).filter((part) => has[part]),
     settings,
+    manifests,
+    otherCharts: operator.otherCharts,
     runsExamples:
       has.examples && !(await findExamples(directory, [join(directory, "examples")]).then(isDocsOnly, () => false)),
     hasBackends: examples.some(([, text]) => /\bbackend\s+"|\bcloud\s*\{/.test(text)),
     ...(await repositoryOf(context)),
-  };
-}
-
-async function operatorOf(
-  context: Context,
-  manifests: string | undefined,
-): Promise<{ hasWorkload: boolean; image?: string; namespace?: string; pullSecret?: string }> {
-  const found =
-    manifests === undefined
-      ? []
-      : await readManifestsIfAny(context, [join(context.directory, manifests)]).catch(() => []);
-  const objects = found.map(({ object }) => object);
-  const workload = objects.find(isWorkload);
-  const spec = workload && podSpecOf(workload);
-  const containers = containersOf({ containers: spec?.containers });
-  const main = containers.find(({ name }) => /manager|operator|controller/.test(name)) ?? containers[0];
-  const image = main && splitReference(main.image).repository.name;
-  const named = new Set(
-    objects.flatMap(({ kind, metadata }) => (kind === "Namespace" ? metadata.name : (metadata.namespace ?? []))),
-  );
-  return {
-    hasWorkload: workload !== undefined,
-    image: image?.includes("/") ? image : undefined,
-    namespace: named.size === 1 ? [...named][0] : undefined,
-    pullSecret: spec?.imagePullSecrets?.[0]?.name,
   };
 }
 

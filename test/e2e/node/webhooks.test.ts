@@ -149,7 +149,7 @@ describe.concurrent("an operator's webhooks", () => {
   });
 
   test.for([["pods"], ["replicasets"], ["pods", "configmaps", "deployments", "replicasets"]])(
-    "a dead one for %s blocks neither the dry run nor its replacement, and no bypass stays",
+    "a dead one blocks neither the dry run nor its replacement, and no bypass stays (%#)",
     async (resources) => {
       const operator = await newOperator();
       const release = (limit) => [

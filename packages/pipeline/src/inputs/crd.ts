@@ -49,7 +49,7 @@ export const headerFile = optional(
 export const generators = text(
   {
     description:
-      "More controller-gen options, separated by spaces or lines, such as `rbac:roleName=manager-role webhook crd:maxDescLen=0`.",
+      "Options for controller-gen, added to the Makefile's and separated by spaces or lines, such as `crd:maxDescLen=0`.",
     default: "",
   },
   (value): string[] => value.match(/(?:"[^"]*"|\S)+/g) ?? [],

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
 import { count, defineStep, listed, optional, output } from "@slipway/core";
 import { compareCommits } from "../changed-files.ts";
-import { manifests } from "../inputs/cluster.ts";
+import { helmValues, manifests } from "../inputs/cluster.ts";
 import { api, crdOutput, crds } from "../inputs/crd.ts";
 import { buildContexts, context, dockerfile } from "../inputs/image.ts";
 import { providerDirectory } from "../inputs/provider.ts";
@@ -23,6 +23,7 @@ export default defineStep({
     buildContexts,
     dockerfile,
     manifests: optional(manifests),
+    helmValues,
     providerDirectory: optional(providerDirectory),
     examples: optional(examples),
   },

@@ -2,7 +2,7 @@ import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { count, defineStep, kindOfPath, listed, optional, output, UsageError } from "@slipway/core";
 import { formatAddress } from "@slipway/provider";
-import { namespace, pullSecret } from "../inputs/cluster.ts";
+import { manifests, namespace, pullSecret } from "../inputs/cluster.ts";
 import { image } from "../inputs/image.ts";
 import { provider } from "../inputs/provider.ts";
 import { bucket, s3Endpoint } from "../inputs/registry.ts";
@@ -20,6 +20,7 @@ export default defineStep({
     runsOn,
     workflowsDirectory,
     image: optional(image),
+    manifests: optional({ ...manifests, default: { says: "those that it finds" } }),
     namespace,
     pullSecret,
     provider: optional(provider),
@@ -34,8 +35,10 @@ export default defineStep({
     secrets: output.json<string[]>("The names of the secrets and variables to set."),
   },
   needs: {
-    async project(_, context) {
-      const project = await survey(context);
+    async project(inputs, context) {
+      const given = inputs.manifests?.map((path) => relative(context.directory, path) || ".");
+      const project = await survey(context, given?.[0]);
+      if (given && given.length > 1) project.settings.manifests = given.join(", ");
       if (project.parts.length > 0) return project;
       throw new UsageError({
         message: `There are no API types, manifests, provider or examples in ${context.directory}.`,
@@ -93,6 +96,10 @@ export default defineStep({
     for (const name of workflowNames.filter((one) => workflowFiles[one] !== usualFile(one)))
       if (kindOfPath(join(folder, usualFile(name))))
         log.info(`${usualFile(name)} is your own workflow, so Slipway's is ${workflowFiles[name]}.`);
+    if (project.otherCharts.length > 0)
+      log.warn(
+        `The operator is deployed from ${project.manifests ?? ""}. To use the chart in ${listed(project.otherCharts, "or")} instead, set manifests to it.`,
+      );
     if (kept.length > 0) log.warn(`Left as they are: ${listed(kept)}. --overwrite replaces them.`);
     if (settings.open.length > 0) log.warn(`In slipway.yaml, fill in what applies: ${listed(settings.open)}.`);
     if (project.runsExamples && !project.hasBackends)
