@@ -30,7 +30,7 @@ describe.concurrent("crd-migrate", () => {
     const { kind, namespace, both, last } = await moving(more);
     await namespace.kubectl(["apply", "--server-side", "--filename=-"], manifest(kind.instance("old", { a: "kept" })));
     await run("crd-apply", both);
-    await namespace.apply(kind.instance("new", { a: "b" }));
+    await namespace.apply({ ...kind.instance("new", { a: "b" }), apiVersion: `${kind.group}/v2` });
 
     expect((await run("crd-migrate", both, { "dry-run": true })).status).toBe(0);
     expect((await live(kind)).status.storedVersions).toEqual(["v1", "v2"]);

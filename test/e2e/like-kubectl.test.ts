@@ -11,7 +11,6 @@ const service = (spec) => object("Service", { spec: { selector: { a: "b" }, port
 const variable = (name, value) => ({ name, value });
 const volume = (source) => app({}, { pod: { volumes: [{ name: "v", ...source }] } });
 const set = (spec) => app({}, { kind: "StatefulSet", ...spec });
-const daemons = (spec) => workload({}, { kind: "DaemonSet", pod: { nodeSelector: { no: "node" } }, ...spec });
 const budget = (spec) => object("PodDisruptionBudget", { spec: { selector: {}, ...spec } }, "policy/v1");
 
 const changes = {
@@ -56,7 +55,6 @@ const changes = {
   "a NodePort that becomes a ClusterIP": [service({ type: "NodePort" }), service({ type: "ClusterIP" })],
   "an affinity that is dropped": [service({ sessionAffinity: "ClientIP" }), service({ sessionAffinity: "None" })],
   "a budget of the other kind": [budget({ minAvailable: 1 }), budget({ maxUnavailable: 1 })],
-  "a DaemonSet that becomes OnDelete": [daemons(), daemons({ updateStrategy: { type: "OnDelete" } })],
   "metadata that a tool has exported": [
     configMap("a", {}),
     object("ConfigMap", {

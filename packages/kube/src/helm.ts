@@ -2,7 +2,7 @@
 import { mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { ask, CommandFailure, type Context, Failure, kindOfPath, UsageError } from "@slipway/core";
+import { CommandFailure, type Context, Failure, kindOfPath, run, UsageError } from "@slipway/core";
 import type { Cluster } from "./cluster.ts";
 import type { Crd } from "./crds.ts";
 import { withoutIdleHooks } from "./hooks.ts";
@@ -30,11 +30,18 @@ export async function renderChart(cluster: Cluster, chart: Chart, isForCrds: boo
     chart.release ?? chartName(context, chart),
     capabilitiesOf(cluster),
   ]);
+  const said = new Set<string>();
   const render = async (...args: string[]): Promise<Manifest[]> => {
     const values = chart.values.map((file) => `--values="${file.replaceAll('"', '""')}"`);
     const settings = chart.settings.map((setting) => `--set=${setting}`);
     const common = ["template", release, chart.path, `--namespace=${chart.namespace}`, "--include-crds"];
-    return manifestsIn(await helm(context, chart, [...common, ...values, ...settings, ...args]), chart);
+    const { stdout, remarks } = await helm(context, chart, [...common, ...values, ...settings, ...args]);
+    // Such as of a hook that it skips for its unknown event.
+    for (const remark of remarks.filter((one) => !isForCrds && !said.has(one))) {
+      said.add(remark);
+      context.log.warn(`helm: ${remark}`);
+    }
+    return manifestsIn(stdout, chart);
   };
 
   const first = await render(...capabilities);
@@ -73,13 +80,27 @@ export async function renderChart(cluster: Cluster, chart: Chart, isForCrds: boo
   }
 }
 
-async function helm(context: Context, { helm: program, path }: Chart, args: string[]): Promise<string> {
+async function helm(
+  context: Context,
+  { helm: program, path }: Chart,
+  args: string[],
+): Promise<{ stdout: string; remarks: string[] }> {
   // These would outrank the kubeconfig.
   const env = Object.fromEntries(
     Object.keys(context.env).flatMap((name) => (name.startsWith("HELM_KUBE") ? [[name, undefined]] : [])),
   );
   try {
-    return await ask(context, { program, args, env, credentials: ["aws", "actions"] });
+    const remarks: string[] = [];
+    const onLine = (line: string): void => void remarks.push(line);
+    const { stdout } = await run(context, {
+      program,
+      args,
+      env,
+      credentials: ["aws", "actions"],
+      capture: true,
+      onLine,
+    });
+    return { stdout, remarks };
   } catch (error) {
     if (!(error instanceof CommandFailure)) throw error;
     // The failure's own message has the arguments, and with them the values.
@@ -90,7 +111,7 @@ async function helm(context: Context, { helm: program, path }: Chart, args: stri
 }
 
 async function chartName(context: Context, chart: Chart): Promise<string> {
-  return String(valueAt(parseDocuments(await helm(context, chart, ["show", "chart", chart.path]))[0], "name"));
+  return String(valueAt(parseDocuments((await helm(context, chart, ["show", "chart", chart.path])).stdout)[0], "name"));
 }
 
 /** helm names the template above each document. */

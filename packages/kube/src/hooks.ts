@@ -1,11 +1,10 @@
 // Helm's hooks. They come from a chart, or from manifests that were once rendered from one.
-import { listed, quoted, UsageError } from "@slipway/core";
+import { listed } from "@slipway/core";
 import { isKind, type KubeObject, type Manifest, nameOf } from "./objects.ts";
 
 export type HookEvent = `${"pre" | "post"}-${"install" | "upgrade"}`;
 
 const eventsRun = /^(pre|post)-(install|upgrade)$/;
-const eventsSkipped = /^((pre|post)-(delete|rollback)|test(-success|-failure)?)$/;
 
 function wordsIn({ metadata }: KubeObject, annotation: string): string[] {
   const value: unknown = metadata.annotations?.[annotation];
@@ -30,16 +29,6 @@ export function isDeletedAfter(outcome: "succeeded" | "failed", hook: KubeObject
 
 /** Sets aside the hooks that no install or upgrade runs. */
 export function withoutIdleHooks(manifests: Manifest[]): { kept: Manifest[]; notes: string[] } {
-  const unknown = manifests.flatMap(({ object, file }) =>
-    eventsOf(object)
-      .filter((event) => !eventsRun.test(event) && !eventsSkipped.test(event))
-      .map((event) => ({
-        message: `${nameOf(object)} is a hook for ${quoted(event)}, which is not one of Helm's events.`,
-        fix: "Correct its helm.sh/hook annotation.",
-        file,
-      })),
-  );
-  if (unknown.length > 0) throw new UsageError(unknown);
   const isIdle = ({ object }: Manifest): boolean =>
     isHook(object) && !eventsOf(object).some((event) => eventsRun.test(event));
   return {

@@ -125,13 +125,14 @@ data:
       hook("z-first", "pre-install", 9, folder),
       hook("upgrade", "Pre-Upgrade", 0, folder),
       hook("test", "test", 0, folder),
+      hook("misspelt", "pre-instal", 0, folder),
       hook("delete", "pre-delete", 0, folder),
     ];
     const chart = newChart({ "chart/templates/hooks.yaml": hooks.join("---\n") }, { replicas: 1 });
     const ran = () => readFileSync(join(folder, "log"), "utf8").trim().split("\n").join(" ");
 
     expect((await succeeds(chart.deploy({ "dry-run": true }))).stderr).toMatch(
-      /job\/delete is skipped: it is a pre-delete hook/,
+      /unknown hook.*pre-instal[^]*job\/delete is skipped: it is a pre-delete hook/,
     );
     expect((await chart.deploy({ "helm-set": "outcome=false" })).stderr).toMatch(/job\/a-second in \S+ failed/);
     expect([ran(), await chart.get("deployment/app")]).toEqual(["z-first a-second", null]);
@@ -190,11 +191,6 @@ data:
       { "plain.yaml": manifest(workload({})) },
       { manifests: "plain.yaml", "helm-set": "a=s3cr3t-value" },
       "names no Helm chart",
-    ],
-    [
-      { "chart/templates/hook.yaml": hook("odd", "pre-instal", 0, "/") },
-      {},
-      '"pre-instal", which is not one of Helm\'s events',
     ],
   ])("with a mistake is refused, and no value is shown (%#)", async ([files, inputs, message]) => {
     const { status, stderr } = await newChart(files).deploy(inputs);
