@@ -6,6 +6,8 @@ inputs:
     description: "The git ref to compare with. Default: the pull request's base, the commit before the push, or in a terminal `origin/HEAD`."
   head:
     description: "The git ref with the changes. Default: the pull request's head, or the working tree."
+  parts:
+    description: "What to ship: `crds`, `operator`, `provider`, `examples`. A list. Default: `all`."
   api:
     description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
   crd-output:
@@ -14,14 +16,18 @@ inputs:
     description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
   context:
     description: "The build context. Default: `.`."
+  build-contexts:
+    description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` a line.
   dockerfile:
     description: "The Dockerfile. Default: `Dockerfile` in the context."
   manifests:
-    description: "The operator's manifests: files, folders, globs or kustomize folders. A list. Default: `deployments/k8s` or `config/default`."
+    description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
+  helm-values:
+    description: Files of values for the Helm chart. A later one wins. A list.
   provider-directory:
     description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
   examples:
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. A list. Default: `examples`."
+    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   working-directory:
     description: "The project's folder, which all relative paths start from. Default: `.`."
   config:

@@ -4,6 +4,18 @@ description: Check the CRDs against the cluster's, apply them, and wait until th
 inputs:
   crds:
     description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
+  manifests:
+    description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
+  namespace:
+    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
+  helm-values:
+    description: Files of values for the Helm chart. A later one wins. A list.
+  helm-set:
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` a line.
+  helm-release:
+    description: "The release name that the Helm chart is rendered with. Default: the chart's name."
+  helm-adopt:
+    description: "Take over objects that belong to a live Helm release. After that, do not use helm on them. Default: `false`."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
   kube-context:
@@ -20,7 +32,7 @@ inputs:
     description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
 outputs:
   objects:
-    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged` or `restored`) and changed `fields`.
+    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored` or `removed`) and changed `fields`.
   findings:
     description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding."
 runs:

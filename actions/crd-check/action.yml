@@ -10,6 +10,16 @@ inputs:
     description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
   refuse-crd:
     description: "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share. Default: `breaking`."
+  manifests:
+    description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
+  namespace:
+    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
+  helm-values:
+    description: Files of values for the Helm chart. A later one wins. A list.
+  helm-set:
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` a line.
+  helm-release:
+    description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
   kube-context:

@@ -13,7 +13,7 @@ inputs:
   header-file:
     description: "The text that heads generated Go files. Default: `hack/boilerplate.go.txt`."
   generators:
-    description: More controller-gen options, separated by spaces or lines, such as `rbac:roleName=manager-role webhook crd:maxDescLen=0`.
+    description: Options for controller-gen, added to the Makefile's and separated by spaces or lines, such as `crd:maxDescLen=0`.
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:

@@ -24,6 +24,8 @@ inputs:
     description: "What builds the image: `docker` (buildx), `buildah` (no daemon) or `ko` (no Dockerfile). Default: `docker`."
   context:
     description: "The build context. Default: `.`."
+  build-contexts:
+    description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` a line.
   dockerfile:
     description: "The Dockerfile. Default: `Dockerfile` in the context."
   image-platforms:

@@ -3,7 +3,7 @@ name: Slipway operator-deploy
 description: Deploy the operator's manifests with a new image, wait for the rollout, and roll back if it fails.
 inputs:
   manifests:
-    description: "The operator's manifests: files, folders, globs or kustomize folders. A list. Default: `deployments/k8s` or `config/default`."
+    description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
   image-ref:
     description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
   replace-image:
@@ -11,7 +11,15 @@ inputs:
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`.
   namespace:
-    description: The namespace of objects that name none, if not the context's. An object that names another is refused.
+    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
+  helm-values:
+    description: Files of values for the Helm chart. A later one wins. A list.
+  helm-set:
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` a line.
+  helm-release:
+    description: "The release name that the Helm chart is rendered with. Default: the chart's name."
+  helm-adopt:
+    description: "Take over objects that belong to a live Helm release. After that, do not use helm on them. Default: `false`."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
   kube-context:
@@ -22,12 +30,14 @@ inputs:
     description: The user that the cluster pulls the image as.
   pull-password:
     description: The password or token of `pull-username`. Secret.
+  crds:
+    description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
   registry-ca:
     description: "The certificate of the image registry's private authority: a PEM file's path, or its content."
   registry-plain-http:
     description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
   rollout-timeout:
-    description: "How long a rollout may take, such as `180`, `90s` or `5m`. Default: `180s`."
+    description: "How long a rollout, a Job or the webhooks' first answer may take, such as `180`, `90s` or `5m`. Default: `180s`."
   rollback:
     description: "When the rollout fails, restore the objects that were updated. The step still fails. Default: `true`."
   rollback-timeout:
@@ -44,7 +54,7 @@ inputs:
     description: "The settings file. Each environment has its own. Default: `slipway.yaml` or `slipway.yml`."
 outputs:
   objects:
-    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged` or `restored`) and changed `fields`.
+    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored` or `removed`) and changed `fields`.
   findings:
     description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding."
 runs:

@@ -15,7 +15,7 @@ inputs:
   crd-output:
     description: "The folder that the CRDs are generated into. Default: `config/crd/bases`."
   examples:
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. A list. Default: `examples`."
+    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   allow-crd:
@@ -31,7 +31,7 @@ inputs:
   crds:
     description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
   generators:
-    description: More controller-gen options, separated by spaces or lines, such as `rbac:roleName=manager-role webhook crd:maxDescLen=0`.
+    description: Options for controller-gen, added to the Makefile's and separated by spaces or lines, such as `crd:maxDescLen=0`.
   header-file:
     description: "The text that heads generated Go files. Default: `hack/boilerplate.go.txt`."
   refuse-crd:
@@ -42,6 +42,8 @@ inputs:
     description: The image build's `--cache-from` values, one a line, such as `type=gha`; for buildah, a repository. A list.
   build-cache-to:
     description: The image build's `--cache-to` values, one a line, such as `type=gha,mode=max`; for buildah, a repository. A list.
+  build-contexts:
+    description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` a line.
   build-secret-files:
     description: Like `build-secrets`, with the path of a file as each value. One `KEY=VALUE` a line.
   build-secrets:
@@ -84,14 +86,22 @@ inputs:
     description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, `image`, and kubebuilder's `controller`."
   tag:
     description: "The image's tags. The first is the one in `image-ref`. A list. Default: the commit's first 12 digits."
+  helm-adopt:
+    description: "Take over objects that belong to a live Helm release. After that, do not use helm on them. Default: `false`."
+  helm-release:
+    description: "The release name that the Helm chart is rendered with. Default: the chart's name."
+  helm-set:
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` a line.
+  helm-values:
+    description: Files of values for the Helm chart. A later one wins. A list.
   kube-context:
     description: The kubeconfig's context to use, if not its current one.
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
   manifests:
-    description: "The operator's manifests: files, folders, globs or kustomize folders. A list. Default: `deployments/k8s` or `config/default`."
+    description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
   namespace:
-    description: The namespace of objects that name none, if not the context's. An object that names another is refused.
+    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
   pull-password:
     description: The password or token of `pull-username`. Secret.
   pull-secret:
@@ -103,7 +113,7 @@ inputs:
   rollback-timeout:
     description: "How long the rollback may take. Default: `rollout-timeout`."
   rollout-timeout:
-    description: "How long a rollout may take, such as `180`, `90s` or `5m`. Default: `180s`."
+    description: "How long a rollout, a Job or the webhooks' first answer may take, such as `180`, `90s` or `5m`. Default: `180s`."
   artifacts:
     description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
   build-tags:
@@ -183,6 +193,8 @@ outputs:
     description: Each example's result, from the last run of Terraform.
   outputs:
     description: Each example's outputs that are not sensitive.
+  not-run:
+    description: "The folders of `.tf` files that were not run: each one's `folder`, `reason` and `validation` (`passed`, `partial`, `failed` or `none`)."
   steps:
     description: Each step's `id`, `step`, `status`, `seconds` and `summary`.
 runs:

@@ -15,7 +15,7 @@ inputs:
   prove-upgrade:
     description: "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them. Default: `false`."
   examples:
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. A list. Default: `examples`."
+    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:

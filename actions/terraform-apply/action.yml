@@ -3,7 +3,7 @@ name: Slipway terraform-apply
 description: Plan, apply, test or destroy the Terraform examples, with the published provider or the fresh build.
 inputs:
   examples:
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. A list. Default: `examples`."
+    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   mode:
     description: "`plan`, `apply`, `destroy`, or `test`, which applies on throwaway state, requires an empty second plan, and destroys. Default: `apply`."
   provider:
@@ -41,6 +41,8 @@ outputs:
     description: Each example's `example` and `status`, its plan's `add`, `change` and `remove`, the provider's `version`, and the path of any local `state`.
   outputs:
     description: Each example's outputs that are not sensitive, by its folder.
+  not-run:
+    description: "The folders of `.tf` files that were not run: each one's `folder`, `reason` and `validation` (`passed`, `partial`, `failed` or `none`)."
 runs:
   using: node24
   main: main.js

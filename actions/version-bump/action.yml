@@ -7,15 +7,19 @@ inputs:
   version:
     description: The provider's version, such as `1.2.3` or `v1.2.3`.
   examples:
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. A list. Default: `examples`."
+    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   artifacts:
     description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
   image-ref:
     description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
   replace-image:
     description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, `image`, and kubebuilder's `controller`."
+  image:
+    description: The image's repository, such as `harbor.example.com/acme/operator`.
   manifests:
-    description: "The operator's manifests: files, folders, globs or kustomize folders. A list. Default: `deployments/k8s` or `config/default`."
+    description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
+  helm-values:
+    description: Files of values for the Helm chart. A later one wins. A list.
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:

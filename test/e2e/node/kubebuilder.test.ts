@@ -27,7 +27,7 @@ beforeAll(async () => {
 afterAll(() => stopCertManager?.());
 
 async function release(message, inputs) {
-  if (await must("git", ["status", "--porcelain"], { cwd })) await commitAll(cwd, message);
+  await commitAll(cwd, message);
   return slipway("pipeline", { ...pullInputs, ...inputs }, { cwd, env: { ...offline, ...login, ...pullEnv } });
 }
 
