@@ -27,7 +27,7 @@ export function replace(cluster: Cluster, target: Target, object: unknown, query
   return cluster.json({ method: "PUT", path: pathOf(target), query: { fieldManager, ...query }, body: object });
 }
 
-export function create(cluster: Cluster, target: Target, query: Query = {}): Promise<KubeObject> {
+function create(cluster: Cluster, target: Target, query: Query = {}): Promise<KubeObject> {
   const path = collectionOf(target);
   return cluster.json({ method: "POST", path, query: { fieldManager, ...query }, body: target.object });
 }
@@ -100,7 +100,7 @@ function takeOver(cluster: Cluster, target: Target): Promise<KubeObject | undefi
 }
 
 /** Refused with 409 if the object has changed since `resourceVersion`. */
-export async function setManagedFields(
+async function setManagedFields(
   cluster: Cluster,
   path: string,
   { managedFields, resourceVersion }: KubeObject["metadata"],

@@ -137,7 +137,9 @@ async function capabilitiesOf(cluster: Cluster): Promise<string[]> {
     cluster.json<{ gitVersion: string }>({ path: "/version" }),
     cluster.json<Discovery>({
       path: "/apis",
-      accept: "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList",
+      accept: ["v2", "v2beta1"]
+        .map((v) => `application/json;g=apidiscovery.k8s.io;v=${v};as=APIGroupDiscoveryList`)
+        .join(),
     }),
   ]);
   const served = items.flatMap(({ metadata, versions }) =>

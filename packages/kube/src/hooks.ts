@@ -1,6 +1,6 @@
 // Helm's hooks. They come from a chart, or from manifests that were once rendered from one.
 import { listed } from "@slipway/core";
-import { isKind, type KubeObject, type Manifest, nameOf } from "./objects.ts";
+import { isCrd, isKind, isNamespace, type KubeObject, type Manifest, nameOf } from "./objects.ts";
 
 export type HookEvent = `${"pre" | "post"}-${"install" | "upgrade"}`;
 
@@ -11,9 +11,10 @@ function wordsIn({ metadata }: KubeObject, annotation: string): string[] {
   return typeof value === "string" ? (value.toLowerCase().match(/[^,\s]+/g) ?? []) : [];
 }
 
-/** Helm 2's `crd-install` only asked for what every CRD now gets. */
+/** A CRD or a Namespace is a hook only so that it comes first, which it does anyway. `crd-install` is Helm 2's word for that. */
 export function eventsOf(object: KubeObject): string[] {
-  return wordsIn(object, "helm.sh/hook").filter((event) => event !== "crd-install");
+  const events = wordsIn(object, "helm.sh/hook").filter((event) => event !== "crd-install");
+  return (isCrd(object) || isNamespace(object)) && events.some((event) => eventsRun.test(event)) ? [] : events;
 }
 
 export const isHook = (object: KubeObject): boolean => eventsOf(object).length > 0;

@@ -19,5 +19,5 @@ export * from "./helm.ts";
 export * from "./image-matcher.ts";
 export * from "./manifest-files.ts";
 export { namespaceExists } from "./rehearse.ts";
-export { setManagedFields, retryOnConflict } from "./apply.ts";
+export { retryOnConflict } from "./apply.ts";
 export { fieldManager } from "./ownership.ts";

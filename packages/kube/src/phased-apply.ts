@@ -6,7 +6,7 @@ import type { Crd } from "./crds.ts";
 import { promisedSecrets } from "./diagnosis.ts";
 import { isDeletedAfter, isHook, isTask } from "./hooks.ts";
 import { markedUnfinished, witnessesAmong } from "./installed.ts";
-import { isCrd, isNamespace, type Manifest } from "./objects.ts";
+import { isCrd, type Manifest } from "./objects.ts";
 import { type OwnWebhooks, whenAnswered } from "./own-webhooks.ts";
 import { type Plan, targetsIn } from "./plan.ts";
 import { probesFor, runProbes } from "./probe.ts";
@@ -106,8 +106,7 @@ export class PhasedApply {
         .map(pathOf),
     );
     const cleanUp = async (outcome: "succeeded" | "failed", { target, after }: Change): Promise<void> => {
-      const stays = isCrd(after) || isNamespace(after) || plain.has(pathOf(target));
-      if (!stays && isDeletedAfter(outcome, after))
+      if (!plain.has(pathOf(target)) && isDeletedAfter(outcome, after))
         await this.#own.bypassing(target, () => remove(this.#cluster, target, after));
     };
     const done: Change[] = [];

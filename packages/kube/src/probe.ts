@@ -1,14 +1,14 @@
 // A pod that is ready may not serve its webhooks yet, and a CA bundle may come later still. So they are called.
 import { Failure, gather } from "@slipway/core";
 import type { Change } from "./changes.ts";
-import { type Cluster, except } from "./cluster.ts";
+import { ApiError, type Cluster, except } from "./cluster.ts";
 import { type Crd, crdPath } from "./crds.ts";
 import { isCrd, type Manifest } from "./objects.ts";
 import type { Plan } from "./plan.ts";
 import { admissionProbes } from "./probe-admission.ts";
 import { conversionProbe } from "./probe-conversion.ts";
 import { Samples } from "./probe-samples.ts";
-import type { Probe } from "./probe-types.ts";
+import type { Outcome, Probe } from "./probe-types.ts";
 import { addressOf, isWebhookConfiguration } from "./webhooks.ts";
 
 /** For a webhook whose silence refuses no request, as things are. */
@@ -44,7 +44,11 @@ export async function runProbes(cluster: Cluster, probes: Probe[], timeoutMs: nu
   const run = async (probe: Probe): Promise<string[]> => {
     let brokenOffSince: number | undefined;
     for (let said = ""; ;) {
-      const outcome = await probe.attempt();
+      const outcome = await probe.attempt().catch((error: unknown): Outcome => {
+        if (error instanceof ApiError && error.isPassing)
+          return { is: "silent", reason: error.message, isNeeded: true };
+        throw error;
+      });
       if (outcome.is === "answered") {
         log.info(`${probe.name} answers.`);
         return [];

@@ -15,6 +15,7 @@ export class TaskWatch {
   readonly #change: Change;
   readonly #diagnosis: Diagnosis;
   readonly #name: string;
+  #trouble = "";
 
   constructor(cluster: Cluster, change: Change, circumstances: Circumstances) {
     this.#cluster = cluster;
@@ -25,7 +26,17 @@ export class TaskWatch {
 
   /** Throws if it has failed. */
   async look(): Promise<void> {
-    if (this.hasEnded) return;
+    try {
+      if (!this.hasEnded) await this.#poll();
+    } catch (error) {
+      // As in a rollout, an API server that restarts is waited for.
+      if (!(error instanceof ApiError)) throw error;
+      if (error.message !== this.#trouble) this.#cluster.context.log.info(`${this.#name}: ${error.message}`);
+      this.#trouble = error.message;
+    }
+  }
+
+  async #poll(): Promise<void> {
     const task = (await this.#cluster.find<KubeObject>(pathOf(this.#change.target))) ?? (await this.#lastSeen());
     const state = stateOf(task);
     if (state.is === "succeeded" || state.is === "suspended") {

@@ -2,7 +2,7 @@
 import { defineStep, Failure, listed, optional, type Result, silence, type Step } from "@slipway/core";
 import { readCrds } from "@slipway/crd";
 import { provePush } from "@slipway/image";
-import { connect, deploy, isCrd, lackingRights, readKubeconfig } from "@slipway/kube";
+import { connect, deploy, isCrd, isHook, lackingRights, readKubeconfig } from "@slipway/kube";
 import { checkAdvertisedKey, keysOf, RegistryError, unlockKey } from "@slipway/provider";
 import { usualClient } from "@slipway/terraform";
 import { bucketInputs, openBucket } from "./bucket-access.ts";
@@ -40,7 +40,7 @@ const cluster = (parts: Part[]): Step =>
       const [{ toRestore, toExplain }] = await Promise.all([
         lackingRights(
           cluster,
-          targets.filter(({ object }) => !isCrd(object)),
+          targets.filter(({ object }) => !isCrd(object) && !isHook(object)),
         ),
         deploy(cluster, targets, { dryRun: true }),
       ]);
