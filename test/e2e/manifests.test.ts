@@ -113,7 +113,7 @@ test.each([
     "another namespace",
     [{ ...configMap("a"), metadata: { name: "a", namespace: "default" } }],
     {},
-    "configmap/a in default is not in",
+    "configmap/a is in namespace default, but",
   ],
   ["an absent namespace", [configMap("a")], { namespace: "absent" }, "no such namespace"],
   ["an object defined twice", [configMap("a"), configMap("a")], {}, "defined twice"],

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
 import { until } from "../../sandbox/processes.ts";
-import { configMap, newNamespace, things, workload } from "../support/cluster.ts";
+import { configMap, things, workload } from "../support/cluster.ts";
 import { pullingNamespace } from "../support/pod-images.ts";
 import { folderWith, must, root, unique } from "../support/programs.ts";
 
