@@ -18,8 +18,14 @@ inputs:
     description: The image's repository, such as `harbor.example.com/acme/operator`.
   manifests:
     description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
+  namespace:
+    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
   helm-values:
     description: Files of values for the Helm chart. A later one wins. A list.
+  helm-set:
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` a line.
+  helm-release:
+    description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:

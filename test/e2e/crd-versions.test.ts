@@ -7,6 +7,14 @@ const run = (step, crd, inputs, options) =>
   slipway(step, inputs, { cwd: folderWith({ "config/crd/bases/a.yaml": manifest(crd) }), ...options });
 const live = async (kind) => JSON.parse(await kubectl(["get", "crd", kind.name, "--output=json"]));
 
+const converted = (crd, service) => ({
+  ...crd,
+  spec: {
+    ...crd.spec,
+    conversion: { strategy: "Webhook", webhook: { conversionReviewVersions: ["v1"], clientConfig: { service } } },
+  },
+});
+
 /** A kind on its way from v1 to v2. */
 async function moving(more) {
   const [kind, namespace] = [things(), await newNamespace()];
@@ -99,6 +107,25 @@ describe.concurrent("crd-migrate", () => {
     });
   });
 
+  test("names a conversion webhook that is down", async () => {
+    const { kind, namespace, both } = await moving();
+    await namespace.apply(kind.instance("one", {}));
+    await run("crd-apply", converted(both, { namespace: namespace.name, name: "down" }), { "allow-crd": "all" });
+    expect(await run("crd-migrate", both)).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining("Deploy a working operator"),
+    });
+  });
+
+  test("is not reached with an object that is still written in the dropped version", async () => {
+    const { kind, namespace, last } = await moving();
+    expect(await namespace.deploy([last, kind.instance("one", {})])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("will serve only"),
+    });
+    expect((await live(kind)).spec.versions).toMatchObject([{ name: "v1" }]);
+  });
+
   test("is not needed for a version that holds no object", async () => {
     const { kind, last } = await moving();
     for (const [step, inputs] of [["crd-check"], ["crd-apply", { "dry-run": true }], ["crd-apply"]]) {
@@ -127,14 +154,6 @@ test("crd-migrate rewrites 10,000 objects in under 250 MB", async () => {
 });
 
 describe.concurrent("a CRD that the manifests hold too", () => {
-  const converted = (crd, service) => ({
-    ...crd,
-    spec: {
-      ...crd.spec,
-      conversion: { strategy: "Webhook", webhook: { conversionReviewVersions: ["v1"], clientConfig: { service } } },
-    },
-  });
-
   test("is applied as they have it, also over one that points at a Service that never existed", async () => {
     const kind = things();
     const stray = converted(kind.crd({}), { namespace: "system", name: "webhook-service" });

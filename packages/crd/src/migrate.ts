@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { count, Failure, gather, listed, type Problem } from "@slipway/core";
 import {
+  ApiError,
   apiPath,
   type Cluster,
   type Crd,
@@ -10,6 +11,7 @@ import {
   objectsPath,
   retryOnConflict,
   setStoredVersions,
+  webhookIn,
 } from "@slipway/kube";
 import type { CrdManifest } from "./read.ts";
 import { Rewriter } from "./rewriter.ts";
@@ -55,7 +57,7 @@ export async function migrate(
     ({ name }) => !older.includes(name) && wanted.spec.versions.some((one) => one.name === name && one.served),
   );
   const rewriter = new Rewriter(cluster, live, { via, lasting, rewritesAll: older.length > 0, isDryRun });
-  for await (const page of cluster.pages<{ metadata: Metadata }>(objectsPath(live, via.name), {}, metadataOnly)) {
+  for await (const page of pagesOf(cluster, live, via.name)) {
     await gather(page.map(({ metadata }) => rewriter.rewrite(metadata)));
     cluster.context.log.info(`${name}: ${count(rewriter.seen, "object")} read`);
     if (rewriter.refusals.length > refusalsTolerated) break;
@@ -83,6 +85,18 @@ export async function migrate(
     await setStoredVersions(cluster, now, [storage]);
   });
   return { rewritten, storedVersions: [storage], problems: [] };
+}
+
+async function* pagesOf(cluster: Cluster, crd: Crd, version: string): AsyncGenerator<{ metadata: Metadata }[]> {
+  try {
+    yield* cluster.pages(objectsPath(crd, version), {}, metadataOnly);
+  } catch (error) {
+    if (!(error instanceof ApiError) || !webhookIn(error)) throw error;
+    throw new Failure({
+      message: `The objects of ${crd.metadata.name} cannot be read, as their conversion webhook fails: ${error.message}`,
+      fix: "Deploy a working operator, and run crd-migrate again.",
+    });
+  }
 }
 
 /** Just after a CRD has changed, the server may still write the former version. Discovery has a hash of the one in force. */

@@ -99,15 +99,15 @@ function takeOver(cluster: Cluster, target: Target): Promise<KubeObject | undefi
   });
 }
 
-/** Refused with 409 if the object has changed since `resourceVersion`. */
-async function setManagedFields(
+/** Refused with 409 if the object has changed since `resourceVersion`, if that is given. */
+export async function setManagedFields(
   cluster: Cluster,
   path: string,
   { managedFields, resourceVersion }: KubeObject["metadata"],
 ): Promise<void> {
   const body = [
     { op: "replace", path: "/metadata/managedFields", value: managedFields },
-    { op: "replace", path: "/metadata/resourceVersion", value: resourceVersion },
+    ...(resourceVersion ? [{ op: "replace", path: "/metadata/resourceVersion", value: resourceVersion }] : []),
   ];
   await cluster.text({
     method: "PATCH",

@@ -55,7 +55,8 @@ export async function deploy(cluster: Cluster, targets: Target[], deployment: De
       ].filter((outcome) => outcome !== undefined);
       const waiting = [...plan.webhooks, ...plan.resources].filter(() => !applying.hasRolledOut);
       const late = listed([...new Set(waiting.map(({ object }) => object.kind))]);
-      const notes = outcomes.flatMap((outcome) => outcome.notes);
+      // A new certificate that the pods have not read is a usual cause.
+      const notes = [...(applying.hasSilentWebhook ? stale : []), ...outcomes.flatMap((outcome) => outcome.notes)];
       first.fix = [
         first.fix,
         late && `Objects of kind ${late} were not applied, as they wait for a healthy rollout.`,

@@ -90,7 +90,11 @@ function pullFault({ spec }: Pod, image: string, message: string, attempts: numb
       outlook: "definite",
     };
   if (/not found|manifest unknown|name unknown/i.test(reason))
-    return { cause: `${registry} has no image ${image}.`, fix: "Push it, or correct image-ref.", outlook: "definite" };
+    return {
+      cause: `${registry} has no image ${image}.`,
+      fix: "Push it, or correct its name in image-ref or in the manifests.",
+      outlook: "definite",
+    };
   if (/x509|certificate|HTTP response to HTTPS/.test(reason))
     return {
       cause: `the node does not trust ${registry}.`,

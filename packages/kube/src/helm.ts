@@ -2,26 +2,14 @@
 import { mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { CommandFailure, type Context, Failure, kindOfPath, run, UsageError } from "@slipway/core";
+import { Failure, kindOfPath, UsageError } from "@slipway/core";
 import type { Cluster } from "./cluster.ts";
 import type { Crd } from "./crds.ts";
+import { type Chart, chartName, templateChart } from "./helm-template.ts";
 import { withoutIdleHooks } from "./hooks.ts";
 import { isInstalled } from "./installed.ts";
-import { parseManifests } from "./manifests.ts";
-import { isCrd, type Manifest, valueAt } from "./objects.ts";
+import { isCrd, type Manifest } from "./objects.ts";
 import { locate } from "./targets.ts";
-import { parseDocuments } from "./yaml.ts";
-
-export interface Chart {
-  /** Its folder or its package. */
-  path: string;
-  helm: string;
-  release?: string;
-  namespace: string;
-  values: string[];
-  /** As helm's `--set` takes them. */
-  settings: string[];
-}
 
 /** `isForCrds` asks only for CRDs, which do not depend on what the chart looks up. */
 export async function renderChart(cluster: Cluster, chart: Chart, isForCrds: boolean): Promise<Manifest[]> {
@@ -32,16 +20,12 @@ export async function renderChart(cluster: Cluster, chart: Chart, isForCrds: boo
   ]);
   const said = new Set<string>();
   const render = async (...args: string[]): Promise<Manifest[]> => {
-    const values = chart.values.map((file) => `--values="${file.replaceAll('"', '""')}"`);
-    const settings = chart.settings.map((setting) => `--set=${setting}`);
-    const common = ["template", release, chart.path, `--namespace=${chart.namespace}`, "--include-crds"];
-    const { stdout, remarks } = await helm(context, chart, [...common, ...values, ...settings, ...args]);
-    // Such as of a hook that it skips for its unknown event.
+    const { manifests, remarks } = await templateChart(context, { ...chart, release }, args);
     for (const remark of remarks.filter((one) => !isForCrds && !said.has(one))) {
       said.add(remark);
       context.log.warn(`helm: ${remark}`);
     }
-    return manifestsIn(stdout, chart);
+    return manifests;
   };
 
   const first = await render(...capabilities);
@@ -74,54 +58,10 @@ export async function renderChart(cluster: Cluster, chart: Chart, isForCrds: boo
         evidence,
       });
     context.log.warn(
-      `For this first install, the chart's lookup finds nothing, as helm cannot render it against the cluster: ${evidence ?? ""}`,
+      `In this first install, the chart's lookup sees an empty cluster. helm could not use the real one, which is usual until the chart's CRDs exist: ${evidence?.split("\n")[0] ?? ""}`,
     );
     return offline();
   }
-}
-
-async function helm(
-  context: Context,
-  { helm: program, path }: Chart,
-  args: string[],
-): Promise<{ stdout: string; remarks: string[] }> {
-  // These would outrank the kubeconfig.
-  const env = Object.fromEntries(
-    Object.keys(context.env).flatMap((name) => (name.startsWith("HELM_KUBE") ? [[name, undefined]] : [])),
-  );
-  try {
-    const remarks: string[] = [];
-    const onLine = (line: string): void => void remarks.push(line);
-    const { stdout } = await run(context, {
-      program,
-      args,
-      env,
-      credentials: ["aws", "actions"],
-      capture: true,
-      onLine,
-    });
-    return { stdout, remarks };
-  } catch (error) {
-    if (!(error instanceof CommandFailure)) throw error;
-    // The failure's own message has the arguments, and with them the values.
-    const evidence = error.lines.filter((line) => !line.startsWith("Use --debug")).join("\n");
-    const fix = evidence.includes("missing in charts/") ? `Run this first: helm dependency build ${path}` : undefined;
-    throw new UsageError({ message: "helm cannot render this chart.", file: path, fix, evidence });
-  }
-}
-
-async function chartName(context: Context, chart: Chart): Promise<string> {
-  return String(valueAt(parseDocuments((await helm(context, chart, ["show", "chart", chart.path])).stdout)[0], "name"));
-}
-
-/** helm names the template above each document. */
-function manifestsIn(output: string, { path }: Chart): Manifest[] {
-  const [, ...parts] = output.split(/^---\r?\n# Source: [^/\n]*\/(.*)$/m);
-  return parts.flatMap((source, index) =>
-    index % 2 === 0
-      ? parseManifests(parts[index + 1] ?? "", join(path, source)).map((one) => ({ ...one, isFromChart: true }))
-      : [],
-  );
 }
 
 interface Discovery {

@@ -53,8 +53,9 @@ export function pointAtImage(files: ManifestFile[], choice: ImageChoice): ImageE
       .filter(({ path }) => !isWithin([...overrides, ...values], one, path))
       .map((mention) => ({ ...one, ...mention })),
   );
-  const chart = files.find(({ isValues }) => isValues);
-  if (overrides.length === 0 && !chart) requireUse(mentions, choice);
+  // What a chart uses shows only when it is rendered. A packed one has no file here.
+  if (overrides.length === 0 && files.length > 0 && !files.some(({ isValues }) => isValues))
+    requireUse(mentions, choice);
 
   // kustomize finds these containers by the name that they have now.
   const isOverridden = (text: string): boolean =>
@@ -71,16 +72,6 @@ export function pointAtImage(files: ManifestFile[], choice: ImageChoice): ImageE
   const left = mentions.flatMap((one) =>
     leftAsWritten(one, choice).map((message) => ({ file: one.source.file, message })),
   );
-  if (chart && edits.length === 0)
-    left.push({
-      file: chart.file,
-      message: `The chart's values do not name ${choice.image.repository.name}, so they keep the image that they have.`,
-    });
-  for (const { source } of values.filter(({ map }) => !choice.image.tag && !("digest" in map)))
-    left.push({
-      file: source.file,
-      message: "The values have no key for a digest, and image-ref has no tag, so they keep the image that they have.",
-    });
   const rewrites = files.map((source) => {
     // Aliases lead to one place several times.
     const own = new Map(

@@ -20,4 +20,7 @@ export * from "./image-matcher.ts";
 export * from "./manifest-files.ts";
 export { namespaceExists } from "./rehearse.ts";
 export { retryOnConflict } from "./apply.ts";
+export { webhookIn } from "./refusal.ts";
 export { fieldManager } from "./ownership.ts";
+export * from "./chart-images.ts";
+export type { Chart } from "./helm-template.ts";

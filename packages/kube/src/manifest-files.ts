@@ -1,7 +1,7 @@
 // The files that manifests are made from, as their authors wrote them.
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
-import { kindOfPath, readText } from "@slipway/core";
+import { glob, kindOfPath, readText } from "@slipway/core";
 import { valueAt } from "./objects.ts";
 import { manifestLimits, parseDocuments } from "./yaml.ts";
 
@@ -46,10 +46,12 @@ export async function readManifestFiles(paths: string[], values: string[] = []):
   for (const path of paths) {
     const chart = chartAt(path);
     if (!chart) await add(path, false);
-    else for (const file of [join(chart, "values.yaml"), ...values]) await add(file, true);
-    // A packed chart has values too, but none that can be edited.
-    if (chart && ![...found.values()].some(({ isValues }) => isValues))
-      found.set(chart, { file: chart, text: "", isValues: true });
+    else {
+      const subcharts = chart.endsWith(".tgz")
+        ? []
+        : await glob("charts/**/values.yaml", { cwd: chart, absolute: true });
+      for (const file of [join(chart, "values.yaml"), ...subcharts, ...values]) await add(file, true);
+    }
   }
   return [...found.values()];
 }

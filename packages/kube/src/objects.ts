@@ -44,7 +44,8 @@ export interface Condition {
 export interface Manifest {
   object: KubeObject;
   file?: string;
-  isFromChart?: boolean;
+  /** What its chart was rendered as, if it is from one. */
+  release?: { name: string; namespace: string };
 }
 
 export function groupOf({ apiVersion }: Pick<KubeObject, "apiVersion">): string {

@@ -26,7 +26,7 @@ function withStoredFields({ "f:stringData": written, ...rest }: FieldSet): Field
   return written ? union(rest, { "f:data": written }) : rest;
 }
 
-const isOurs = ({ manager, operation, subresource }: ManagedFields): boolean =>
+export const isOurs = ({ manager, operation, subresource }: ManagedFields): boolean =>
   manager === fieldManager && operation === "Apply" && !subresource;
 
 /** The object's managed fields with its predecessors' merged into Slipway's; `undefined` if there are none. */

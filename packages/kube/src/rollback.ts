@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { causeOf, isRecord, listed, type Problem } from "@slipway/core";
-import { replace, retryOnConflict } from "./apply.ts";
+import { replace, retryOnConflict, setManagedFields } from "./apply.ts";
 import { withInjectedBundles } from "./ca-bundles.ts";
 import { type Change, contentOf } from "./changes.ts";
 import type { Cluster } from "./cluster.ts";
@@ -56,7 +56,11 @@ export async function rollBack(
   const stays = ({ after }: Change): boolean =>
     isCrd(after) || isHook(after) || (isKind(after, "", "Secret") && after.metadata.name === options.pullSecret);
   const updated = changes.filter((change) => change.action === "configured" && !stays(change));
-  if (updated.length === 0) return { problems: [], notes: ["There was nothing to roll back."] };
+  const crds = changes
+    .filter(({ action, after }) => action === "configured" && isCrd(after))
+    .map(({ after }) => after.metadata.name);
+  const kept = crds.length > 0 ? [`A rollback never reverts a CRD, so the change to ${listed(crds)} stays.`] : [];
+  if (updated.length === 0) return { problems: [], notes: ["There was nothing to roll back.", ...kept] };
 
   cluster.context.log.info("Rolling back");
   // The older operator does not serve them.
@@ -68,7 +72,10 @@ export async function rollBack(
       const after = await attempt(() =>
         refusing(change.target, () => retryOnConflict(cluster, () => restore(cluster, change))),
       );
-      if (!after) outcome.notes.push(`${nameOf(object)} was not restored, as someone has changed it since.`);
+      if (!after)
+        outcome.notes.push(
+          `${nameOf(object)} was not restored, as someone has changed it since: a person, a controller or a hook.`,
+        );
       else {
         undone.push({ ...change, before: change.after, after });
         change.action = "restored";
@@ -95,6 +102,7 @@ export async function rollBack(
   outcome.problems.push(...(await awaitOldPods(cluster, undone, options)));
   for (const change of resources) await undo(change, (work) => whenAnswered(cluster, options.timeoutMs, work));
 
+  outcome.notes.push(...kept);
   if (undone.length > 0)
     outcome.notes.unshift(
       `The previous revision was restored: ${listed(undone.map(({ target }) => nameOf(target.object)))}.`,
@@ -138,10 +146,15 @@ async function restore(cluster: Cluster, { target, before, after }: Change): Pro
     !isDeepStrictEqual(contentOf(current), contentOf(withInjectedBundles(scaled(after), current)))
   )
     return undefined;
-  return replace(cluster, target, {
+  const restored = await replace(cluster, target, {
     ...withInjectedBundles(scaled(before), current),
     metadata: { ...before.metadata, resourceVersion: current.metadata.resourceVersion },
   });
+  // The fields become helm's again, or its next upgrade would fail with a conflict.
+  const { managedFields } = before.metadata;
+  if (target.isAdopted && managedFields)
+    await setManagedFields(cluster, pathOf(target), { name: before.metadata.name, managedFields });
+  return restored;
 }
 
 const replicasOf = (object: KubeObject | undefined): unknown =>

@@ -3,7 +3,7 @@ import type { Cluster } from "./cluster.ts";
 import type { Crd } from "./crds.ts";
 import { eventsOf } from "./hooks.ts";
 import { normalised } from "./normalise.ts";
-import { groupOf, isCrd, type KubeObject, type Manifest, type Metadata, nameOf } from "./objects.ts";
+import { groupOf, isCrd, type KubeObject, type Manifest, type Metadata, nameOf, recordsIn } from "./objects.ts";
 
 interface Resource {
   name: string;
@@ -68,9 +68,18 @@ export async function locate(
   const crds = manifests.filter(({ object }) => isCrd(object));
   const seen = new Map<string, Manifest>();
 
-  const place = ({ object, file, isFromChart }: Manifest): Target => {
+  const place = ({ object, file, release }: Manifest): Target => {
     const resources = served.get(object.apiVersion) ?? [];
     const crd = definitionOf(object, crds);
+    const defined = recordsIn(crd?.spec.versions).flatMap(({ name, served }) =>
+      served ? `${groupOf(object)}/${String(name)}` : [],
+    );
+    if (crd && !defined.includes(object.apiVersion))
+      throw new UsageError({
+        message: `${nameOf(object)} is written as ${object.apiVersion}, but its CRD will serve only ${listed(defined) || "no version"}.`,
+        fix: "Write it in a version that the CRD serves.",
+        file,
+      });
     const resource = crd
       ? { name: crd.spec.names.plural, namespaced: crd.spec.scope !== "Cluster" }
       : resources.find(({ kind }) => kind === object.kind);
@@ -89,7 +98,7 @@ export async function locate(
       });
     }
     const own = object.metadata.namespace || undefined;
-    if (resource.namespaced && own && namespace && own !== namespace && !isFromChart) {
+    if (resource.namespaced && own && namespace && own !== namespace && !release) {
       throw new UsageError({
         message: `${object.kind.toLowerCase()}/${object.metadata.name} is in namespace ${own}, but the namespace input is ${namespace}.`,
         fix: "Make the two agree, or leave namespace unset.",
@@ -108,7 +117,7 @@ export async function locate(
         file,
       });
     seen.set(identity, { object, file });
-    return { object: placed, file, isFromChart, plural: resource.name };
+    return { object: placed, file, release, plural: resource.name };
   };
   return gather(manifests.map((manifest) => Promise.resolve(manifest).then(place)));
 }

@@ -41,7 +41,10 @@ export class TaskWatch {
     const state = stateOf(task);
     if (state.is === "succeeded" || state.is === "suspended") {
       const { log } = this.#cluster.context;
-      if (state.is === "succeeded") log.info(`${this.#name}: completed`);
+      if (state.is === "succeeded")
+        log.info(
+          `${this.#name}: ${stateOf(this.#change.after).is === "succeeded" ? "completed earlier, and not run again" : "completed"}`,
+        );
       else log.warn(`${this.#name} is suspended, so it has not run.`);
       this.hasEnded = true;
       return;

@@ -1,5 +1,5 @@
 import { type Context, findTool, gather, listed, UsageError, type Values } from "@slipway/core";
-import { chartAt, type Cluster, type Manifest, readManifests, renderChart } from "@slipway/kube";
+import { type Chart, chartAt, type Cluster, type Manifest, readManifests, renderChart } from "@slipway/kube";
 import { helmRelease, helmSet, helmValues, namespace } from "./inputs/cluster.ts";
 
 export const chartInputs = { namespace, helmValues, helmSet, helmRelease };
@@ -36,15 +36,19 @@ export async function readSources(context: Context, paths: string[], inputs: Inp
   };
 }
 
+export function chartWith(chart: Sources["charts"][number], inputs: Inputs, defaultNamespace: string): Chart {
+  const { helmRelease: release, helmValues: values, helmSet: settings, namespace = defaultNamespace } = inputs;
+  return { ...chart, release, namespace, values, settings };
+}
+
 export async function renderSources(
   cluster: Cluster,
   { written, charts }: Sources,
   inputs: Inputs,
   isForCrds = false,
 ): Promise<Manifest[]> {
-  const { helmRelease: release, helmValues: values, helmSet: settings, namespace = cluster.defaultNamespace } = inputs;
   const rendered = await gather(
-    charts.map((chart) => renderChart(cluster, { ...chart, release, namespace, values, settings }, isForCrds)),
+    charts.map((chart) => renderChart(cluster, chartWith(chart, inputs, cluster.defaultNamespace), isForCrds)),
   );
   const manifests = [...written, ...rendered.flat()];
   if (manifests.length === 0)

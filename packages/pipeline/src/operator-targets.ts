@@ -91,7 +91,7 @@ export async function targetsOf(cluster: Cluster, wanted: Manifest[], inputs: In
 /** Charts leave that to helm's --create-namespace. */
 async function namespaceOfChart(cluster: Cluster, targets: Target[], name: string): Promise<Target[]> {
   const isNeeded =
-    targets.some(({ isFromChart, object }) => isFromChart && object.metadata.namespace === name) &&
+    targets.some(({ release, object }) => release && object.metadata.namespace === name) &&
     !targets.some(({ object }) => isNamespace(object) && object.metadata.name === name);
   return isNeeded && !(await namespaceExists(cluster, name)) ? [coreTarget("Namespace", name, undefined)] : [];
 }

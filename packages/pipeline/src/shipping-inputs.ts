@@ -1,4 +1,4 @@
-import { type Context, type Input, type Inputs, lookUp, optional, type Values } from "@slipway/core";
+import { type Context, type Input, type Inputs, lookUp, optional, type Problem, type Values } from "@slipway/core";
 import * as cluster from "./inputs/cluster.ts";
 import * as crd from "./inputs/crd.ts";
 import * as image from "./inputs/image.ts";
@@ -49,4 +49,15 @@ export function intentOf(inputs: Values<typeof own>, { sources }: Context): Inte
     image: inputs.image?.name,
     generatedCrds: lookUp("crds", sources) ? undefined : inputs.crdOutput,
   };
+}
+
+/** For a check that has failed, perhaps on a part that the repository does not have. */
+export function partsHint({ sources }: Context): Problem[] {
+  if (lookUp("parts", sources)) return [];
+  return [
+    {
+      message: "parts is not set, so the CRDs, the operator, the provider and the examples are all expected.",
+      fix: "If the repository has only some, name them, as in parts: [crds, operator]. slipway init writes that.",
+    },
+  ];
 }

@@ -58,7 +58,10 @@ function newChart(files, { replicas = 0, namespace = unique("chart") } = {}) {
     "chart/Chart.yaml": "{apiVersion: v2, name: shop, version: 1.0.0}",
     "chart/values.yaml": "image:\n  repository: controller\n  tag: latest\ngreeting: hello\ncolour: red\n",
     "chart/templates/settings.yaml": settings,
-    "chart/templates/app.yaml": manifest(workload({ image }, { replicas })),
+    "chart/templates/app.yaml": manifest(workload({ image }, { replicas: "REPLICAS" })).replace(
+      "REPLICAS",
+      `{{ .Values.replicas | default ${replicas} }}`,
+    ),
     ...files,
   });
   const inputs = { manifests: "chart", namespace, "image-ref": `${repository}:1`, ...pullInputs };
@@ -103,6 +106,22 @@ describe.concurrent("a Helm chart", () => {
 
     await ship("version-bump", { manifests: "chart", "image-ref": `${repository}:2` }, { cwd: chart.cwd });
     expect(await must("helm", ["template", "chart"], { cwd: chart.cwd })).toContain(`${repository}:2`);
+  });
+
+  test("is bumped with its subcharts, and what overrides the values is reported", async () => {
+    const { cwd } = newChart({
+      "chart/charts/agent/Chart.yaml": "{apiVersion: v2, name: agent, version: 1.0.0}",
+      "chart/charts/agent/values.yaml": `image: {repository: "${repository}", tag: old}`,
+      "chart/charts/agent/templates/app.yaml": manifest(workload({ image }, { name: "agent" })),
+    });
+    const bump = async (inputs) =>
+      (await ship("version-bump", { manifests: "chart", "image-ref": `${repository}:2`, ...inputs }, { cwd })).outputs;
+    const files = ["chart/charts/agent/values.yaml", "chart/values.yaml"];
+    expect(await bump({ "dry-run": true })).toMatchObject({ files, findings: [] });
+    expect(await bump({ "helm-set": "agent.image.tag=pinned" })).toMatchObject({
+      files,
+      findings: [{ message: expect.stringContaining(`deployment/agent will have ${repository}:pinned`) }],
+    });
   });
 
   test("keeps a password that it looks up", async () => {
@@ -172,6 +191,18 @@ data:
         stderr: expect.stringMatching(/belong to the Helm release shop[^]*helm-adopt/),
       });
     expect(await chart.get("secret/auth")).toBeNull();
+
+    const misnamed = await chart.deploy({ "helm-adopt": true, "helm-release": "other" });
+    expect([misnamed.status, misnamed.stderr]).toEqual([2, expect.stringContaining("set helm-release to shop")]);
+
+    const failed = await chart.deploy({
+      "helm-adopt": true,
+      "helm-set": "more.a=new\nreplicas=1",
+      "image-ref": `${repository}:missing`,
+    });
+    expect(failed.stderr).toContain("The previous revision was restored");
+    await helm("upgrade", "shop", "chart", "--set=more.a=again,more.b=two,image.tag=other");
+    expect((await chart.deploy()).status).toBe(2);
 
     const { stderr } = await succeeds(chart.deploy({ "helm-adopt": true, "helm-set": "more.a=one" }));
     expect((await chart.get("configmap/more")).data).toEqual({ a: "one" });

@@ -1,5 +1,5 @@
-import { count, defineStep, type Finding, output, type Problem, problemsOf } from "@slipway/core";
-import { intentOf, shippingInputs } from "../shipping-inputs.ts";
+import { count, defineStep, type Finding, output, type Problem, problemsOf, UsageError } from "@slipway/core";
+import { intentOf, partsHint, shippingInputs } from "../shipping-inputs.ts";
 import { isRelease, planStages } from "../stages.ts";
 import { checkStage, prepareWithin } from "../substeps.ts";
 import { targetChecks } from "../target-checks.ts";
@@ -54,6 +54,7 @@ export default defineStep({
       ],
       problems: [
         ...new Map(failed.flatMap(({ problems }) => problems).map((problem) => [problem.message, problem])).values(),
+        ...(failed.some(({ isBadInput }) => isBadInput) ? partsHint(context) : []),
       ],
     };
   },
@@ -62,7 +63,7 @@ export default defineStep({
 async function outcomeOf(
   name: string,
   check: () => Promise<string>,
-): Promise<{ name: string; summary: string; problems: Problem[] }> {
+): Promise<{ name: string; summary: string; problems: Problem[]; isBadInput?: boolean }> {
   try {
     return { name, summary: await check(), problems: [] };
   } catch (error) {
@@ -70,6 +71,11 @@ async function outcomeOf(
       ...problem,
       fix: problem.fix ?? "Correct that setting, or grant the account the right that it lacks.",
     }));
-    return { name, summary: problems[0]?.message.slice(0, 100) ?? "", problems };
+    return {
+      name,
+      summary: problems[0]?.message.slice(0, 100) ?? "",
+      problems,
+      isBadInput: error instanceof UsageError,
+    };
   }
 }

@@ -3,7 +3,7 @@ import { type NotRun, notRunOutput, rowOfNotRun } from "../folders-not-run.ts";
 import { headline, type StepRecord } from "../records.ts";
 import { nameOf } from "../report.ts";
 import { runStages } from "../schedule.ts";
-import { intentOf, shippingInputs } from "../shipping-inputs.ts";
+import { intentOf, partsHint, shippingInputs } from "../shipping-inputs.ts";
 import { isRelease, planStages } from "../stages.ts";
 import { checkStage, prepareWithin } from "../substeps.ts";
 import { targetChecks } from "../target-checks.ts";
@@ -37,7 +37,11 @@ export default defineStep({
       const checks = targetChecks(intent.parts, isRelease(intent)).map(([, check]) =>
         prepareWithin(context, check, context.log, { "image-ref": intent.image }),
       );
-      await gather<unknown>([...stages.map((stage) => checkStage(context, stage)), ...checks]);
+      await gather<unknown>([...stages.map((stage) => checkStage(context, stage)), ...checks]).catch(
+        (error: unknown) => {
+          throw error instanceof UsageError ? new UsageError([...error.problems, ...partsHint(context)]) : error;
+        },
+      );
       return { stages, checks: await Promise.all(checks) };
     },
   },

@@ -17,7 +17,6 @@ import {
   UsageError,
   type Values,
 } from "@slipway/core";
-import { pointAtImage, readManifestFiles } from "@slipway/kube";
 import { type Address, formatAddress, hashesInRegistry, hashesOfRelease, readRelease } from "@slipway/provider";
 import {
   type Bump,
@@ -30,20 +29,17 @@ import {
   requireProvider,
   usualClient,
 } from "@slipway/terraform";
-import { helmValues, manifests } from "../inputs/cluster.ts";
+import { bumpImage, imageBumpInputs } from "../image-bump.ts";
 import { artifacts, provider, version } from "../inputs/provider.ts";
 import { dryRun } from "../inputs/run.ts";
 import { examples } from "../inputs/terraform.ts";
-import { imageChoiceInputs, imageChoiceOf } from "../operator-targets.ts";
 
 const inputs = {
   provider: optional(provider),
   version: optional(version),
   examples: optional(examples),
   artifacts,
-  ...imageChoiceInputs,
-  manifests: optional(manifests),
-  helmValues,
+  ...imageBumpInputs,
   dryRun,
 };
 
@@ -77,14 +73,7 @@ export default defineStep({
       );
       return folders;
     },
-    async images(inputs) {
-      if (!inputs.imageRef) return { rewrites: [], left: [] };
-      if (!inputs.manifests) throw new UsageError("manifests is not set, and image-ref needs it.");
-      return pointAtImage(
-        await readManifestFiles(inputs.manifests, inputs.helmValues),
-        imageChoiceOf(inputs.imageRef, inputs),
-      );
-    },
+    images: (inputs, context) => bumpImage(context, inputs),
   },
   async run(inputs, context, { folders, images }) {
     const project = await realpath(context.directory);
