@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { until } from "../sandbox/processes.ts";
+import { selfSigned } from "./support/certificates.ts";
 import { createMany, kubectl, manifest, newNamespace, things } from "./support/cluster.ts";
 import { folderWith, peakMemory, ship, slipway } from "./support/programs.ts";
 
@@ -151,6 +152,22 @@ test("crd-migrate rewrites 10,000 objects in under 250 MB", async () => {
   console.info(`crd-migrate: ${seconds.toFixed(0)} s, ${(peakMemory.bytesIn(stderr) / 1e6).toFixed(0)} MB`);
   expect(outputs.objects, stderr).toEqual({ [kind.name]: 10_000 });
   expect(peakMemory.bytesIn(stderr)).toBeLessThan(250e6);
+});
+
+test("a placeholder bundle does no harm, an injected one stays, and the webhook can then be dropped", async () => {
+  const kind = things();
+  const crd = converted(kind.crd({}), { namespace: "default", name: "kubernetes" });
+  crd.spec.conversion.webhook.clientConfig.caBundle = "Cg==";
+  expect((await run("crd-apply", crd)).status).toBe(0);
+
+  const caBundle = (await selfSigned("a.test"))["ca.crt"];
+  const patch = JSON.stringify({ spec: { conversion: { webhook: { clientConfig: { caBundle } } } } });
+  await kubectl(["patch", "crd", kind.name, "--type=merge", "--field-manager=injector", `--patch=${patch}`]);
+  expect((await run("crd-apply", crd)).outputs.objects).toMatchObject([{ action: "unchanged" }]);
+  expect((await live(kind)).spec.conversion.webhook.clientConfig.caBundle).toBe(caBundle);
+
+  expect((await run("crd-apply", kind.crd({}), { "allow-crd": "conversion-changed" })).status).toBe(0);
+  expect((await live(kind)).spec.conversion).toEqual({ strategy: "None" });
 });
 
 describe.concurrent("a CRD that the manifests hold too", () => {

@@ -114,6 +114,12 @@ test("a chart is taken where there are no plain manifests, or where the user nam
   expect((await settingsOf({ manifests: chart })).settings).toEqual(expected);
 });
 
+test.for(["doctor", "pipeline"])("%s names parts when settings that were written by hand lack it", async (step) => {
+  const cwd = folderWith({ "deployments/k8s/app.yaml": manifest(workload({})) });
+  expect((await slipway(step, {}, { cwd })).stderr).toContain("parts is not set");
+  expect((await slipway(step, { parts: "operator" }, { cwd })).stderr).not.toContain("parts is not set");
+});
+
 const workflowsIn = (cwd) =>
   Object.fromEntries(
     readdirSync(join(cwd, ".github/workflows")).map((name) => [name, read(cwd, ".github/workflows", name)]),

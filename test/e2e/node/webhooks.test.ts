@@ -200,6 +200,45 @@ describe.concurrent("an operator's webhooks", () => {
     expect((await operator.get(`${operator.kind.name}/one`)).spec.size).toBe(15);
   });
 
+  test("a bypass that a killed step has left is removed by the next deploy", async () => {
+    const operator = await newOperator();
+    const release = (container) => [
+      operator.mutating(operator.over(["deployments"])),
+      ...operator.server({}, container, { replicas: 1 }),
+    ];
+    const conditions = async () =>
+      (await operator.get(`mutatingwebhookconfiguration/${operator.name}`)).webhooks[0].matchConditions;
+    await succeeds(operator.deploy(release()));
+    await operator.kubectl(["patch", "service/app", '--patch={"spec":{"selector":{"down":"yes"}}}']);
+    let child;
+    const neverReady = { readinessProbe: { tcpSocket: { port: 1 } } };
+    await operator.kubectl(["delete", "pods", "--all"]);
+    const killed = operator.anonymously(release(neverReady), pullInputs, {
+      env: pullEnv,
+      onStart: (one) => (child = one),
+    });
+    await until("the bypass", conditions);
+    child.kill("SIGKILL");
+    await killed;
+    await operator.kubectl(["patch", "service/app", '--patch={"spec":{"selector":{"down":null}}}']);
+    await succeeds(operator.deploy(release()));
+    expect(await conditions()).toBeUndefined();
+  });
+
+  test("a new certificate that no pod has read is named as a cause", async () => {
+    const operator = await newOperator();
+    await succeeds(operator.deploy([operator.crd, operator.validating(), ...operator.server()]));
+    const [secret, ...server] = operator.server();
+    const data = await selfSigned(`app.${operator.name}.svc`);
+    const configuration = operator.validating({ clientConfig: { ...operator.clientConfig, caBundle: data["ca.crt"] } });
+    const { stderr } = await operator.deploy([operator.crd, configuration, { ...secret, data }, ...server], {
+      "rollout-timeout": 5,
+    });
+    expect(stderr).toMatch(
+      /error: .*x509[^]*secret\/tls in \S+ changes, and the pods of deployment\/app are not restarted/,
+    );
+  });
+
   test("a bundle is waited for, and once injected it outlasts a placeholder and a rollback", async () => {
     const operator = await newOperator();
     const { service, caBundle } = operator.clientConfig;

@@ -125,7 +125,8 @@ const release = (ref) =>
 test("a release from another branch is refused", async () => {
   const { status, used, log } = await release("refs/heads/other");
   expect({ status, used }).toEqual({ status: 1, used: [] });
-  expect(log).toContain("A release is made from main");
+  // act may lose what a step prints just before it fails, so the step is known by its name.
+  expect(log).toContain("Failure - Main Refuse any branch but the default one");
 });
 
 test("a release ships everything and offers the new versions; the same release again publishes nothing", async () => {
