@@ -78,9 +78,14 @@ export function pairs(traits: Traits): Input<Record<string, string>> {
   return { default: "", ...traits, shape: "pairs", parse: parsePairs };
 }
 
-function parsePairs(value: string): Record<string, string> {
+/** Trimmed, without blank ones and comments. */
+export function settingLines(value: string): { line: string; number: number }[] {
   const lines = value.split(/\r?\n/).map((line, index) => ({ line: line.trim(), number: index + 1 }));
-  const entries = lines.filter(({ line }) => line !== "" && !line.startsWith("#"));
+  return lines.filter(({ line }) => line !== "" && !line.startsWith("#"));
+}
+
+function parsePairs(value: string): Record<string, string> {
+  const entries = settingLines(value);
   // The lines are not quoted: they may be secret.
   const malformed = entries.filter(({ line }) => !/^[A-Za-z_][\w.-]*=/.test(line));
   if (malformed.length > 0)

@@ -1,4 +1,4 @@
-import { ApiError, apiPath, type Cluster, type Crd, type CrdVersion, fieldManager, type Metadata } from "@slipway/kube";
+import { ApiError, type Cluster, type Crd, type CrdVersion, fieldManager, type Metadata, pathOf } from "@slipway/kube";
 
 interface Rewriting {
   /** The version to write in. */
@@ -59,10 +59,11 @@ export class Rewriter {
   ): Promise<string | undefined> {
     const { group, names } = this.#crd.spec;
     const { via, isDryRun } = this.#options;
+    const object = { apiVersion: `${group}/${via.name}`, kind: names.kind, metadata: { name, namespace } };
     try {
       const { metadata } = await this.#cluster.json<{ metadata: Metadata }>({
         method: "PATCH",
-        path: `${apiPath(`${group}/${via.name}`)}${namespace ? `/namespaces/${namespace}` : ""}/${names.plural}/${name}${subresource}`,
+        path: pathOf({ object, plural: names.plural }) + subresource,
         query: { fieldManager: `${fieldManager}-migrate`, ...(isDryRun && { dryRun: "All" }) },
         contentType: "application/merge-patch+json",
         accept: "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1",

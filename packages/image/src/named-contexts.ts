@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { existing, type Place, type Problem, problemsOf, quoted, UsageError } from "@slipway/core";
+import { existing, type Place, type Problem, problemsOf, quoted, settingLines, UsageError } from "@slipway/core";
 import type { NamedSources, Recipe } from "./recipe.ts";
 import { describePaths, listContext, readIgnoreRules } from "./sources.ts";
 
@@ -18,16 +18,15 @@ type Folder = Pick<Place, "directory">;
 export function parseNamedContexts(text: string, place: Folder): NamedContext[] {
   const contexts: NamedContext[] = [];
   const problems: Problem[] = [];
-  for (const [index, line] of text.split("\n").entries()) {
-    if (/^\s*(#|$)/.test(line)) continue;
-    const [, name, source] = /^(\w[\w.:/@-]*)\s*=\s*(.+)$/.exec(line.trim()) ?? [];
+  for (const { line, number } of settingLines(text)) {
+    const [, name, source] = /^(\w[\w.:/@-]*)\s*=\s*(.+)$/.exec(line) ?? [];
     try {
       // The line is not quoted: a URL may hold a token.
       if (!name || !source) throw new UsageError("It is not NAME=SOURCE, such as common=../common.");
       if (contexts.some((other) => other.name === name)) throw new UsageError(`${name} is given twice.`);
       contexts.push({ name, ...parseSource(source, place) });
     } catch (error) {
-      problems.push(...problemsOf(error).map((one) => ({ ...one, message: `Line ${index + 1}: ${one.message}` })));
+      problems.push(...problemsOf(error).map((one) => ({ ...one, message: `Line ${number}: ${one.message}` })));
     }
   }
   if (problems.length > 0) throw new UsageError(problems);

@@ -101,6 +101,12 @@ export class Cluster {
     return this.json<T>({ path }).catch(except(404));
   }
 
+  /** False too if the account may not read it, as one that is confined to its namespace may not read the Namespace. */
+  async isMissing(path: string): Promise<boolean> {
+    const isMissing = this.find(path).then((found) => found === undefined);
+    return (await isMissing.catch(except(403))) ?? false;
+  }
+
   async *pages<T>(path: string, query: Record<string, string> = {}, accept?: string): AsyncGenerator<T[]> {
     interface Page {
       items: T[] | null;

@@ -6,9 +6,9 @@ import { eventsOf } from "./hooks.ts";
 import { type Manifest, nameOf } from "./objects.ts";
 import { OwnWebhooks } from "./own-webhooks.ts";
 import { PhasedApply } from "./phased-apply.ts";
-import { planDeploy } from "./plan.ts";
+import { type Plan, planDeploy } from "./plan.ts";
 import { rehearse } from "./rehearse.ts";
-import { removeNewWebhooks, rollBack, type RollbackOptions } from "./rollback.ts";
+import { removeNewWebhooks, rollBack, type RollbackOptions, type RolledBack } from "./rollback.ts";
 import { secretDataOf } from "./secret-data.ts";
 import { staleSettings } from "./stale-pods.ts";
 import type { Target } from "./targets.ts";
@@ -48,23 +48,14 @@ export async function deploy(cluster: Cluster, targets: Target[], deployment: De
     cluster.context.signal.throwIfAborted();
     const [first] = problems;
     if (first) {
-      const options = { ...applying.surroundings, resources: plan.resources };
-      const outcomes = [
-        applying.hasSilentWebhook ? await removeNewWebhooks(cluster, changes) : undefined,
-        rollback && (await rollBack(cluster, changes, { ...rollback, ...options })),
-      ].filter((outcome) => outcome !== undefined);
-      const waiting = [...plan.webhooks, ...plan.resources].filter(() => !applying.hasRolledOut);
-      const late = listed([...new Set(waiting.map(({ object }) => object.kind))]);
+      const undone = await undo(cluster, plan, applying, rollback);
       // A new certificate that the pods have not read is a usual cause.
-      const notes = [...(applying.hasSilentWebhook ? stale : []), ...outcomes.flatMap((outcome) => outcome.notes)];
-      first.fix = [
-        first.fix,
-        late && `Objects of kind ${late} were not applied, as they wait for a healthy rollout.`,
-        ...notes,
-      ]
+      const causes = applying.hasSilentWebhook ? stale : [];
+      const waiting = applying.hasRolledOut ? [] : notApplied(plan);
+      first.fix = [first.fix, ...waiting, ...causes, ...undone.flatMap(({ notes }) => notes)]
         .filter(Boolean)
         .join("\n");
-      problems.push(...outcomes.flatMap((outcome) => outcome.problems));
+      problems.push(...undone.flatMap((outcome) => outcome.problems));
     }
   } finally {
     problems.push(...(await own.endBypass().then((): Problem[] => [], problemsOf)));
@@ -80,4 +71,24 @@ export async function deploy(cluster: Cluster, targets: Target[], deployment: De
     })),
     warnings: [...applying.warnings, ...(problems.length === 0 ? [...stale, ...adopted] : [])],
   };
+}
+
+/** Webhooks that are new and silent go also where the rollback is turned off. */
+async function undo(
+  cluster: Cluster,
+  { resources }: Plan,
+  applying: PhasedApply,
+  rollback: RollbackOptions | undefined,
+): Promise<RolledBack[]> {
+  const { changes, surroundings } = applying;
+  const outcomes = applying.hasSilentWebhook ? [await removeNewWebhooks(cluster, changes)] : [];
+  if (rollback) outcomes.push(await rollBack(cluster, changes, { ...rollback, ...surroundings, resources }));
+  return outcomes;
+}
+
+function notApplied({ webhooks, resources }: Plan): string[] {
+  const kinds = [...new Set([...webhooks, ...resources].map(({ object }) => object.kind))];
+  return kinds.length > 0
+    ? [`Objects of kind ${listed(kinds)} were not applied, as they wait for a healthy rollout.`]
+    : [];
 }

@@ -18,7 +18,6 @@ export * from "./webhooks.ts";
 export * from "./helm.ts";
 export * from "./image-matcher.ts";
 export * from "./manifest-files.ts";
-export { namespaceExists } from "./rehearse.ts";
 export { retryOnConflict } from "./apply.ts";
 export { webhookIn } from "./refusal.ts";
 export { fieldManager } from "./ownership.ts";

@@ -6,7 +6,7 @@ import { isCrd, isNamespace, type KubeObject, nameOf } from "./objects.ts";
 import type { OwnWebhooks } from "./own-webhooks.ts";
 import { type Plan, targetsIn } from "./plan.ts";
 import { Refusal, webhookIn } from "./refusal.ts";
-import { coreTarget, definitionOf, pathOf, type Target, withMetadata } from "./targets.ts";
+import { definitionOf, isNamespaceMissing, pathOf, type Target, withMetadata } from "./targets.ts";
 import { write } from "./write.ts";
 
 export interface Rehearsal {
@@ -81,16 +81,6 @@ async function assumed(cluster: Cluster, target: Target): Promise<Change> {
   }
 }
 
-/** An account that is confined to its namespace may not read the Namespace itself. */
-export async function namespaceExists(cluster: Cluster, name: string): Promise<boolean> {
-  try {
-    return (await cluster.find(pathOf(coreTarget("Namespace", name, undefined)))) !== undefined;
-  } catch (error) {
-    if (hasStatus(error, 403)) return true;
-    throw error;
-  }
-}
-
 /** The namespaces that the manifests will create. One that is needed, absent and not among them is a mistake. */
 async function absentNamespaces(cluster: Cluster, targets: Target[]): Promise<Set<string | undefined>> {
   const declared = new Set(
@@ -99,7 +89,7 @@ async function absentNamespaces(cluster: Cluster, targets: Target[]): Promise<Se
   const users = Map.groupBy(targets, ({ object }) => object.metadata.namespace);
   const absent = await gather(
     [...users].map(async ([name, [first]]) => {
-      if (name === undefined || !first || (await namespaceExists(cluster, name))) return [];
+      if (name === undefined || !first || !(await isNamespaceMissing(cluster, name))) return [];
       if (declared.has(name)) return [name];
       throw new UsageError({
         message: `${nameOf(first.object)}: there is no such namespace.`,

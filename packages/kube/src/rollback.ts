@@ -99,7 +99,7 @@ export async function rollBack(
   });
   // The rest is in the order of the deploy, so that old pods start with their old settings.
   for (const change of [...webhooks, ...rest]) await undo(change, (work) => options.own.bypassing(change.target, work));
-  outcome.problems.push(...(await awaitOldPods(cluster, undone, options)));
+  outcome.problems.push(...(await waitForRestored(cluster, undone, options)));
   for (const change of resources) await undo(change, (work) => whenAnswered(cluster, options.timeoutMs, work));
 
   outcome.notes.push(...kept);
@@ -110,7 +110,7 @@ export async function rollBack(
   return outcome;
 }
 
-async function awaitOldPods(
+async function waitForRestored(
   cluster: Cluster,
   undone: Change[],
   options: RollbackOptions & Surroundings,

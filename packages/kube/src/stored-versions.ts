@@ -5,10 +5,11 @@ import { type Change, changeOf } from "./changes.ts";
 import { ApiError, type Cluster } from "./cluster.ts";
 import { type Crd, crdPath, objectsPath } from "./crds.ts";
 import { fieldManager } from "./ownership.ts";
+import { Refusal } from "./refusal.ts";
 import { waitUntilServed } from "./served.ts";
-import type { Target } from "./targets.ts";
+import { pathOf, type Target } from "./targets.ts";
 
-export function droppedStoredVersions(live: Crd, wanted: Crd): string[] {
+function droppedStoredVersions(live: Crd, wanted: Crd): string[] {
   return (live.status?.storedVersions ?? []).filter((name) => !wanted.spec.versions.some((one) => one.name === name));
 }
 
@@ -41,13 +42,20 @@ export async function setStoredVersions(cluster: Cluster, { metadata }: Crd, sto
 
 /** Applies a CRD. One that drops a stored version and has no objects is first applied with that version. */
 export async function applyCrd(cluster: Cluster, target: Target, isDryRun: boolean): Promise<Change> {
+  try {
+    return await (isDryRun ? dryRun : apply)(cluster, target);
+  } catch (error) {
+    const live = error instanceof Refusal ? await cluster.find<Crd>(pathOf(target)) : undefined;
+    const dropsVersions = live && droppedStoredVersions(live, target.object as Crd).length > 0;
+    if (!dropsVersions || !(await hasNoObjects(cluster, live))) throw error;
+    return dropEmptyVersions(cluster, target, live, isDryRun);
+  }
+}
+
+async function dropEmptyVersions(cluster: Cluster, target: Target, live: Crd, isDryRun: boolean): Promise<Change> {
   const write = isDryRun ? dryRun : apply;
   const wanted = target.object as Crd;
-  const read = (): Promise<Crd | undefined> => cluster.find<Crd>(crdPath(wanted.metadata.name));
-  const live = await read();
-  const dropped = live ? droppedStoredVersions(live, wanted) : [];
-  if (!live || dropped.length === 0 || !(await hasNoObjects(cluster, live))) return write(cluster, target);
-
+  const dropped = droppedStoredVersions(live, wanted);
   const kept = live.spec.versions
     .filter(({ name }) => dropped.includes(name))
     .map((one) => ({ ...one, storage: false }));
@@ -60,7 +68,7 @@ export async function applyCrd(cluster: Cluster, target: Target, isDryRun: boole
   }
 
   await waitUntilServed(cluster, [both]);
-  const now = await read();
+  const now = await cluster.find<Crd>(pathOf(target));
   if (!now || !(await hasNoObjects(cluster, now)))
     throw new Failure({
       message: `${wanted.metadata.name} got an object while ${dropped.join(", ")} was being dropped, so that version stays for now.`,

@@ -42,6 +42,10 @@ export function withMetadata(target: Target, metadata: Partial<Metadata>): Targe
   return { ...target, object: { ...target.object, metadata: { ...target.object.metadata, ...metadata } } };
 }
 
+export function isNamespaceMissing(cluster: Cluster, name: string): Promise<boolean> {
+  return cluster.isMissing(pathOf(coreTarget("Namespace", name, undefined)));
+}
+
 export async function servedResources(cluster: Cluster, apiVersion: string): Promise<Resource[]> {
   const list = await cluster.find<{ resources?: Resource[] }>(apiPath(apiVersion));
   return list?.resources?.filter(({ name }) => !name.includes("/")) ?? [];

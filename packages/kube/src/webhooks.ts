@@ -1,5 +1,5 @@
 import { isRecord } from "@slipway/core";
-import { type Cluster, hasStatus } from "./cluster.ts";
+import type { Cluster } from "./cluster.ts";
 import { groupOf, isKind, type KubeObject, recordsIn, valueAt } from "./objects.ts";
 import { coreTarget, pathOf, type Target } from "./targets.ts";
 
@@ -70,14 +70,6 @@ export function isServedBy({ service }: ClientConfig, targets: Target[]): boolea
   );
 }
 
-/** False if that is not known. */
 export async function serviceIsMissing(cluster: Cluster, { service }: ClientConfig): Promise<boolean> {
-  try {
-    return (
-      service !== undefined && !(await cluster.find(pathOf(coreTarget("Service", service.name, service.namespace))))
-    );
-  } catch (error) {
-    if (hasStatus(error, 403)) return false;
-    throw error;
-  }
+  return service !== undefined && cluster.isMissing(pathOf(coreTarget("Service", service.name, service.namespace)));
 }

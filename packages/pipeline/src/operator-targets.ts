@@ -6,9 +6,9 @@ import {
   coreTarget,
   type ImageChoice,
   isNamespace,
+  isNamespaceMissing,
   locate,
   type Manifest,
-  namespaceExists,
   replaceImages,
   type Target,
   withoutIdleHooks,
@@ -93,5 +93,5 @@ async function namespaceOfChart(cluster: Cluster, targets: Target[], name: strin
   const isNeeded =
     targets.some(({ release, object }) => release && object.metadata.namespace === name) &&
     !targets.some(({ object }) => isNamespace(object) && object.metadata.name === name);
-  return isNeeded && !(await namespaceExists(cluster, name)) ? [coreTarget("Namespace", name, undefined)] : [];
+  return isNeeded && (await isNamespaceMissing(cluster, name)) ? [coreTarget("Namespace", name, undefined)] : [];
 }

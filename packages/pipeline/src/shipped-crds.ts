@@ -59,11 +59,7 @@ export async function shippedCrds(
 }
 
 /** Throws for a copy in the manifests that has fallen behind. */
-export async function asInManifests(
-  definitions: CrdManifest[],
-  all: Manifest[],
-  paths: string[],
-): Promise<CrdManifest[]> {
+async function asInManifests(definitions: CrdManifest[], all: Manifest[], paths: string[]): Promise<CrdManifest[]> {
   const twins = crdsAmong(all);
   const choose = async (definition: CrdManifest): Promise<CrdManifest> => {
     const { metadata, spec } = definition.object;

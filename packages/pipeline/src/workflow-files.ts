@@ -18,7 +18,7 @@ const unmarkedJobs: Record<WorkflowName, string[]> = {
   release: ["branch", "release", "bump"],
 };
 
-export function isWrittenByInit(name: WorkflowName, text: string): boolean {
+function isWrittenByInit(name: WorkflowName, text: string): boolean {
   if (text.split("\n").some((line) => line.startsWith(mark))) return true;
   const document = parseDocument(text);
   const paths = [["env", "SLIPWAY_WORKING_DIRECTORY"], ...unmarkedJobs[name].map((job) => ["jobs", job])];

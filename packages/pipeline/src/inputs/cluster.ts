@@ -9,6 +9,7 @@ import {
   optional,
   pathOrContent,
   paths,
+  settingLines,
   text,
   UsageError,
   verbatim,
@@ -58,12 +59,10 @@ export const helmSet: Input<string[]> = {
   default: "",
   shape: "pairs",
   parse: (value) =>
-    value.split(/\r?\n/).flatMap((written, index) => {
-      const line = written.trim();
-      if (line === "" || line.startsWith("#")) return [];
+    settingLines(value).map(({ line, number }) => {
       const [, key, setting] = /^((?:\\.|[^\s=,\\])+)=(.*)$/.exec(line) ?? [];
       // The line is not quoted: it may be secret.
-      if (!key || setting === undefined) throw new UsageError(`Line ${index + 1} is not KEY=VALUE.`);
+      if (!key || setting === undefined) throw new UsageError(`Line ${number} is not KEY=VALUE.`);
       // helm would end the value at a comma. Its own escape, and its lists such as {a,b}, keep their meaning.
       return /^\{[^"{}]*\}$/.test(setting)
         ? line
