@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { until } from "../sandbox/processes.ts";
 import { selfSigned } from "./support/certificates.ts";
-import { createMany, kubectl, manifest, newNamespace, things } from "./support/cluster.ts";
+import { createMany, forbid, kubectl, manifest, newNamespace, things } from "./support/cluster.ts";
 import { folderWith, peakMemory, ship, slipway } from "./support/programs.ts";
 
 const run = (step, crd, inputs, options) =>
@@ -59,26 +58,9 @@ describe.concurrent("crd-migrate", () => {
     const { kind, namespace, both } = await moving();
     await namespace.apply(kind.instance("free", {}), kind.instance("held", {}));
     await run("crd-apply", both);
-    const admission = (type, spec) => ({
-      apiVersion: "admissionregistration.k8s.io/v1",
-      kind: type,
-      metadata: { name: kind.group },
-      spec,
-    });
-    const policy = manifest(
-      admission("ValidatingAdmissionPolicy", {
-        matchConstraints: {
-          resourceRules: [
-            { apiGroups: [kind.group], apiVersions: ["*"], resources: ["things"], operations: ["UPDATE"] },
-          ],
-        },
-        validations: [{ expression: 'object.metadata.name != "held"' }],
-      }),
-      admission("ValidatingAdmissionPolicyBinding", { policyName: kind.group, validationActions: ["Deny"] }),
-    );
-    await kubectl(["apply", "--filename=-"], policy);
-    const label = () => namespace.kubectl(["label", `${kind.name}/held`, "a=b", "--dry-run=server"]).catch(String);
-    await until("the policy", async () => (await label()).includes("denied"));
+    const rule = { apiGroups: [kind.group], apiVersions: ["*"], resources: ["things"], operations: ["UPDATE"] };
+    const label = () => namespace.kubectl(["label", `${kind.name}/held`, "a=b", "--dry-run=server"]);
+    await forbid(kind.group, rule, 'object.metadata.name != "held"', label);
 
     const { status, stderr } = await run("crd-migrate", both);
     expect([status, stderr]).toEqual([1, expect.stringMatching(/1 object of \S+ could not be rewritten[^]*\/held/)]);

@@ -1,7 +1,6 @@
 // Each change is made three ways: by kubectl alone, by Slipway alone, and by Slipway over what kubectl has applied.
 import { describe, expect, test } from "vitest";
-import { until } from "../sandbox/processes.ts";
-import { configMap, kubectl, manifest, newNamespace, workload } from "./support/cluster.ts";
+import { configMap, forbid, kubectl, manifest, newNamespace, workload } from "./support/cluster.ts";
 import { folderWith, slipway, unique } from "./support/programs.ts";
 
 const app = (container, spec) => workload(container, { replicas: 0, ...spec });
@@ -131,32 +130,16 @@ describe.concurrent("manifests as teams write them", () => {
 
   test("a policy that forbids the default namespace does not fail a first install", async () => {
     const name = unique("policy");
-    const admission = (kind, spec) => ({
-      apiVersion: "admissionregistration.k8s.io/v1",
-      kind,
-      metadata: { name },
-      spec,
-    });
-    const policy = manifest(
-      admission("ValidatingAdmissionPolicy", {
-        matchConstraints: {
-          resourceRules: [
-            {
-              apiGroups: [""],
-              apiVersions: ["v1"],
-              resources: ["configmaps"],
-              operations: ["CREATE"],
-              resourceNames: [name],
-            },
-          ],
-        },
-        validations: [{ expression: 'request.namespace != "default"' }],
-      }),
-      admission("ValidatingAdmissionPolicyBinding", { policyName: name, validationActions: ["Deny"] }),
+    const rule = {
+      apiGroups: [""],
+      apiVersions: ["v1"],
+      resources: ["configmaps"],
+      operations: ["CREATE"],
+      resourceNames: [name],
+    };
+    await forbid(name, rule, 'request.namespace != "default"', () =>
+      kubectl(["create", "configmap", name, "--dry-run=server"]),
     );
-    await kubectl(["apply", "--filename=-"], policy);
-    const create = () => kubectl(["create", "configmap", name, "--dry-run=server"]).catch(String);
-    await until("the policy", async () => (await create()).includes("denied"));
     const cwd = folderWith({ "all.yaml": manifest(object("Namespace", { metadata: { name } }), configMap(name, {})) });
     const { status, stderr } = await slipway("operator-deploy", { manifests: "all.yaml", namespace: name }, { cwd });
     expect(status, stderr).toBe(0);

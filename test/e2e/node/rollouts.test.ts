@@ -1,49 +1,20 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
 import { until } from "../../sandbox/processes.ts";
 import { configMap, things, workload } from "../support/cluster.ts";
-import { pullingNamespace } from "../support/pod-images.ts";
-import { folderWith, must, root, unique } from "../support/programs.ts";
+import { registry } from "../support/images.ts";
+import { pullEnv, pullingNamespace, pushBusybox } from "../support/pod-images.ts";
+import { unique } from "../support/programs.ts";
 
-const {
-  SANDBOX_REGISTRY: registry,
-  SANDBOX_REGISTRY_USERNAME: username,
-  SANDBOX_REGISTRY_PASSWORD: password,
-} = process.env;
 const image = `${registry}/tests/box:1`;
-const docker = {
-  DOCKER_CONFIG: folderWith({
-    "config.json": JSON.stringify({ auths: { [registry]: { auth: btoa(`${username}:${password}`) } } }),
-  }),
-};
+beforeAll(() => pushBusybox(image, "first"));
 
-/** Pushes busybox, and a file that says which build it is. */
-async function push(reference, note) {
-  const cwd = folderWith({ note });
-  await must("tar", ["-cf", "layer.tar", "note", "-C", join(root, ".cache/debian"), "bin/busybox"], { cwd });
-  await must(
-    "crane",
-    [
-      "append",
-      "--base",
-      `${process.env.SANDBOX_MIRROR}/library/pause:1`,
-      "--new_layer",
-      "layer.tar",
-      "--new_tag",
-      reference,
-    ],
-    { cwd, env: docker },
-  );
-}
-beforeAll(() => push(image, "first"));
-
-const shell = (script) => ({ image, imagePullPolicy: "Always", command: ["/bin/busybox", "sh", "-c", script] });
+const shell = (script) => ({ image, imagePullPolicy: "Always", command: ["/busybox", "sh", "-c", script] });
 const probe = (script) => ({
-  readinessProbe: { exec: { command: ["/bin/busybox", "sh", "-c", script] }, periodSeconds: 2, timeoutSeconds: 10 },
+  readinessProbe: { exec: { command: ["/busybox", "sh", "-c", script] }, periodSeconds: 2, timeoutSeconds: 10 },
 });
 const healthy = { image, imagePullPolicy: "Always" };
 
@@ -142,11 +113,7 @@ describe.concurrent("rollouts", () => {
 
   test("a missing image is rolled back: updates are restored, while CRDs, the pull secret and new objects stay", async () => {
     const [namespace, kind] = [await place(), things()];
-    await namespace.deploy(
-      [workload(healthy), configMap("settings", { a: "old" }), kind.crd({})],
-      {},
-      { SLIPWAY_PULL_PASSWORD: password },
-    );
+    await namespace.deploy([workload(healthy), configMap("settings", { a: "old" }), kind.crd({})], {}, pullEnv);
     await namespace.kubectl(["patch", "secret/auth", `--patch={"stringData":{".dockerconfigjson":"{}"}}`]);
     const broken = [
       workload({ ...healthy, image: `${image}-absent` }),
@@ -202,12 +169,12 @@ describe.concurrent("rollouts", () => {
   test("new content under an old tag rolls out", async () => {
     const [namespace, reference] = [await place(), `${registry}/tests/box:moving`];
     for (const note of ["one", "two"]) {
-      await push(reference, `${note}\n`);
+      await pushBusybox(reference, `${note}\n`);
       const objects = [
         workload({
           image: "controller:latest",
           imagePullPolicy: "IfNotPresent",
-          command: shell("/bin/busybox cat /note; exec /pause").command,
+          command: shell("/busybox cat /note; exec /pause").command,
         }),
       ];
       expect(await namespace.deploy(objects, { "image-ref": reference })).toMatchObject({ status: 0 });

@@ -1,10 +1,12 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { parse } from "yaml";
 import { commitAll, setUpTeam } from "../../demo/team.ts";
 import { kubectl } from "../support/cluster.ts";
 import { hostOn } from "../support/forge.ts";
 import { startGitea } from "../support/gitea.ts";
-import { bundle, edit, folderWith, must, ship } from "../support/programs.ts";
+import { bundle, edit, folderWith, must, ship, start } from "../support/programs.ts";
 import { runStarter } from "../support/starter-workflows.ts";
 
 // These run what `slipway init` writes, against one cluster, so each builds on the one before.
@@ -125,8 +127,14 @@ const release = (ref) =>
 test("a release from another branch is refused", async () => {
   const { status, used, log } = await release("refs/heads/other");
   expect({ status, used }).toEqual({ status: 1, used: [] });
-  // act may lose what a step prints just before it fails, so the step is known by its name.
   expect(log).toContain("Failure - Main Refuse any branch but the default one");
+
+  // Under act, the log has at times lacked what this step prints just before it fails. So bash is asked too.
+  const { env, jobs } = parse(readFileSync(join(cwd, ".github/workflows/release.yml"), "utf8"));
+  const { stdout } = await start("bash", ["-c", jobs.branch.steps[0].run], {
+    env: { ...env, GITHUB_REF: "refs/heads/other" },
+  });
+  expect(stdout).toContain("A release is made from main");
 });
 
 test("a release ships everything and offers the new versions; the same release again publishes nothing", async () => {

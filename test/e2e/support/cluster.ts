@@ -1,5 +1,6 @@
 import { Agent, request } from "node:https";
 import { stringify } from "yaml";
+import { until } from "../../sandbox/processes.ts";
 import { folderWith, must, slipway, unique } from "./programs.ts";
 
 export const kubectl = (args, input) => must("kubectl", args, { input });
@@ -85,4 +86,18 @@ export async function createMany(path, objects) {
     );
   const refused = (await Promise.all(objects.map(create))).find((status) => status !== 201);
   if (refused) throw new Error(`${path} answered ${refused}`);
+}
+
+/** Has the cluster deny what fits the rule and fails the test, and waits until it denies the attempt. */
+export async function forbid(name, rule, expression, attempt) {
+  const admission = (kind, spec) => ({ apiVersion: "admissionregistration.k8s.io/v1", kind, metadata: { name }, spec });
+  const policy = manifest(
+    admission("ValidatingAdmissionPolicy", {
+      matchConstraints: { resourceRules: [rule] },
+      validations: [{ expression }],
+    }),
+    admission("ValidatingAdmissionPolicyBinding", { policyName: name, validationActions: ["Deny"] }),
+  );
+  await kubectl(["apply", "--filename=-"], policy);
+  await until("the policy", async () => (await attempt().catch(String)).includes("denied"));
 }

@@ -4,8 +4,8 @@ import { newNamespace } from "./cluster.ts";
 import { account, crane } from "./images.ts";
 import { folderWith, must, root } from "./programs.ts";
 
-async function pushFile(reference, cwd, file) {
-  await must("tar", ["-cf", "layer.tar", file], { cwd });
+async function pushFiles(reference, cwd, ...files) {
+  await must("tar", ["-cf", "layer.tar", ...files], { cwd });
   await crane(
     "append",
     `--base=${process.env.SANDBOX_MIRROR}/library/pause:1`,
@@ -14,11 +14,11 @@ async function pushFile(reference, cwd, file) {
   );
 }
 
-/** It pauses, and has /busybox for a container that names a command. */
-export async function pushBusybox(reference) {
-  const cwd = folderWith();
+/** It pauses, and has /busybox for a container that names a command. /note says which build it is. */
+export async function pushBusybox(reference, note = "") {
+  const cwd = folderWith({ note });
   copyFileSync(join(root, ".cache/debian/bin/busybox"), join(cwd, "busybox"));
-  await pushFile(reference, cwd, "busybox");
+  await pushFiles(reference, cwd, "busybox", "note");
 }
 
 /** It has test/fixtures/webhooks as /webhooks. */
@@ -29,7 +29,7 @@ export async function pushWebhookServer(reference) {
     cwd,
     env: { CGO_ENABLED: "0" },
   });
-  await pushFile(reference, cwd, "webhooks");
+  await pushFiles(reference, cwd, "webhooks");
 }
 
 export const pullInputs = { "pull-secret": "auth", "pull-username": account.username };
