@@ -2,7 +2,25 @@ import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
 import typescript from "typescript-eslint";
 
-const forbid = (message, ...group) => ({ "no-restricted-imports": ["error", { patterns: [{ group, message }] }] });
+/** A package may import only those that come after it. docs/architecture.md says what each is for. */
+const packages = "entry setup pipeline steps report forge crd terraform kube provider image oci http core".split(" ");
+
+/** Libraries that have one home. */
+const homes = { "@actions/core": "entry", "@actions/github": "forge", "@actions/exec": "core" };
+
+function importRules(name, index) {
+  const patterns = [
+    {
+      group: packages.slice(0, index + 1).map((above) => `@slipway/${above}`),
+      message: `Imports point down the list in eslint.config.js, and this package is not below ${name}.`,
+    },
+    { regex: String.raw`^\.\./.*\bsrc/`, message: "Import another package by its name." },
+    ...Object.entries(homes)
+      .filter(([, home]) => home !== name)
+      .map(([library, home]) => ({ group: [library], message: `Only the package ${home} uses it.` })),
+  ];
+  return { files: [`packages/${name}/**`], rules: { "no-restricted-imports": ["error", { patterns }] } };
+}
 
 export default defineConfig(
   { ignores: ["dist", ".cache"] },
@@ -18,9 +36,5 @@ export default defineConfig(
       "@typescript-eslint/restrict-template-expressions": ["error", { allowNumber: true }],
     },
   },
-  {
-    files: ["packages/**"],
-    ignores: ["packages/entry/**"],
-    rules: forbid("Only entry knows the Actions runner.", "@actions/core"),
-  },
+  packages.map(importRules),
 );

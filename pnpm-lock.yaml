@@ -239,6 +239,9 @@ importers:
 
   packages/core:
     dependencies:
+      '@actions/exec':
+        specifier: ^3.0.0
+        version: 3.0.0
       fastest-levenshtein:
         specifier: ^1.0.16
         version: 1.0.16
@@ -288,18 +291,57 @@ importers:
       '@slipway/pipeline':
         specifier: workspace:*
         version: link:../pipeline
+      '@slipway/report':
+        specifier: workspace:*
+        version: link:../report
+      '@slipway/setup':
+        specifier: workspace:*
+        version: link:../setup
+      '@slipway/steps':
+        specifier: workspace:*
+        version: link:../steps
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
+
+  packages/forge:
+    dependencies:
+      '@actions/github':
+        specifier: ^9.1.1
+        version: 9.1.1
+      '@slipway/core':
+        specifier: workspace:*
+        version: link:../core
+      '@slipway/http':
+        specifier: workspace:*
+        version: link:../http
+      '@slipway/image':
+        specifier: workspace:*
+        version: link:../image
+      '@slipway/terraform':
+        specifier: workspace:*
+        version: link:../terraform
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+
+  packages/http:
+    dependencies:
+      '@slipway/core':
+        specifier: workspace:*
+        version: link:../core
+      undici:
+        specifier: ^8.14.1
+        version: 8.14.1
 
   packages/image:
     dependencies:
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
+      '@slipway/oci':
+        specifier: workspace:*
+        version: link:../oci
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -318,12 +360,30 @@ importers:
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
-      '@slipway/image':
+      '@slipway/http':
         specifier: workspace:*
-        version: link:../image
+        version: link:../http
+      '@slipway/oci':
+        specifier: workspace:*
+        version: link:../oci
       js-yaml:
         specifier: ^5.6.1
         version: 5.6.1(patch_hash=9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070)
+      p-limit:
+        specifier: ^7.3.3
+        version: 7.3.3
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/oci:
+    dependencies:
+      '@slipway/core':
+        specifier: workspace:*
+        version: link:../core
+      '@slipway/http':
+        specifier: workspace:*
+        version: link:../http
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -339,24 +399,27 @@ importers:
       '@slipway/crd':
         specifier: workspace:*
         version: link:../crd
-      '@slipway/image':
+      '@slipway/forge':
         specifier: workspace:*
-        version: link:../image
+        version: link:../forge
       '@slipway/kube':
         specifier: workspace:*
         version: link:../kube
+      '@slipway/oci':
+        specifier: workspace:*
+        version: link:../oci
       '@slipway/provider':
         specifier: workspace:*
         version: link:../provider
+      '@slipway/report':
+        specifier: workspace:*
+        version: link:../report
+      '@slipway/steps':
+        specifier: workspace:*
+        version: link:../steps
       '@slipway/terraform':
         specifier: workspace:*
         version: link:../terraform
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
-      zod:
-        specifier: ^4.6.7
-        version: 4.6.7
 
   packages/provider:
     dependencies:
@@ -366,6 +429,9 @@ importers:
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
+      '@slipway/http':
+        specifier: workspace:*
+        version: link:../http
       openpgp:
         specifier: ^6.3.2
         version: 6.3.2
@@ -394,6 +460,81 @@ importers:
       '@types/yazl':
         specifier: ^3.3.1
         version: 3.3.1
+
+  packages/report:
+    dependencies:
+      '@slipway/core':
+        specifier: workspace:*
+        version: link:../core
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+
+  packages/setup:
+    dependencies:
+      '@slipway/core':
+        specifier: workspace:*
+        version: link:../core
+      '@slipway/crd':
+        specifier: workspace:*
+        version: link:../crd
+      '@slipway/forge':
+        specifier: workspace:*
+        version: link:../forge
+      '@slipway/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@slipway/oci':
+        specifier: workspace:*
+        version: link:../oci
+      '@slipway/pipeline':
+        specifier: workspace:*
+        version: link:../pipeline
+      '@slipway/provider':
+        specifier: workspace:*
+        version: link:../provider
+      '@slipway/steps':
+        specifier: workspace:*
+        version: link:../steps
+      '@slipway/terraform':
+        specifier: workspace:*
+        version: link:../terraform
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
+
+  packages/steps:
+    dependencies:
+      '@slipway/core':
+        specifier: workspace:*
+        version: link:../core
+      '@slipway/crd':
+        specifier: workspace:*
+        version: link:../crd
+      '@slipway/forge':
+        specifier: workspace:*
+        version: link:../forge
+      '@slipway/image':
+        specifier: workspace:*
+        version: link:../image
+      '@slipway/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@slipway/oci':
+        specifier: workspace:*
+        version: link:../oci
+      '@slipway/provider':
+        specifier: workspace:*
+        version: link:../provider
+      '@slipway/report':
+        specifier: workspace:*
+        version: link:../report
+      '@slipway/terraform':
+        specifier: workspace:*
+        version: link:../terraform
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/terraform:
     dependencies:
@@ -433,6 +574,12 @@ packages:
 
   '@actions/exec@3.0.0':
     resolution: {integrity: sha512-6xH/puSoNBXb72VPlZVm7vQ+svQpFyA96qdDBvhB8eNZOE8LtPf9L4oAsfzK/crCL8YZ+19fKYVnM63Sl+Xzlw==}
+
+  '@actions/github@9.1.1':
+    resolution: {integrity: sha512-tL5JbYOBZHc0ngEnCsaDcryUizIUIlQyIMwy1Wkx93H5HzbBJ7TbiPx2PnFjBwZW0Vh05JmfFZhecE6gglYegA==}
+
+  '@actions/http-client@3.0.2':
+    resolution: {integrity: sha512-JP38FYYpyqvUsz+Igqlc/JG6YO9PaKuvqjM3iGvaLqFnJ7TFmcLyy2IDrY0bI0qCQug8E9K+elv5ZNfw62ZJzA==}
 
   '@actions/http-client@4.0.1':
     resolution: {integrity: sha512-+Nvd1ImaOZBSoPbsUtEhv+1z99H12xzncCkz0a3RuehINE81FZSe2QTj3uvAPTcJX/SCzUQHQ0D1GrPMbrPitg==}
@@ -774,6 +921,54 @@ packages:
     resolution: {integrity: sha512-oaTrAziGr3zDLFiMt/yLU3nZuRMawyWQB5X1a0I7s9eGy3JYzX9l8ZXXHyMd64nzbeVFZTewuUShwsZQdK6UCA==}
     engines: {node: '>=20.19.0'}
     hasBin: true
+
+  '@octokit/auth-token@6.0.0':
+    resolution: {integrity: sha512-P4YJBPdPSpWTQ1NU4XYdvHvXJJDxM6YwpS0FZHRgP7YFkdVxsWcpWGy/NVqlAA7PcPCnMacXlRm1y2PFZRWL/w==}
+    engines: {node: '>= 20'}
+
+  '@octokit/core@7.0.8':
+    resolution: {integrity: sha512-L7y8eYc+AwxGr2PWI4WFt1VG4TiJ66c26BD16mXpYIlXxG0SMigM1+m4aTSlYyBr5BlQsGAlz8uDCoZN4SEMcg==}
+    engines: {node: '>= 20'}
+
+  '@octokit/endpoint@11.0.6':
+    resolution: {integrity: sha512-H52ocs+dXsxmLtMPqabXz0p+mNWfe5RacpUHq8sB6mJLiMPU6PF/7O0Bl/U8a8WrV1NzWNYpXwZW0zo0BeoT2A==}
+    engines: {node: '>= 20'}
+
+  '@octokit/graphql@9.0.6':
+    resolution: {integrity: sha512-NZuqjuSGn8DEMq4fq/QWhg6DoqGdNOkKPi5R1kZ8Y3k+MqeRopYRSa3hccdHhGP4ISfV8BHv9+YURO4TEkbRWQ==}
+    engines: {node: '>= 20'}
+
+  '@octokit/openapi-types@27.0.0':
+    resolution: {integrity: sha512-whrdktVs1h6gtR+09+QsNk2+FO+49j6ga1c55YZudfEG+oKJVvJLQi3zkOm5JjiUXAagWK2tI2kTGKJ2Ys7MGA==}
+
+  '@octokit/openapi-types@29.0.1':
+    resolution: {integrity: sha512-9qWOMFNxxLokERcms42rU0PTLqQmVs7g5E41TI4mCOxmpFayD1rfC7XxOL55cG9MBZLFlC31BrR37myMKardwg==}
+
+  '@octokit/plugin-paginate-rest@14.0.0':
+    resolution: {integrity: sha512-fNVRE7ufJiAA3XUrha2omTA39M6IXIc6GIZLvlbsm8QOQCYvpq/LkMNGyFlB1d8hTDzsAXa3OKtybdMAYsV/fw==}
+    engines: {node: '>= 20'}
+    peerDependencies:
+      '@octokit/core': '>=6'
+
+  '@octokit/plugin-rest-endpoint-methods@17.0.0':
+    resolution: {integrity: sha512-B5yCyIlOJFPqUUeiD0cnBJwWJO8lkJs5d8+ze9QDP6SvfiXSz1BF+91+0MeI1d2yxgOhU/O+CvtiZ9jSkHhFAw==}
+    engines: {node: '>= 20'}
+    peerDependencies:
+      '@octokit/core': '>=6'
+
+  '@octokit/request-error@7.1.2':
+    resolution: {integrity: sha512-XZRuT3xZ84D3gYErI1DZvhJ33dCWVV6uzBtWkaBB4TvA/L6eOeTZodxLFVB44bBEEo3vEx7y00UfX1tBLrtLRg==}
+    engines: {node: '>= 20'}
+
+  '@octokit/request@10.0.19':
+    resolution: {integrity: sha512-FgcDrtnG33ZF4STrBzO6DLfoy5RhqZAiWdfpZRojiEd8O8UU+FqCWQ/7ucUDEXYnKsBk/70R3D8hFkqR2x6lRg==}
+    engines: {node: '>= 20'}
+
+  '@octokit/types@16.0.0':
+    resolution: {integrity: sha512-sKq+9r1Mm4efXW1FCk7hFSeJo4QKreL/tTbR0rz/qx/r1Oa2VV83LTA/H/MuCOX7uCIJmQVRKBcbmWoySjAnSg==}
+
+  '@octokit/types@18.0.0':
+    resolution: {integrity: sha512-l6bAF43PNxkJp6g+W4PjoUSSkxHomXw2nOum5CTftJz1NlV3vu93NImgOYtLf6CbBUb5j+fiuzW0PPQ5JTSvZA==}
 
   '@oxc-project/types@0.163.0':
     resolution: {integrity: sha512-qhrnX/CaAe5hmDfzReWpZifJ7hJ7hfR4ChsDF355GjyoQAJjB2wXy5aFvJqpNCu1sEevUO45REl7JgtF1X+y8w==}
@@ -1126,6 +1321,9 @@ packages:
     resolution: {integrity: sha512-GlF5wPWnSa/X5LKM1o0wz0suXIINz1iHRLvTS+sLyi7XPbe5ycmYI3DlZqVGZZtDgl4DmasFg7gOB3JYbphV5g==}
     hasBin: true
 
+  before-after-hook@4.0.0:
+    resolution: {integrity: sha512-q6tR3RPqIB1pMiTRMFcZwuG5T8vwp+vUvEG0vuI6B+Rikh5BfPp2fQ82c925FOs+b0lcFQ8CFrL+KbilfZFhOQ==}
+
   bowser@2.15.1:
     resolution: {integrity: sha512-ma47ABeUiTsmG4McKDtGCgQSiTCatM97Mlbn13K42N1kPSFE14oN3WFMjtyL4KubhGvQTqYheKl4Qx2bJtMXLQ==}
 
@@ -1151,6 +1349,10 @@ packages:
   combined-stream@1.0.8:
     resolution: {integrity: sha512-FQN4MRfuJeHf7cBbBMJFXhKSDq+2kAArBlmRBvcvFE5BB1HZKXtSFASDhdlz9zOYwxh8lDdnvmMOe/+5cdoEdg==}
     engines: {node: '>= 0.8'}
+
+  content-type@3.1.1:
+    resolution: {integrity: sha512-GW4qUsfFo59d0HbUibDlWv5wPz+vAAcaTWbKIuKCf0JkC7wWkSyf8f13IpXn5JkeMlB2P8iTSSIjwXljorg2vA==}
+    engines: {node: '>=22'}
 
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
@@ -1419,6 +1621,9 @@ packages:
 
   json-stable-stringify-without-jsonify@1.0.1:
     resolution: {integrity: sha512-Bdboy+l7tA3OGW6FjyFHWkP5LuByj1Tk33Ljyq0axyzdk9//JSi2u3fP1QSmd1KNwq6VOKYGlAu87CisVir6Pw==}
+
+  json-with-bigint@3.5.14:
+    resolution: {integrity: sha512-YHTBLquz1HDrXAtwArbu3f7WYHrjFfvOzGUppIyOEBIK1hwku+GrCIqHMY42KYZhaJefCPvmSSRLG13/544V/w==}
 
   jsonpath-plus@10.4.0:
     resolution: {integrity: sha512-T92WWatJXmhBbKsgH/0hl+jxjdXrifi5IKeMY02DWggRxX0UElcbVzPlmgLTbvsPeW1PasQ6xE2Q75stkhGbsA==}
@@ -1759,6 +1964,9 @@ packages:
     resolution: {integrity: sha512-mZ8eZekRw1Cv94xAigmXNwZJqvLz8VSt4w61TYkf61twqjTMog818vNzOIbnnuUeyWE5VrKQHG3607WVwRHEGQ==}
     engines: {node: '>=22.19.0'}
 
+  universal-user-agent@7.0.3:
+    resolution: {integrity: sha512-TmnEAEAsBJVZM/AADELsK76llnwcf9vMKuPz8JflO1frO8Lchitr0fNaN9d+Ap0BjKtqWqd/J17qeDnXh8CL2A==}
+
   uri-js@4.4.1:
     resolution: {integrity: sha512-7rKUyy33Q1yc98pQ1DAmLtwX109F7TIfWlW1Ydo8Wl1ii1SeHieeh0HHfPeL2fMXK6z0s8ecKs9frCuLJvndBg==}
 
@@ -1916,6 +2124,21 @@ snapshots:
   '@actions/exec@3.0.0':
     dependencies:
       '@actions/io': 3.0.2
+
+  '@actions/github@9.1.1':
+    dependencies:
+      '@actions/http-client': 3.0.2
+      '@octokit/core': 7.0.8
+      '@octokit/plugin-paginate-rest': 14.0.0(@octokit/core@7.0.8)
+      '@octokit/plugin-rest-endpoint-methods': 17.0.0(@octokit/core@7.0.8)
+      '@octokit/request': 10.0.19
+      '@octokit/request-error': 7.1.2
+      undici: 6.29.2
+
+  '@actions/http-client@3.0.2':
+    dependencies:
+      tunnel: 0.0.6
+      undici: 6.29.2
 
   '@actions/http-client@4.0.1':
     dependencies:
@@ -2285,6 +2508,64 @@ snapshots:
 
   '@marcbachmann/cel-js@8.0.0': {}
 
+  '@octokit/auth-token@6.0.0': {}
+
+  '@octokit/core@7.0.8':
+    dependencies:
+      '@octokit/auth-token': 6.0.0
+      '@octokit/graphql': 9.0.6
+      '@octokit/request': 10.0.19
+      '@octokit/request-error': 7.1.2
+      '@octokit/types': 18.0.0
+      before-after-hook: 4.0.0
+      universal-user-agent: 7.0.3
+
+  '@octokit/endpoint@11.0.6':
+    dependencies:
+      '@octokit/types': 18.0.0
+      universal-user-agent: 7.0.3
+
+  '@octokit/graphql@9.0.6':
+    dependencies:
+      '@octokit/request': 10.0.19
+      '@octokit/types': 18.0.0
+      universal-user-agent: 7.0.3
+
+  '@octokit/openapi-types@27.0.0': {}
+
+  '@octokit/openapi-types@29.0.1': {}
+
+  '@octokit/plugin-paginate-rest@14.0.0(@octokit/core@7.0.8)':
+    dependencies:
+      '@octokit/core': 7.0.8
+      '@octokit/types': 16.0.0
+
+  '@octokit/plugin-rest-endpoint-methods@17.0.0(@octokit/core@7.0.8)':
+    dependencies:
+      '@octokit/core': 7.0.8
+      '@octokit/types': 16.0.0
+
+  '@octokit/request-error@7.1.2':
+    dependencies:
+      '@octokit/types': 18.0.0
+
+  '@octokit/request@10.0.19':
+    dependencies:
+      '@octokit/endpoint': 11.0.6
+      '@octokit/request-error': 7.1.2
+      '@octokit/types': 18.0.0
+      content-type: 3.1.1
+      json-with-bigint: 3.5.14
+      universal-user-agent: 7.0.3
+
+  '@octokit/types@16.0.0':
+    dependencies:
+      '@octokit/openapi-types': 27.0.0
+
+  '@octokit/types@18.0.0':
+    dependencies:
+      '@octokit/openapi-types': 29.0.1
+
   '@oxc-project/types@0.163.0': {}
 
   '@rolldown/binding-android-arm-eabi@1.5.1':
@@ -2591,6 +2872,8 @@ snapshots:
 
   bcryptjs@3.0.3: {}
 
+  before-after-hook@4.0.0: {}
+
   bowser@2.15.1: {}
 
   brace-expansion@5.1.6:
@@ -2617,6 +2900,8 @@ snapshots:
   combined-stream@1.0.8:
     dependencies:
       delayed-stream: 1.0.0
+
+  content-type@3.1.1: {}
 
   cross-spawn@7.1.2:
     dependencies:
@@ -2898,6 +3183,8 @@ snapshots:
   json-schema-traverse@0.4.1: {}
 
   json-stable-stringify-without-jsonify@1.0.1: {}
+
+  json-with-bigint@3.5.14: {}
 
   jsonpath-plus@10.4.0:
     dependencies:
@@ -3211,6 +3498,8 @@ snapshots:
   undici@6.29.2: {}
 
   undici@8.14.1: {}
+
+  universal-user-agent@7.0.3: {}
 
   uri-js@4.4.1:
     dependencies:

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { PutObjectCommand, S3Client } from "@aws-sdk/client-s3";
-import { writeZip } from "../../packages/provider/src/zip.ts";
+import { writeZip } from "../../packages/provider/src/build/zip.ts";
 import { configMap, createMany, manifest, newNamespace, things } from "../e2e/support/cluster.ts";
 import { folderWith, unique } from "../e2e/support/programs.ts";
 import { median, profiled, race, spread } from "./measure.ts";

@@ -4,7 +4,7 @@ import { cpus } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { deflateRaw } from "node:zlib";
-import { nameOf } from "../../packages/pipeline/src/report.ts";
+import { nameOf } from "../../packages/report/src/report.ts";
 import { folderWith } from "../e2e/support/programs.ts";
 import { median, race } from "./measure.ts";
 import { builders } from "./provider.ts";

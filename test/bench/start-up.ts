@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { loadSteps } from "../../packages/pipeline/src/catalog.ts";
+import { loadSteps } from "../../packages/entry/src/catalog.ts";
 import { folderWith, must, root, start } from "../e2e/support/programs.ts";
 import { command, median, race, row, runs } from "./measure.ts";
 

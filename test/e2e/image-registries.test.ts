@@ -3,7 +3,7 @@ import { createServer, request } from "node:http";
 import { createServer as createTlsServer } from "node:https";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { provePush, resolveDigest, splitReference } from "../../packages/image/src/index.ts";
+import { provePush, resolveDigest, splitReference } from "../../packages/oci/src/index.ts";
 import { freePort } from "../sandbox/processes.ts";
 import { startGitea } from "./support/gitea.ts";
 import { robot, startHarbor } from "./support/harbor.ts";

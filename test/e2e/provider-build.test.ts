@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { digest, entriesOf } from "../../packages/provider/src/unzip.ts";
+import { digest, entriesOf } from "../../packages/provider/src/release/unzip.ts";
 import { commitAll } from "../demo/team.ts";
 import { edit, folderWith, must, ship, slipway } from "./support/programs.ts";
 import { newRegistry, releaseOf } from "./support/registry.ts";

@@ -4,7 +4,7 @@ import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:https";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { writeZip } from "../../packages/provider/src/zip.ts";
+import { writeZip } from "../../packages/provider/src/build/zip.ts";
 import { build, newAddress, project, requiring, thing } from "./support/demo-provider.ts";
 import { fakeProgram } from "./support/fake-programs.ts";
 import { action, edit, folderWith, must, root, ship, slipway, succeeds } from "./support/programs.ts";

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { signerOf } from "../../packages/provider/src/signature.ts";
-import { unlockKey } from "../../packages/provider/src/signing-key.ts";
+import { signerOf } from "../../packages/provider/src/signing/signature.ts";
+import { unlockKey } from "../../packages/provider/src/signing/signing-key.ts";
 import { folderWith, must, start, unique } from "./support/programs.ts";
 import { newKey, newRegistry, releaseOf, requiring } from "./support/registry.ts";
 

@@ -1,7 +1,8 @@
 import { appendFile } from "node:fs/promises";
 import * as runner from "@actions/core";
 import { causeOf, type Environment, inert, type Log, type Problem, type Setting } from "@slipway/core";
-import { describeProblem, loadStep, pathFrom, renderClosing, renderMarkdown } from "@slipway/pipeline";
+import { describeProblem, pathFrom, renderClosing, renderMarkdown } from "@slipway/report";
+import { loadStep } from "./catalog.ts";
 import { execute, exitCodes } from "./execute.ts";
 import { inputsOf, type NamedInputs, unknownInput } from "./step-inputs.ts";
 import type { Given } from "./variables.ts";

@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import { inert, nearest, quoted } from "@slipway/core";
-import { describeProblem, loadStep, renderClosing, stepNames } from "@slipway/pipeline";
+import { describeProblem, renderClosing } from "@slipway/report";
+import { loadStep, stepNames } from "./catalog.ts";
 import { execute, exitCodes } from "./execute.ts";
 import { readFlags } from "./flags.ts";
 import { overview, stepHelp } from "./help.ts";

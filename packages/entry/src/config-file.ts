@@ -1,5 +1,5 @@
 import { isSecret, nearest, type Problem, quoted, readText, type Setting, variableOf } from "@slipway/core";
-import { vocabulary } from "@slipway/pipeline";
+import { vocabulary } from "@slipway/steps";
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type { Given } from "./variables.ts";
 

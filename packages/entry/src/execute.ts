@@ -16,7 +16,8 @@ import {
   type TemporaryFolder,
   UsageError,
 } from "@slipway/core";
-import { jobFolderFor, keepRecords, maskRecord, recordOf, type StepRecord, workingDirectory } from "@slipway/pipeline";
+import { jobFolderFor, keepRecords, maskRecord, recordOf, type StepRecord } from "@slipway/report";
+import { workingDirectory } from "@slipway/steps/inputs";
 import { secretsIn } from "./given-secrets.ts";
 import { type Note, readSettingsFile } from "./settings-file.ts";
 import { type Given, readVariables } from "./variables.ts";

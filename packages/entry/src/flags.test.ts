@@ -1,4 +1,4 @@
-import { loadStep } from "@slipway/pipeline";
+import { loadStep } from "./catalog.ts";
 import { expect, test } from "vitest";
 import { readFlags } from "./flags.ts";
 import { inputsOf } from "./step-inputs.ts";

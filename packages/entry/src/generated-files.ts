@@ -1,5 +1,6 @@
 import { type Input, kebabCase, type Step } from "@slipway/core";
-import { loadSteps, vocabulary } from "@slipway/pipeline";
+import { vocabulary } from "@slipway/steps";
+import { loadSteps } from "./catalog.ts";
 import { stringify } from "yaml";
 import { describeInput, inputsOf } from "./step-inputs.ts";
 

@@ -1,5 +1,5 @@
 import { lookUp, type Source } from "@slipway/core";
-import { vocabulary } from "@slipway/pipeline";
+import { vocabulary } from "@slipway/steps";
 
 /** These are committed or typed in the open, and are part of most messages. */
 const publicNames = ["namespace", "environment", "workspace", "image", "image-ref", "tag", "provider", "version"];

@@ -1,5 +1,6 @@
 import { kebabCase, type Step } from "@slipway/core";
-import { alignColumns, loadSteps } from "@slipway/pipeline";
+import { alignColumns } from "@slipway/report";
+import { loadSteps } from "./catalog.ts";
 import { describeInput, inputsOf } from "./step-inputs.ts";
 
 export async function overview(): Promise<string> {

@@ -2,7 +2,7 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { lookUp, nearest, type Place, problemsOf, quoted, resolveInput, type Source, UsageError } from "@slipway/core";
-import { config, environment } from "@slipway/pipeline";
+import { config, environment } from "@slipway/steps/inputs";
 import type { Given } from "./variables.ts";
 
 const usualNames = ["slipway.yaml", "slipway.yml"];

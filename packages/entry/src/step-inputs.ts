@@ -1,5 +1,6 @@
 import { type Input, kebabCase, nearest, type Problem, type Step } from "@slipway/core";
-import { config, environment, vocabulary, workingDirectory } from "@slipway/pipeline";
+import { config, environment, workingDirectory } from "@slipway/steps/inputs";
+import { vocabulary } from "@slipway/steps";
 
 export type NamedInputs = ReadonlyMap<string, Input<unknown>>;
 

@@ -1,5 +1,5 @@
 import { type Environment, nearest, type Problem, type Setting, type Source, variableOf } from "@slipway/core";
-import { vocabulary } from "@slipway/pipeline";
+import { vocabulary } from "@slipway/steps";
 
 export interface Given {
   source: Source;

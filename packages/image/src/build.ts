@@ -1,10 +1,10 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { CommandFailure, type Context, Failure } from "@slipway/core";
+import type { LocalImage } from "@slipway/oci";
 import { type BuildSecrets, writeBuildSecrets } from "./build-secrets.ts";
 import { compileErrors } from "./compile-errors.ts";
 import { type BuilderAccess, withPrivateConfig } from "./docker-config.ts";
-import type { LocalImage } from "./layout.ts";
 import type { Job, Reading, Recipe } from "./recipe.ts";
 
 export interface Order extends Pick<Job, "labels" | "exportCache" | "pull" | "modeOf"> {

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { type Context, findTool, gather, run } from "@slipway/core";
+import { buildEachPlatform, type LocalImage, readLayout } from "@slipway/oci";
 import { dockerfileFlags, findDockerfile, nativePlatform } from "./dockerfile.ts";
 import { throughStore } from "./image-store.ts";
-import { buildEachPlatform, type LocalImage, readLayout } from "./layout.ts";
 import type { Builder, Job, Recipe } from "./recipe.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 

@@ -1,9 +1,9 @@
 import { type Context, gather, listed, UsageError } from "@slipway/core";
+import { readDockerConfig } from "@slipway/oci";
 import { findBuildah } from "./buildah.ts";
 import { findBuildx } from "./buildx.ts";
 import { findKo } from "./ko.ts";
 import type { Builder, Recipe } from "./recipe.ts";
-import { readDockerConfig } from "./saved-logins.ts";
 
 const finders = { docker: findBuildx, buildah: findBuildah, ko: findKo };
 

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { ask, CommandFailure, type Context, findTool, gather, memo, run, UsageError } from "@slipway/core";
+import { buildEachPlatform, type LocalImage, readLayout } from "@slipway/oci";
 import { importDockerArchive, unpack } from "./docker-archive.ts";
 import { withPrivateConfig } from "./docker-config.ts";
 import { csvField, dockerfileFlags, findDockerfile, nativePlatform } from "./dockerfile.ts";
 import { throughStore } from "./image-store.ts";
-import { buildEachPlatform, type LocalImage, readLayout } from "./layout.ts";
 import type { Builder, Job, Recipe } from "./recipe.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 

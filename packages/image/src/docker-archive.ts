@@ -2,11 +2,10 @@ import { createReadStream } from "node:fs";
 import { mkdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { addBlob, addManifest, decode, type Descriptor, mediaTypes } from "@slipway/oci";
 import pLimit from "p-limit";
 import * as z from "zod";
 import { gzipped } from "./gzip.ts";
-import { addBlob, addManifest } from "./layout.ts";
-import { decode, type Descriptor, mediaTypes } from "./oci.ts";
 
 const archiveSchema = z.tuple([z.object({ Config: z.string(), Layers: z.array(z.string()).nullish() })], z.unknown());
 const layerType = "application/vnd.oci.image.layer.v1.tar";

@@ -10,11 +10,9 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { apiHost, parseRepository, savedLogin } from "@slipway/oci";
 import { expect, onTestFinished, test } from "vitest";
-import { apiHost } from "./contact.ts";
 import { withPrivateConfig } from "./docker-config.ts";
-import { parseRepository } from "./reference.ts";
-import { savedLogin } from "./saved-logins.ts";
 
 const login = { username: "robot$acme+ci", password: `a:${crypto.randomUUID()}` };
 const auth = btoa(`${login.username}:${login.password}`);

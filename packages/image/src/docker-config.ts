@@ -1,10 +1,17 @@
 import { cp, mkdir, mkdtemp, rm, symlink, writeFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { type Context, type Environment, findTool, kindOfPath } from "@slipway/core";
-import { registriesInHelper } from "./credential-helper.ts";
-import { encodeLogin, type Login } from "./login.ts";
-import { authKey, registryOf } from "./reference.ts";
-import { type DockerConfig, dockerHome, identityTokenUser, readDockerConfig } from "./saved-logins.ts";
+import {
+  authKey,
+  type DockerConfig,
+  dockerHome,
+  encodeLogin,
+  identityTokenUser,
+  type Login,
+  readDockerConfig,
+  registriesInHelper,
+  registryOf,
+} from "@slipway/oci";
 
 /** What a builder needs to pull base images from the registry, and to keep its cache there. */
 export interface BuilderAccess {

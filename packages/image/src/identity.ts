@@ -1,7 +1,8 @@
 import { type Context, currentCommit } from "@slipway/core";
+import type { Labels } from "@slipway/oci";
 import { compareWithGit } from "./checkout.ts";
 import { isRegular, joinFootprints, observeFiles } from "./footprint.ts";
-import { inputsLabel, type Labels, partsLabel, revisionLabel } from "./labels.ts";
+import { inputsLabel, partsLabel, revisionLabel } from "./labels.ts";
 import { chooseModes, type ModeRule, otherCheckouts, withModes } from "./modes.ts";
 import { fewOf, namesOfFiles } from "./naming.ts";
 import { compareParts, partsOf } from "./parts.ts";

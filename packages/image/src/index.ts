@@ -1,12 +1,6 @@
 export { readBuildSecrets } from "./build-secrets.ts";
 export { findBuilder, refuseUnusedInputs } from "./builders.ts";
 export { dockerfileIn } from "./dockerfile.ts";
-export * from "./login.ts";
-export { resolveDigest } from "./manifests.ts";
 export { type NamedContext, parseNamedContexts } from "./named-contexts.ts";
-export { type Permission, provePush, type PushAccess } from "./permission.ts";
 export { type Published, publishImage } from "./publish.ts";
 export { builderNames, type Recipe } from "./recipe.ts";
-export * from "./reference.ts";
-export type { Connection } from "./registry.ts";
-export { parseCertificates } from "./certificates.ts";

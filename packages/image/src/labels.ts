@@ -1,9 +1,8 @@
 import { ask, type Context } from "@slipway/core";
+import type { Labels } from "@slipway/oci";
 import { namesCommit } from "./commit-tags.ts";
 import type { Identity } from "./identity.ts";
 import { recordParts } from "./parts.ts";
-
-export type Labels = Record<string, string>;
 
 /** Tells what a release was built from, also after a rebuild or a clean-up has taken its `inputs-` tag. */
 export const inputsLabel = "slipway.inputs";

@@ -1,21 +1,29 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type Context, Failure } from "@slipway/core";
+import {
+  addArtifactTag,
+  checkPermission,
+  createProject,
+  digestOf,
+  fetchManifest,
+  isWithheld,
+  type Labels,
+  type Manifest,
+  openRegistry,
+  type PushAccess,
+  pushContent,
+  type Registry,
+  type Repository,
+} from "@slipway/oci";
 import type { BuildSecrets } from "./build-secrets.ts";
 import { type Order, withImage } from "./build.ts";
 import { chooseTags } from "./commit-tags.ts";
-import { addArtifactTag, createProject, isWithheld } from "./harbor.ts";
 import { explainDifference, identify, likenessOf } from "./identity.ts";
-import { type Labels, labelsFor } from "./labels.ts";
-import { fetchManifest } from "./manifests.ts";
+import { labelsFor } from "./labels.ts";
 import { isPinned } from "./named-contexts.ts";
-import { digestOf, type Manifest } from "./oci.ts";
-import { checkPermission, type PushAccess } from "./permission.ts";
 import { changeOf, isRelease, type TagChange, type TagState, type Wish } from "./plan.ts";
-import { pushContent } from "./push.ts";
 import { type Builder, inputsTag, type Reading } from "./recipe.ts";
-import type { Repository } from "./reference.ts";
-import { openRegistry, type Registry } from "./registry.ts";
 import { type Survey, type SurveyedTag, surveyRegistry, surveyTags, type Target } from "./survey.ts";
 import { confirmTag, ImmutableTag, setTag } from "./tags.ts";
 

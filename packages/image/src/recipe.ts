@@ -1,9 +1,9 @@
 import { hash } from "node:crypto";
 import type { Environment } from "@slipway/core";
+import type { LocalImage } from "@slipway/oci";
 import type { Footprint } from "./footprint.ts";
 import type { ModeRule } from "./modes.ts";
 import type { NamedContext } from "./named-contexts.ts";
-import type { LocalImage } from "./layout.ts";
 
 export const builderNames = ["docker", "buildah", "ko"] as const;
 

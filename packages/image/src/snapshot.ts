@@ -1,6 +1,7 @@
 import { chmod, copyFile, lutimes, mkdir, writeFile } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Context } from "@slipway/core";
+import type { LocalImage } from "@slipway/oci";
 import pLimit from "p-limit";
 import { dockerfileSources, findDockerfile, instructionFiles } from "./dockerfile.ts";
 import { formatDockerignore } from "./dockerignore.ts";
@@ -15,7 +16,6 @@ import {
   skipMissing,
   touchedFiles,
 } from "./footprint.ts";
-import type { LocalImage } from "./layout.ts";
 import type { ModeRule } from "./modes.ts";
 import { namesOfFiles } from "./naming.ts";
 import type { Job, Reading, Recipe } from "./recipe.ts";

@@ -1,4 +1,5 @@
 import { Failure, type Problem } from "@slipway/core";
+import { fetchLabels, findStored, type Labels, type Registry, unknownDigest } from "@slipway/oci";
 import { namesCommit } from "./commit-tags.ts";
 import {
   explainDifference,
@@ -8,11 +9,9 @@ import {
   type Likeness,
   likenessOf,
 } from "./identity.ts";
-import { inputsLabel, type Labels } from "./labels.ts";
-import { fetchLabels, findStored, unknownDigest } from "./manifests.ts";
+import { inputsLabel } from "./labels.ts";
 import { isRelease, planPublish, type TagState, type Wish } from "./plan.ts";
 import { inputsTag } from "./recipe.ts";
-import type { Registry } from "./registry.ts";
 
 /** What is to be published, and where. */
 export interface Target {

@@ -1,9 +1,16 @@
 import { Failure } from "@slipway/core";
-import { BadStatus, wordsOf } from "./http.ts";
+import {
+  BadStatus,
+  digestOf,
+  fetchLabels,
+  findStored,
+  type Manifest,
+  meansImmutable,
+  putManifest,
+  unknownDigest,
+  wordsOf,
+} from "@slipway/oci";
 import { explainDifference, likenessOf } from "./identity.ts";
-import { meansImmutable } from "./immutability.ts";
-import { fetchLabels, findStored, putManifest, unknownDigest } from "./manifests.ts";
-import { digestOf, type Manifest } from "./oci.ts";
 import type { Target } from "./survey.ts";
 
 export class ImmutableTag extends Failure {}

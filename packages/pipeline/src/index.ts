@@ -1,8 +1,6 @@
-export * from "./catalog.ts";
-export { config, environment, workingDirectory } from "./inputs/run.ts";
-export * from "./masking.ts";
-export * from "./result-files.ts";
-export * from "./vocabulary.ts";
-export { renderMarkdown } from "./markdown.ts";
-export * from "./records.ts";
-export * from "./render.ts";
+export const pipelineSteps = { pipeline: () => import("./pipeline.ts") };
+export * from "./prepare-check.ts";
+export * from "./shipping-inputs.ts";
+export * from "./stages.ts";
+export * from "./substeps.ts";
+export * from "./target-checks.ts";

@@ -3,8 +3,8 @@
 import { join } from "node:path";
 import { causeOf, type Context, makeTemporaryFolder } from "@slipway/core";
 import { type Address, copyZips, removeOthers } from "@slipway/provider";
-import { ownArtifacts } from "./inputs/provider.ts";
-import type { StepRecord } from "./records.ts";
+import { ownArtifacts } from "@slipway/steps/inputs";
+import type { StepRecord } from "@slipway/report";
 import { runStages } from "./schedule.ts";
 import type { Stage } from "./stages.ts";
 

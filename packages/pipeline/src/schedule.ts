@@ -1,9 +1,5 @@
 import type { Context, Log } from "@slipway/core";
-import { maskRecord } from "./masking.ts";
-import { recordOf, type StepRecord } from "./records.ts";
-import { renderClosing } from "./render.ts";
-import { nameOf } from "./report.ts";
-import { keepRecords } from "./result-files.ts";
+import { keepRecords, maskRecord, nameOf, recordOf, renderClosing, type StepRecord } from "@slipway/report";
 import type { Stage } from "./stages.ts";
 import { runStage } from "./substeps.ts";
 

@@ -1,20 +1,15 @@
 import { type Context, type Input, type Inputs, lookUp, optional, type Problem, type Values } from "@slipway/core";
-import * as cluster from "./inputs/cluster.ts";
-import * as crd from "./inputs/crd.ts";
-import * as image from "./inputs/image.ts";
-import * as provider from "./inputs/provider.ts";
-import * as registry from "./inputs/registry.ts";
-import { dryRun, environment } from "./inputs/run.ts";
-import * as terraform from "./inputs/terraform.ts";
-import { parts } from "./inputs/workflow.ts";
+import { versionOrStep } from "@slipway/steps";
+import { dryRun, environment, parts } from "@slipway/steps/inputs";
+import * as all from "@slipway/steps/inputs";
 import type { Intent } from "./stages.ts";
-import { versionOrStep } from "./version-or-step.ts";
 
 /** What the pipeline works out itself, and what only other commands take. */
-const notPassedOn = /^(imageRef|installFrom|zipHashes|repair|keyName|keyEmail|keyDirectory|devDirectory)$/;
+const notPassedOn =
+  /^(imageRef|installFrom|zipHashes|repair|keyName|keyEmail|keyDirectory|devDirectory|workingDirectory|config|base|head|githubToken|steps|note|branch|title|actions|workflowsDirectory|runsOn|overwrite)$/;
 
 const passedOn: Inputs = Object.fromEntries(
-  Object.entries({ ...crd, ...image, ...cluster, ...provider, ...registry, ...terraform }).flatMap(([key, input]) =>
+  Object.entries(all).flatMap(([key, input]) =>
     "shape" in input && !notPassedOn.test(key) ? [[key, optional(input as Input<unknown>)]] : [],
   ),
 );
@@ -24,16 +19,16 @@ const own = {
   version: versionOrStep,
   environment,
   mode: optional({
-    ...terraform.mode,
+    ...all.mode,
     default: {
       says: "on the fresh build `test` in `staging` and otherwise `plan`, and from the registry `apply`",
     },
   }),
-  image: optional(image.image),
-  crdOutput: crd.crdOutput,
-  examples: optional(terraform.examples),
-  provider: optional(provider.provider),
-  artifacts: provider.artifacts,
+  image: optional(all.image),
+  crdOutput: all.crdOutput,
+  examples: optional(all.examples),
+  provider: optional(all.provider),
+  artifacts: all.artifacts,
   dryRun,
 };
 

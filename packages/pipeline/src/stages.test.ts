@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { partNames } from "./parts.ts";
+import { partNames } from "@slipway/forge";
 import { planStages } from "./stages.ts";
 
 const intent = { parts: [...partNames], hasExamples: true, isStaging: false, dryRun: false };

@@ -1,4 +1,4 @@
-import type { Part } from "./parts.ts";
+import type { Part } from "@slipway/forge";
 
 /** The outputs of the stages that have run, by their ids. Before they have, the plan is checked without them. */
 export type Earlier = ReadonlyMap<string, Record<string, unknown>>;

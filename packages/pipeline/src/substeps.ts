@@ -1,7 +1,7 @@
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { type Context, type Log, prepare, type Result, silence, type Step } from "@slipway/core";
-import { loadStep } from "./catalog.ts";
+import { singleSteps } from "@slipway/steps";
 import type { Earlier, Stage } from "./stages.ts";
 
 /** Prepares a step within another, with scratch of its own and with `settings` above the user's. */
@@ -25,9 +25,7 @@ export async function prepareWithin(
 }
 
 async function stepOf({ step }: Stage): Promise<Step> {
-  const found = await loadStep(step);
-  if (!found) throw new Error(`The bundle has no step ${step}`);
-  return found;
+  return (await singleSteps[step as keyof typeof singleSteps]()).default;
 }
 
 /** Checks a stage's inputs and tools before any stage has run. */

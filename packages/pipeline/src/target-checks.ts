@@ -1,20 +1,36 @@
 // Each of these reaches one target with the user's credentials, and changes nothing.
 import { defineStep, Failure, listed, optional, type Result, silence, type Step } from "@slipway/core";
 import { readCrds } from "@slipway/crd";
-import { provePush } from "@slipway/image";
+import type { Part } from "@slipway/forge";
 import { connect, deploy, isCrd, isHook, lackingRights, readKubeconfig } from "@slipway/kube";
+import { provePush } from "@slipway/oci";
 import { checkAdvertisedKey, keysOf, proveWrites, unlockKey } from "@slipway/provider";
+import {
+  accessOf,
+  bucketInputs,
+  openBucket,
+  openRegistry,
+  operatorInputs,
+  pushInputs,
+  readSources,
+  renderSources,
+  repositoryOf,
+  targetsOf,
+  toDeploy,
+  tokenInputs,
+} from "@slipway/steps";
+import {
+  crds,
+  firstRelease,
+  gpgKeyId,
+  gpgPassphrase,
+  gpgPrivateKey,
+  layout,
+  manifests,
+  provider,
+  verify,
+} from "@slipway/steps/inputs";
 import { requireAbsent } from "@slipway/terraform";
-import { bucketInputs, openBucket } from "./bucket-access.ts";
-import { manifests } from "./inputs/cluster.ts";
-import { crds } from "./inputs/crd.ts";
-import { firstRelease, provider } from "./inputs/provider.ts";
-import { gpgKeyId, gpgPassphrase, gpgPrivateKey, layout, verify } from "./inputs/registry.ts";
-import { readSources, renderSources } from "./operator-manifests.ts";
-import { operatorInputs, targetsOf, toDeploy } from "./operator-targets.ts";
-import type { Part } from "./parts.ts";
-import { accessOf, pushInputs, repositoryOf } from "./push-access.ts";
-import { openRegistry, tokenInputs } from "./registry-access.ts";
 
 const check = { description: "", outputs: {} };
 const passed = (summary: string): Result<Record<string, never>> => ({ summary, outputs: {} });

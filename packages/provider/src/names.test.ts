@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { formatShasums, parseShasums } from "./checksums.ts";
-import { inOrder } from "./documents.ts";
+import { formatShasums, parseShasums } from "./release/checksums.ts";
+import { inOrder } from "./registry/documents.ts";
 import { fileNames, formatAddress, parseAddress, parseVersion, parseZipName } from "./names.ts";
 
 test("an address is folded as clients fold it", () => {

@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { writeZip } from "../../../packages/provider/src/zip.ts";
+import { writeZip } from "../../../packages/provider/src/build/zip.ts";
 import { fakeProgram } from "./fake-programs.ts";
 import { folderWith, must, root, ship, unique } from "./programs.ts";
 import { key } from "./registry.ts";

@@ -1,5 +1,5 @@
 import { json } from "node:stream/consumers";
-import { mediaTypes } from "../../../packages/image/src/oci.ts";
+import { mediaTypes } from "../../../packages/oci/src/formats.ts";
 import { account, registry } from "./images.ts";
 import { faultProxy } from "./proxy.ts";
 

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import * as sdk from "@aws-sdk/client-s3";
 import * as openpgp from "openpgp";
 import { onTestFinished } from "vitest";
-import { writeZip } from "../../../packages/provider/src/zip.ts";
+import { writeZip } from "../../../packages/provider/src/build/zip.ts";
 import { freePort, Site } from "../../sandbox/processes.ts";
 import { createPublicBucket, startFront } from "../../sandbox/store.ts";
 import { fakeProgram } from "./fake-programs.ts";

@@ -1,0 +1,5 @@
+export * from "./api.ts";
+export * from "./changed-files.ts";
+export * from "./event.ts";
+export * from "./parts/parts.ts";
+export * from "./parts/project-layout.ts";

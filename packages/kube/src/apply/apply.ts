@@ -1,0 +1,119 @@
+import { retry } from "@slipway/core";
+import { leavingInjectedBundles } from "../webhooks/ca-bundles.ts";
+import { type Change, changeOf } from "./changes.ts";
+import { ApiError, type Cluster, hasStatus } from "../client/cluster.ts";
+import type { KubeObject } from "../objects.ts";
+import { overlay, resetParent } from "./overlay.ts";
+import { fieldManager, fieldsOfOthers, takenOver } from "./ownership.ts";
+import { immutableFields, refusing } from "./refusal.ts";
+import { collectionOf, pathOf, type Target } from "./targets.ts";
+
+type Query = Record<string, string>;
+
+const strict = { fieldValidation: "Strict" };
+
+/** Server-side: the client-side kind keeps a copy in an annotation, which real CRDs are too large for. */
+function send(cluster: Cluster, target: Target, query: Query): Promise<KubeObject> {
+  return cluster.json({
+    method: "PATCH",
+    path: pathOf(target),
+    query: { fieldManager, force: "true", ...strict, ...query },
+    contentType: "application/apply-patch+yaml",
+    body: target.object,
+  });
+}
+
+export function replace(cluster: Cluster, target: Target, object: unknown, query: Query = {}): Promise<KubeObject> {
+  return cluster.json({ method: "PUT", path: pathOf(target), query: { fieldManager, ...query }, body: object });
+}
+
+function create(cluster: Cluster, target: Target, query: Query = {}): Promise<KubeObject> {
+  const path = collectionOf(target);
+  return cluster.json({ method: "POST", path, query: { fieldManager, ...query }, body: target.object });
+}
+
+/** Repeats a read and a guarded write while controllers get in between. */
+export function retryOnConflict<T>(cluster: Cluster, attempt: () => Promise<T>): Promise<T> {
+  return retry(cluster.context, { attempts: 8, firstDelayMs: 20, when: (error) => hasStatus(error, 409) }, attempt);
+}
+
+export function dryRun(cluster: Cluster, target: Target): Promise<Change> {
+  return refusing(target, async () => {
+    const before = await cluster.find<KubeObject>(pathOf(target));
+    return changeOf(target, before, await write(cluster, target, before, { dryRun: "All" }));
+  });
+}
+
+export function apply(cluster: Cluster, target: Target): Promise<Change> {
+  return refusing(target, async () => {
+    const before = await takeOver(cluster, target);
+    const after = await write(cluster, target, before, {});
+    if (!takenOver(after, target.isAdopted)) return changeOf(target, before, after);
+    // An object from before managed fields gets its first entries only now.
+    await takeOver(cluster, target);
+    return changeOf(target, before, await write(cluster, target, after, {}));
+  });
+}
+
+/**
+ * Server-side apply cannot do all that `kubectl apply` does. It refuses a list that has one key twice. And it keeps
+ * defaults and others' fields that clash with a change, such as `rollingUpdate` beside the strategy `Recreate`.
+ */
+async function write(cluster: Cluster, given: Target, live: KubeObject | undefined, query: Query): Promise<KubeObject> {
+  const target = { ...given, object: leavingInjectedBundles(given.object, live) };
+  try {
+    return await send(cluster, target, query);
+  } catch (error) {
+    if (error instanceof ApiError && /duplicate entries for key|associative list/.test(error.message))
+      return live ? update(cluster, target, query) : create(cluster, target, { ...strict, ...query });
+    if (!live || !hasStatus(error, 422) || immutableFields(error).length > 0) throw error;
+    return update(cluster, target, query).catch((second: unknown) => {
+      throw hasStatus(second, 403, 422) ? error : second;
+    });
+  }
+}
+
+/** Writes the manifest whole, with the fields that others have set, as far as those do not clash with it. */
+function update(cluster: Cluster, target: Target, query: Query): Promise<KubeObject> {
+  return retryOnConflict(cluster, async () => {
+    const live = await cluster.json<KubeObject>({ path: pathOf(target) });
+    const always = { "f:resourceVersion": {}, "f:finalizers": {}, "f:ownerReferences": {} };
+    const withOthers = overlay(target.object, live, fieldsOfOthers(live, target.isAdopted));
+    const whole = structuredClone(overlay(withOthers, live, { "f:metadata": always }));
+    const put = (): Promise<KubeObject> => replace(cluster, target, whole, { ...strict, ...query });
+    return put().catch((error: unknown) => {
+      if (!hasStatus(error, 422)) throw error;
+      for (const { field = "" } of error.causes) resetParent(whole, target.object, field);
+      return put();
+    });
+  });
+}
+
+/** Returns the object as it was. */
+function takeOver(cluster: Cluster, target: Target): Promise<KubeObject | undefined> {
+  return retryOnConflict(cluster, async () => {
+    const live = await cluster.find<KubeObject>(pathOf(target));
+    const managedFields = live && takenOver(live, target.isAdopted);
+    if (managedFields) await setManagedFields(cluster, pathOf(target), { ...live.metadata, managedFields });
+    return live;
+  });
+}
+
+/** Refused with 409 if the object has changed since `resourceVersion`, if that is given. */
+export async function setManagedFields(
+  cluster: Cluster,
+  path: string,
+  { managedFields, resourceVersion }: KubeObject["metadata"],
+): Promise<void> {
+  const body = [
+    { op: "replace", path: "/metadata/managedFields", value: managedFields },
+    ...(resourceVersion ? [{ op: "replace", path: "/metadata/resourceVersion", value: resourceVersion }] : []),
+  ];
+  await cluster.text({
+    method: "PATCH",
+    path,
+    query: { fieldManager },
+    contentType: "application/json-patch+json",
+    body,
+  });
+}

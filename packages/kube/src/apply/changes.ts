@@ -1,0 +1,65 @@
+import { isDeepStrictEqual } from "node:util";
+import { isRecord } from "@slipway/core";
+import { type KubeObject, valueAt } from "../objects.ts";
+import type { Target } from "./targets.ts";
+
+export interface Change {
+  target: Target;
+  action: "created" | "configured" | "unchanged" | "replaced" | "restored" | "removed";
+  before?: KubeObject;
+  after: KubeObject;
+}
+
+/** What the `objects` output holds. */
+export interface AppliedObject {
+  kind: string;
+  name: string;
+  namespace?: string;
+  action: Change["action"];
+  /** Paths only, so that no Secret's data is shown. */
+  fields?: string[];
+}
+
+const keptByControllers = /^(deployment\.kubernetes\.io\/revision|deprecated\.daemonset\.template\.generation)$/;
+const fieldsShown = 10;
+
+/** An object without what the server and its controller keep on it. */
+export function contentOf(object: KubeObject): KubeObject {
+  const annotations = Object.fromEntries(
+    Object.entries(object.metadata.annotations ?? {}).filter(([name]) => !keptByControllers.test(name)),
+  );
+  const bookkeeping = { resourceVersion: undefined, generation: undefined, managedFields: undefined };
+  return { ...object, status: undefined, metadata: { ...object.metadata, ...bookkeeping, annotations } };
+}
+
+export function changeOf(target: Target, before: KubeObject | undefined, after: KubeObject): Change {
+  if (!before) return { target, action: "created", after };
+  return {
+    target,
+    action: isDeepStrictEqual(contentOf(before), contentOf(after)) ? "unchanged" : "configured",
+    before,
+    after,
+  };
+}
+
+export function hasNewPods({ before, after }: Change): boolean {
+  return !isDeepStrictEqual(valueAt(before, "spec", "template"), valueAt(after, "spec", "template"));
+}
+
+export function differingPaths(before: unknown, after: unknown, path = ""): string[] {
+  if (isDeepStrictEqual(before, after)) return [];
+  if (Array.isArray(before) && Array.isArray(after) && before.length === after.length) {
+    return before.flatMap((item, index) => differingPaths(item, after[index], `${path}[${index}]`));
+  }
+  if (!isRecord(before) || !isRecord(after)) return [path];
+  return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((key) =>
+    differingPaths(before[key], after[key], `${path}.${key}`),
+  );
+}
+
+export function summarise({ target: { object }, action, before, after }: Change): AppliedObject {
+  // Where the server could not be asked, `after` is the bare manifest, and every default would count as a change.
+  const isComparable = before && /^(configured|restored)$/.test(action) && after.metadata.uid !== undefined;
+  const fields = isComparable ? differingPaths(contentOf(before), contentOf(after)).slice(0, fieldsShown) : undefined;
+  return { kind: object.kind, name: object.metadata.name, namespace: object.metadata.namespace, action, fields };
+}

@@ -1,0 +1,96 @@
+import { listed, type Problem, problemsOf } from "@slipway/core";
+import type { Change } from "./changes.ts";
+import type { Cluster } from "../client/cluster.ts";
+import { checkHelmReleases } from "./helm-release.ts";
+import { eventsOf } from "../manifests/hooks.ts";
+import { type Manifest, nameOf } from "../objects.ts";
+import { OwnWebhooks } from "../webhooks/own-webhooks.ts";
+import { PhasedApply } from "./phased-apply.ts";
+import { type Plan, planDeploy } from "./plan.ts";
+import { rehearse } from "./rehearse.ts";
+import { removeNewWebhooks, rollBack, type RollbackOptions, type RolledBack } from "../rollout/rollback.ts";
+import { secretDataOf } from "./secret-data.ts";
+import { staleSettings } from "../rollout/stale-pods.ts";
+import type { Target } from "./targets.ts";
+
+export interface Deployed {
+  changes: Change[];
+  problems: Problem[];
+  warnings: string[];
+}
+
+export interface Deployment {
+  dryRun: boolean;
+  /** For each wait. Unset where CRDs are applied alone: their operator comes later, so its webhooks are not awaited. */
+  timeoutMs?: number;
+  rollback?: RollbackOptions;
+  /** The operator's CRDs that are applied apart from the targets. */
+  crds?: Manifest[];
+  /** For a dry run: the CRDs that the real run would have changed before. */
+  pending?: Manifest[];
+}
+
+/** Throws if the dry run is refused. From the first write on, a failure is returned, beside what was changed. */
+export async function deploy(cluster: Cluster, targets: Target[], deployment: Deployment): Promise<Deployed> {
+  const { dryRun, timeoutMs, rollback, crds = [] } = deployment;
+  const plan = await planDeploy(cluster, targets, crds);
+  const own = new OwnWebhooks(cluster, targets);
+  const { planned, warnings: unchecked } = await rehearse(cluster, plan, own, deployment.pending);
+  const [adopted, stale] = await Promise.all([checkHelmReleases(cluster, planned), staleSettings(cluster, planned)]);
+  for (const { object } of plan.skipped)
+    cluster.context.log.info(
+      `${nameOf(object)} is skipped: it is a ${listed(eventsOf(object))} hook, and this is an ${plan.runsInstallHooks ? "install" : "upgrade"}.`,
+    );
+  if (dryRun) return { changes: planned, problems: [], warnings: [...unchecked, ...stale] };
+
+  const applying = new PhasedApply(cluster, plan, own, { timeoutMs, crds });
+  const { changes } = applying;
+  const problems = await applying.run().then((): Problem[] => [], problemsOf);
+  try {
+    cluster.context.signal.throwIfAborted();
+    const [first] = problems;
+    if (first) {
+      const undone = await undo(cluster, plan, applying, rollback);
+      // A new certificate that the pods have not read is a usual cause.
+      const causes = applying.hasSilentWebhook ? stale : [];
+      const waiting = applying.hasRolledOut ? [] : notApplied(plan);
+      first.fix = [first.fix, ...waiting, ...causes, ...undone.flatMap(({ notes }) => notes)]
+        .filter(Boolean)
+        .join("\n");
+      problems.push(...undone.flatMap((outcome) => outcome.problems));
+    }
+  } finally {
+    problems.push(...(await own.endBypass().then((): Problem[] => [], problemsOf)));
+  }
+
+  // A container may log what it was given.
+  const secrets = secretDataOf(changes.flatMap(({ before, after }) => (before ? [before, after] : [after])));
+  return {
+    changes,
+    problems: problems.map((problem) => ({
+      ...problem,
+      evidence: problem.evidence && secrets.redact(problem.evidence),
+    })),
+    warnings: [...applying.warnings, ...(problems.length === 0 ? [...stale, ...adopted] : [])],
+  };
+}
+
+/** Webhooks that are new and silent go also where the rollback is turned off. */
+async function undo(
+  cluster: Cluster,
+  { resources }: Plan,
+  applying: PhasedApply,
+  rollback: RollbackOptions | undefined,
+): Promise<RolledBack[]> {
+  const { changes, surroundings } = applying;
+  const outcomes = applying.hasSilentWebhook ? [await removeNewWebhooks(cluster, changes)] : [];
+  if (rollback) outcomes.push(await rollBack(cluster, changes, { ...rollback, ...surroundings, resources }));
+  return outcomes;
+}
+
+function notApplied({ webhooks, resources }: Plan): string[] {
+  const kinds = [...new Set([...webhooks, ...resources].map(({ object }) => object.kind))];
+  return kinds.length > 0
+    ? [`Objects of kind ${listed(kinds)} were not applied, as they wait for a healthy rollout.`]
+    : [];
+}

@@ -1,0 +1,55 @@
+import { count, gather, UsageError } from "@slipway/core";
+import type { Change } from "./changes.ts";
+import { type Cluster, except, metadataOnly } from "../client/cluster.ts";
+import { isCrd, type KubeObject, nameOf } from "../objects.ts";
+import { isOurs } from "./ownership.ts";
+import { isWorkload } from "../rollout/rollout.ts";
+
+/**
+ * Helm and Slipway would undo each other's work. Throws for objects of a live release, unless they are adopted;
+ * for those it returns what the user has left to do.
+ */
+export async function checkHelmReleases(cluster: Cluster, planned: Change[]): Promise<string[]> {
+  const helms = planned
+    .filter(({ before }) => before && releaseOf(before) && !before.metadata.managedFields?.some(isOurs))
+    // Teams upgrade CRDs apart from a release, since helm upgrades only some.
+    .filter(({ target }) => !isCrd(target.object) || target.release);
+  const check = async ([release, changes]: [string, Change[]]): Promise<string[]> => {
+    const [namespace = "", name = ""] = release.split("/");
+    const [first, ...rest] = changes;
+    const selector = `owner=helm,name=${name}`;
+    const records = await cluster
+      .json<{ items: unknown[] | null }>({
+        path: `/api/v1/namespaces/${encodeURIComponent(namespace)}/secrets`,
+        query: { labelSelector: `${selector},status notin (uninstalled,superseded)` },
+        accept: metadataOnly,
+      })
+      .catch(except(403));
+    if (!first || (records && !records.items?.length)) return [];
+    const rendered = first.target.release ?? { name, namespace };
+    const isSame = rendered.name === name && rendered.namespace === namespace;
+    if (first.target.isAdopted && isSame)
+      return [
+        `The objects of the Helm release ${name} in ${namespace} are adopted. helm uninstall may still delete them, so remove only the release's record: kubectl delete secret --namespace ${namespace} --selector ${selector}`,
+      ];
+    throw new UsageError({
+      message: `${nameOf(first.after)}${rest.length > 0 ? ` and ${count(rest.length, "more object")} belong` : " belongs"} to the Helm release ${name} in ${namespace}. Nothing was changed.`,
+      // Under another name, the chart would install a second operator beside the first.
+      fix: `To deploy them with Slipway from now on, and no longer with helm, set ${isSame ? "" : `helm-release to ${name} and namespace to ${namespace}, and `}helm-adopt for one run.`,
+    });
+  };
+  if (
+    helms.length === 0 &&
+    planned.some(({ target, action }) => target.isAdopted && action === "created" && isWorkload(target.object))
+  )
+    cluster.context.log.warn(
+      "helm-adopt is set, but none of these objects belongs to a Helm release. Check helm-release and namespace.",
+    );
+  return (await gather([...Map.groupBy(helms, ({ before, after }) => releaseOf(before ?? after))].map(check))).flat();
+}
+
+/** "NAMESPACE/NAME", or "". */
+function releaseOf({ metadata: { annotations = {} } }: KubeObject): string {
+  const [namespace, name] = ["namespace", "name"].map((part) => annotations[`meta.helm.sh/release-${part}`]);
+  return namespace && name ? `${namespace}/${name}` : "";
+}

@@ -1,0 +1,140 @@
+import { Failure, gather } from "@slipway/core";
+import { asksForInjection, lacksBundle } from "../webhooks/ca-bundles.ts";
+import type { Change } from "./changes.ts";
+import type { Cluster } from "../client/cluster.ts";
+import type { Crd } from "../crds.ts";
+import { promisedSecrets } from "../rollout/diagnosis.ts";
+import { isDeletedAfter, isHook, isTask } from "../manifests/hooks.ts";
+import { markedUnfinished, witnessesAmong } from "../manifests/installed.ts";
+import { isCrd, type Manifest } from "../objects.ts";
+import { type OwnWebhooks, whenAnswered } from "../webhooks/own-webhooks.ts";
+import { type Plan, targetsIn } from "./plan.ts";
+import { probesFor, runProbes } from "../webhooks/probe.ts";
+import { remove } from "./remove.ts";
+import { isWorkload } from "../rollout/rollout.ts";
+import { waitUntilServed } from "./served.ts";
+import { pathOf, type Target } from "./targets.ts";
+import { TaskWatch } from "../rollout/task-watch.ts";
+import { type Surroundings, waitForOldPods, waitForRollouts } from "../rollout/wait.ts";
+import { isWebhookConfiguration } from "../webhooks/webhooks.ts";
+import { write } from "./write.ts";
+
+/** Carries a plan out, and keeps what it has changed, also when a later write fails. */
+export class PhasedApply {
+  readonly changes: Change[] = [];
+  readonly warnings: string[] = [];
+  readonly surroundings: Surroundings;
+  hasRolledOut = false;
+  /** Webhook configurations have been applied, and have not been seen to answer. */
+  hasSilentWebhook = false;
+  readonly #cluster: Cluster;
+  readonly #plan: Plan;
+  readonly #own: OwnWebhooks;
+  readonly #timeoutMs: number | undefined;
+  readonly #crds: Manifest[];
+  readonly #witnesses: Target[];
+
+  constructor(cluster: Cluster, plan: Plan, own: OwnWebhooks, options: { timeoutMs?: number; crds: Manifest[] }) {
+    this.#cluster = cluster;
+    this.#plan = plan;
+    this.#own = own;
+    this.#timeoutMs = options.timeoutMs;
+    this.#crds = options.crds;
+    this.#witnesses = plan.runsInstallHooks ? witnessesAmong(targetsIn(plan)) : [];
+    this.surroundings = { own, promised: promisedSecrets(targetsIn(plan).map(({ object }) => object)) };
+  }
+
+  async run(): Promise<void> {
+    const [cluster, plan, timeoutMs = 0] = [this.#cluster, this.#plan, this.#timeoutMs];
+    await this.#apply(plan.definitions);
+    await this.#apply(plan.pullSecrets);
+    await this.#runHooks(plan.preHooks);
+    await this.#apply(plan.settings);
+    await this.#apply(plan.others);
+    const workloads = await this.#apply(plan.workloads);
+    const jobs = workloads.filter(({ after }) => isTask(after)).map((job) => this.#watch(job));
+    const failures = await waitForRollouts(cluster, this.changes, timeoutMs, { ...this.surroundings, jobs });
+    if (failures.length > 0) throw new Failure(failures);
+    this.hasRolledOut = true;
+
+    await this.#own.endBypass();
+    this.hasSilentWebhook = true;
+    const webhooks = await this.#apply(plan.webhooks);
+    // Many charts leave it to a hook to fill in the CA bundle.
+    const hooksComeFirst = webhooks.some(
+      ({ after }) => isWebhookConfiguration(after) && lacksBundle(after) && !asksForInjection(after),
+    );
+    if (hooksComeFirst) await this.#runHooks(plan.postHooks);
+    await this.#own.endBypass();
+    if (this.#timeoutMs !== undefined) await this.#awaitWebhooks(workloads, timeoutMs);
+    this.hasSilentWebhook = false;
+
+    const judged = (target: Target): Promise<Change> => whenAnswered(cluster, timeoutMs, () => this.#write(target));
+    await gather(
+      [...plan.resources, ...this.#own.bypassed.filter(({ object }) => !isHook(object) && !isTask(object))].map(judged),
+    );
+    await gather(jobs.map((job) => job.wait(timeoutMs)));
+    if (!hooksComeFirst) await this.#runHooks(plan.postHooks);
+    for (const witness of this.#witnesses.splice(0)) await judged(witness);
+  }
+
+  async #apply(targets: Target[]): Promise<Change[]> {
+    const changes = await gather(targets.map((target) => this.#own.bypassing(target, () => this.#write(target))));
+    const crds = changes.map(({ after }) => after).filter((object): object is Crd => isCrd(object));
+    await waitUntilServed(this.#cluster, crds);
+    return changes;
+  }
+
+  /** An object that is written twice is one change. */
+  async #write(target: Target): Promise<Change> {
+    const written = await write(this.#cluster, this.#witnesses.includes(target) ? markedUnfinished(target) : target);
+    const earlier = this.changes.find((one) => one.target === target);
+    if (earlier) return Object.assign(earlier, { after: written.after });
+    const change = { ...written, target };
+    this.changes.push(change);
+    return change;
+  }
+
+  #watch(task: Change): TaskWatch {
+    return new TaskWatch(this.#cluster, task, this.surroundings);
+  }
+
+  async #runHooks(hooks: Target[]): Promise<void> {
+    const plain = new Set(
+      targetsIn(this.#plan)
+        .filter(({ object }) => !isHook(object))
+        .map(pathOf),
+    );
+    const cleanUp = async (outcome: "succeeded" | "failed", { target, after }: Change): Promise<void> => {
+      if (!plain.has(pathOf(target)) && isDeletedAfter(outcome, after))
+        await this.#own.bypassing(target, () => remove(this.#cluster, target, after));
+    };
+    const done: Change[] = [];
+    try {
+      for (const hook of hooks) {
+        for (const change of await this.#apply([hook])) {
+          if (isTask(change.after))
+            await this.#watch(change)
+              .wait(this.#timeoutMs ?? 0)
+              .catch(async (error: unknown) => {
+                await cleanUp("failed", change);
+                throw error;
+              });
+          done.push(change);
+        }
+      }
+    } finally {
+      // Only now, as a later hook may use an earlier one, such as its service account.
+      for (const change of done) await cleanUp("succeeded", change);
+    }
+  }
+
+  async #awaitWebhooks(workloads: Change[], timeoutMs: number): Promise<void> {
+    const probes = await probesFor(this.#cluster, { plan: this.#plan, changes: this.changes, crds: this.#crds });
+    if (probes.length === 0) return;
+    // The API server keeps its connection to a pod that is shutting down.
+    await waitForOldPods(this.#cluster, workloads, timeoutMs);
+    const runsPods = workloads.some(({ after }) => isWorkload(after) && after.spec.replicas !== 0);
+    this.warnings.push(...(await runProbes(this.#cluster, probes, runsPods ? timeoutMs : 0)));
+  }
+}

@@ -1,0 +1,99 @@
+import { gather } from "@slipway/core";
+import { isApiService } from "../webhooks/ca-bundles.ts";
+import { type Cluster, except } from "../client/cluster.ts";
+import { crdPath } from "../crds.ts";
+import { promisedSecrets } from "../rollout/diagnosis.ts";
+import { hooksFor, isHook } from "../manifests/hooks.ts";
+import { isInstalled } from "../manifests/installed.ts";
+import {
+  groupOf,
+  isCrd,
+  isCustom,
+  isKind,
+  isNamespace,
+  type KubeObject,
+  type Manifest,
+  recordsIn,
+} from "../objects.ts";
+import { settingsUsedBy } from "./pod-settings.ts";
+import { podSpecOf } from "../pods.ts";
+import { definitionOf, type Target } from "./targets.ts";
+import { converterOf, declaredWebhooks, isServedBy, isWebhookConfiguration } from "../webhooks/webhooks.ts";
+
+/** The order of a deploy. Each phase needs the ones before it. */
+const phases = [
+  "definitions",
+  "pullSecrets",
+  "preHooks",
+  "settings",
+  "others",
+  "workloads",
+  "webhooks",
+  "resources",
+  "postHooks",
+] as const;
+
+type Phase = (typeof phases)[number];
+
+export interface Plan extends Record<Phase, Target[]> {
+  /** A first install that has hooks. */
+  runsInstallHooks: boolean;
+  /** Hooks of the other event. */
+  skipped: Target[];
+}
+
+export const targetsIn = (plan: Plan): Target[] => [...new Set(phases.flatMap((phase) => plan[phase]))];
+
+/** `crds` are the operator's CRDs that are applied apart from these targets. */
+export async function planDeploy(cluster: Cluster, targets: Target[], crds: Manifest[]): Promise<Plan> {
+  const plain = targets.filter(({ object }) => !isHook(object));
+  const hasHooks = plain.length < targets.length;
+  const [own, isUpgrade] = await Promise.all([
+    ownResources(cluster, plain, crds),
+    hasHooks && isInstalled(cluster, targets),
+  ]);
+  const grouped = Map.groupBy(plain, (target) => (own.includes(target) ? "resources" : phaseOf(target.object)));
+  const event = isUpgrade ? "upgrade" : "install";
+  const [preHooks, postHooks] = [hooksFor(`pre-${event}`, targets), hooksFor(`post-${event}`, targets)];
+  return {
+    ...(Object.fromEntries(phases.map((phase) => [phase, grouped.get(phase) ?? []])) as Record<Phase, Target[]>),
+    preHooks,
+    postHooks,
+    runsInstallHooks: hasHooks && !isUpgrade,
+    skipped: targets.filter((one) => isHook(one.object) && !preHooks.includes(one) && !postHooks.includes(one)),
+  };
+}
+
+function phaseOf(object: KubeObject): Phase {
+  if (isNamespace(object) || isCrd(object)) return "definitions";
+  if (isKind(object, "", "Secret") && object.type === "kubernetes.io/dockerconfigjson") return "pullSecrets";
+  const isSetting =
+    isKind(object, "", "ServiceAccount", "Secret", "ConfigMap") ||
+    isKind(object, "rbac.authorization.k8s.io", "Role", "ClusterRole");
+  if (isSetting) return "settings";
+  if (isWebhookConfiguration(object) || isApiService(object)) return "webhooks";
+  return podSpecOf(object) ? "workloads" : "others";
+}
+
+/** The custom resources that the operator defines, admits or converts. They wait for it. */
+async function ownResources(cluster: Cluster, targets: Target[], crds: Manifest[]): Promise<Target[]> {
+  const admitted = declaredWebhooks(targets).flatMap(({ rules }) => recordsIn(rules).flatMap((rule) => rule.apiGroups));
+  const isOwn = async (crd: string, { object }: Target): Promise<boolean> => {
+    if (definitionOf(object, [...targets, ...crds])) return true;
+    if (!isCustom(object)) return false;
+    if (admitted.includes(groupOf(object))) return true;
+    const live = await cluster.find<KubeObject>(crdPath(crd)).catch(except(403));
+    const converter = live && converterOf(live);
+    return converter !== undefined && (!converter.service || isServedBy(converter, targets));
+  };
+  const kinds = Map.groupBy(targets, ({ object, plural }) => `${plural}.${groupOf(object)}`);
+  const own = await gather([...kinds].map(async ([crd, all]) => (all[0] && (await isOwn(crd, all[0])) ? all : [])));
+
+  // Manifests may hold cert-manager too. A Certificate, and its Issuer, cannot wait for the pod that mounts its Secret.
+  const used = targets.flatMap(({ object }) => settingsUsedBy(object)).filter(({ kind }) => kind === "Secret");
+  const needed = own
+    .flat()
+    .filter(({ object }) => used.some(({ name }) => promisedSecrets([object]).has(name)))
+    .map(({ object }) => groupOf(object));
+  return own.flat().filter(({ object }) => !needed.includes(groupOf(object)));
+}

@@ -1,0 +1,59 @@
+import { gather } from "@slipway/core";
+import type { Cluster } from "../client/cluster.ts";
+import { groupOf } from "../objects.ts";
+import { isWorkload } from "../rollout/rollout.ts";
+import type { Target } from "./targets.ts";
+
+interface Right {
+  verb: string;
+  group: string;
+  resource: string;
+  namespace?: string;
+  name?: string;
+}
+
+export interface LackingRights {
+  /** Without these, a rollback fails. A dry run does not show that. */
+  toRestore: string[];
+  toExplain: string[];
+}
+
+export async function lackingRights(cluster: Cluster, targets: Target[]): Promise<LackingRights> {
+  const lacking = async (rights: Right[]): Promise<string[]> => {
+    const ask = async (resourceAttributes: Right): Promise<string[]> => {
+      const { status } = await cluster.json<{ status: { allowed: boolean } }>({
+        method: "POST",
+        path: "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
+        body: { spec: { resourceAttributes } },
+      });
+      const { verb, resource, namespace } = resourceAttributes;
+      return status.allowed ? [] : [`${verb} ${resource}${namespace ? ` in ${namespace}` : ""}`];
+    };
+    return [...new Set((await gather(rights.map(ask))).flat())];
+  };
+  const namespaces = new Set(
+    targets.filter(({ object }) => isWorkload(object)).map(({ object }) => object.metadata.namespace),
+  );
+  const watched = [
+    ["", "pods"],
+    ["", "events"],
+    ["apps", "replicasets"],
+  ] as const;
+  const [toRestore, toExplain] = await Promise.all([
+    lacking(
+      targets.map(({ object, plural }) => ({
+        verb: "update",
+        group: groupOf(object),
+        resource: plural,
+        namespace: object.metadata.namespace,
+        name: object.metadata.name,
+      })),
+    ),
+    lacking(
+      [...namespaces].flatMap((namespace) =>
+        watched.map(([group, resource]) => ({ verb: "list", group, resource, namespace })),
+      ),
+    ),
+  ]);
+  return { toRestore, toExplain };
+}

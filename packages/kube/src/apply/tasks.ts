@@ -1,0 +1,64 @@
+// Jobs, and the Pods of hooks. Neither can be changed once it exists.
+import { Failure } from "@slipway/core";
+import { apply, dryRun } from "./apply.ts";
+import type { Change } from "./changes.ts";
+import { type Cluster, hasStatus } from "../client/cluster.ts";
+import { Diagnosis } from "../rollout/diagnosis.ts";
+import { isHook } from "../manifests/hooks.ts";
+import { argumentsFor, type KubeObject, nameOf, recordsIn, valueAt } from "../objects.ts";
+import { Refusal } from "./refusal.ts";
+import { remove, removeAndWait } from "./remove.ts";
+import { containerStatusesOf } from "../rollout/revision.ts";
+import { pathOf, type Target, withMetadata } from "./targets.ts";
+
+export type TaskState = { is: "unfinished" | "suspended" | "succeeded" } | { is: "failed"; reason: string };
+
+export function stateOf(task: KubeObject): TaskState {
+  const phase = valueAt(task, "status", "phase");
+  const met = recordsIn(valueAt(task, "status", "conditions")).filter(({ status }) => status === "True");
+  const failure = met.find(({ type }) => type === "Failed" || type === "FailureTarget");
+  if (failure) return { is: "failed", reason: String(failure.message ?? failure.reason) };
+  if (phase === "Failed") return { is: "failed", reason: "it ended with an error" };
+  if (phase === "Succeeded" || met.some(({ type }) => type === "Complete")) return { is: "succeeded" };
+  return { is: valueAt(task, "spec", "suspend") === true ? "suspended" : "unfinished" };
+}
+
+/** Applies a task. A hook, a Job that has failed and a Job whose template changed are deleted and made again. */
+export async function applyTask(cluster: Cluster, target: Target, isDryRun: boolean): Promise<Change> {
+  const write = isDryRun ? dryRun : apply;
+  const live = await cluster.find<KubeObject>(pathOf(target));
+  if (!live) return write(cluster, target);
+  if (!isHook(target.object) && stateOf(live).is !== "failed") {
+    try {
+      return await write(cluster, target);
+    } catch (error) {
+      if (!(error instanceof Refusal && error.isImmutable)) throw error;
+    }
+  }
+
+  if (await isRunning(cluster, live))
+    throw new Failure({
+      message: `${nameOf(live)} must be replaced, but it is still running.`,
+      fix: `Deploy again when it has ended, or stop it: kubectl delete ${argumentsFor(live)}`,
+      file: target.file,
+    });
+  if (!isDryRun) {
+    await removeAndWait(cluster, target, live);
+    return { ...(await apply(cluster, target)), action: "replaced", before: live };
+  }
+  await remove(cluster, target, live, true);
+  await dryRun(cluster, withMetadata(target, { name: `${live.metadata.name.slice(0, 50)}x-dry-run` }));
+  return { target, action: "replaced", before: live, after: target.object };
+}
+
+/** One that is stuck, on a bad image for example, is not: the deploy that mends it must get through. */
+async function isRunning(cluster: Cluster, task: KubeObject): Promise<boolean> {
+  if (stateOf(task).is !== "unfinished") return false;
+  const diagnosis = new Diagnosis(cluster, {});
+  try {
+    await diagnosis.look(task);
+  } catch (error) {
+    if (!hasStatus(error, 403)) throw error;
+  }
+  return !diagnosis.suspect || diagnosis.pods.flatMap(containerStatusesOf).some(({ state }) => state?.running);
+}

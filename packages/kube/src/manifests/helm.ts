@@ -1,0 +1,141 @@
+// Renders a chart with helm. No release is recorded: what comes out is deployed like any other manifest.
+import { mkdtemp, readdir, readFile, writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { Failure, kindOfPath, UsageError } from "@slipway/core";
+import type { Cluster } from "../client/cluster.ts";
+import type { Crd } from "../crds.ts";
+import { type Chart, chartName, templateChart } from "./helm-template.ts";
+import { withoutIdleHooks } from "./hooks.ts";
+import { isInstalled } from "./installed.ts";
+import { isCrd, type Manifest } from "../objects.ts";
+import { locate } from "../apply/targets.ts";
+
+/** `isForCrds` asks only for CRDs, which do not depend on what the chart looks up. */
+export async function renderChart(cluster: Cluster, chart: Chart, isForCrds: boolean): Promise<Manifest[]> {
+  const { context } = cluster;
+  const [release, capabilities] = await Promise.all([
+    chart.release ?? chartName(context, chart),
+    capabilitiesOf(cluster),
+  ]);
+  const said = new Set<string>();
+  const render = async (...args: string[]): Promise<Manifest[]> => {
+    const { manifests, remarks } = await templateChart(context, { ...chart, release }, args);
+    for (const remark of remarks.filter((one) => !isForCrds && !said.has(one))) {
+      said.add(remark);
+      context.log.warn(`helm: ${remark}`);
+    }
+    return manifests;
+  };
+
+  const first = await render(...capabilities);
+  if (isForCrds) return first;
+  const targets = await locate(cluster, withoutIdleHooks(first).kept, chart.namespace);
+  const upgrade = (await isInstalled(cluster, targets)) ? ["--is-upgrade"] : [];
+  // Helm installs the folder crds/ before it renders the templates.
+  const brought = first
+    .filter(({ object, file }) => isCrd(object) && !/[/\\]templates[/\\]/.test(file ?? ""))
+    .flatMap(({ object }) => apiVersionsOf(object as Crd));
+  const offline = (): Promise<Manifest[]> => render(...capabilities, ...brought, ...upgrade);
+  if (!(await usesLookup(chart.path))) return upgrade.length + brought.length > 0 ? offline() : first;
+
+  try {
+    return await render(
+      "--dry-run=server",
+      "--take-ownership",
+      `--kubeconfig=${await kubeconfigFor(cluster)}`,
+      ...upgrade,
+    );
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    const evidence = error.problems[0]?.evidence;
+    // A chart looks its Secrets up so that it does not make new passwords.
+    if (upgrade.length > 0)
+      throw new Failure({
+        message: "The chart uses lookup, and helm cannot render it against the cluster.",
+        fix: "If helm names a kind that the cluster does not have yet, apply its CRD first, with crd-apply.",
+        file: chart.path,
+        evidence,
+      });
+    context.log.warn(
+      `In this first install, the chart's lookup sees an empty cluster. helm could not use the real one, which is usual until the chart's CRDs exist: ${evidence?.split("\n")[0] ?? ""}`,
+    );
+    return offline();
+  }
+}
+
+interface Discovery {
+  items?: {
+    metadata: { name: string };
+    versions: { version: string; resources?: { responseKind?: { kind: string } }[] }[];
+  }[];
+}
+
+/** What a template sees as `.Capabilities`. */
+async function capabilitiesOf(cluster: Cluster): Promise<string[]> {
+  const [{ gitVersion }, { items = [] }] = await Promise.all([
+    cluster.json<{ gitVersion: string }>({ path: "/version" }),
+    cluster.json<Discovery>({
+      path: "/apis",
+      accept: ["v2", "v2beta1"]
+        .map((v) => `application/json;g=apidiscovery.k8s.io;v=${v};as=APIGroupDiscoveryList`)
+        .join(),
+    }),
+  ]);
+  const served = items.flatMap(({ metadata, versions }) =>
+    versions.flatMap(({ version, resources = [] }) =>
+      apiVersionFlags(
+        `${metadata.name}/${version}`,
+        resources.flatMap(({ responseKind }) => responseKind?.kind ?? []),
+      ),
+    ),
+  );
+  return [`--kube-version=${gitVersion}`, ...served];
+}
+
+function apiVersionsOf({ spec }: Crd): string[] {
+  return spec.versions.flatMap(({ name }) => apiVersionFlags(`${spec.group}/${name}`, [spec.names.kind]));
+}
+
+function apiVersionFlags(apiVersion: string, kinds: string[]): string[] {
+  return [`--api-versions=${[apiVersion, ...kinds.map((kind) => `${apiVersion}/${kind}`)].join()}`];
+}
+
+/** Looks into subcharts too, packed or not. */
+async function usesLookup(path: string): Promise<boolean> {
+  const names = kindOfPath(path) === "folder" ? await readdir(path, { recursive: true }) : [];
+  const files = names.length > 0 ? names.map((name) => join(path, name)) : [path];
+  for (const file of files.filter((one) => /[/\\]templates[/\\]|\.tgz$/.test(one) && kindOfPath(one) === "file")) {
+    const bytes = await readFile(file);
+    if (/\{\{[^}]*\blookup\s/.test((file.endsWith(".tgz") ? gunzipSync(bytes) : bytes).toString())) return true;
+  }
+  return false;
+}
+
+/** The context that Slipway uses, alone in a file. */
+async function kubeconfigFor({ context, access }: Cluster): Promise<string> {
+  const [name, byFile] = [
+    "slipway",
+    { "client-certificate": undefined, "client-key": undefined, tokenFile: undefined },
+  ];
+  const config = {
+    apiVersion: "v1",
+    kind: "Config",
+    "current-context": name,
+    contexts: [{ name, context: { cluster: name, user: name } }],
+    clusters: [{ name, cluster: { ...access.cluster, "certificate-authority": undefined } }],
+    users: [
+      {
+        name,
+        user: {
+          ...access.user,
+          ...byFile,
+          exec: access.user.exec && { ...access.user.exec, interactiveMode: "Never" },
+        },
+      },
+    ],
+  };
+  const file = join(await mkdtemp(join(context.scratch, "helm-")), "kubeconfig");
+  await writeFile(file, JSON.stringify(config), { mode: 0o600, flag: "wx" });
+  return file;
+}

@@ -1,0 +1,131 @@
+// Points the manifests' files at a new image, and leaves every other byte as it is.
+import { applyEdits, type Edit, isRecord, type Rewrite } from "@slipway/core";
+import { formatReference, sameRepository, splitReference } from "@slipway/oci";
+import {
+  type ImageChoice,
+  isChosen,
+  isReplaced,
+  leftAsWritten,
+  mentionsIn,
+  type Path,
+  requireUse,
+} from "./image-matcher.ts";
+import { isKustomization, type ManifestFile } from "./manifest-files.ts";
+import { valueAt } from "../objects.ts";
+import { parseSource, type SourceDocument } from "./yaml-source.ts";
+
+export interface ImageEdits {
+  rewrites: Rewrite[];
+  /** What keeps an older image. */
+  left: { file: string; message: string }[];
+}
+
+interface Located {
+  source: ManifestFile;
+  document: SourceDocument;
+}
+
+/** A map that has an image's parts under keys of their own. */
+interface Parts extends Located {
+  path: Path;
+  map: Record<string, unknown>;
+}
+
+export function pointAtImage(files: ManifestFile[], choice: ImageChoice): ImageEdits {
+  const documents = files.flatMap((source) =>
+    parseSource(source.text, source.file).map((document) => ({ source, document })),
+  );
+  const maps = documents.flatMap((one) => mapsIn(one.document.value, []).map((found) => ({ ...one, ...found })));
+  const overrides = maps.filter(
+    ({ source, path, map }) =>
+      isKustomization(source.file) &&
+      path[0] === "images" &&
+      [map.name, map.newName].some((name) => typeof name === "string" && isChosen(choice, name)),
+  );
+  const values = valuesOfImage(
+    maps.filter(({ source }) => source.isValues),
+    choice,
+  );
+  const isWithin = (all: Parts[], { document }: Located, path: Path): boolean =>
+    all.some((one) => one.document === document && one.path.join() === path.slice(0, -1).join());
+  const mentions = documents.flatMap((one) =>
+    mentionsIn(one.document.value, choice)
+      .filter(({ path }) => !isWithin([...overrides, ...values], one, path))
+      .map((mention) => ({ ...one, ...mention })),
+  );
+  // What a chart uses shows only when it is rendered. A packed one has no file here.
+  if (overrides.length === 0 && files.length > 0 && !files.some(({ isValues }) => isValues))
+    requireUse(mentions, choice);
+
+  // kustomize finds these containers by the name that they have now.
+  const isOverridden = (text: string): boolean =>
+    overrides.some(({ map }) =>
+      sameRepository(splitReference(String(map.name)).repository, splitReference(text).repository),
+    );
+  const whole = mentions.filter((one) => isReplaced(one) && !(one.kind === "container" && isOverridden(one.text)));
+  const edits = [
+    ...whole.map((one) => ({ ...one, edits: one.document.set(one.path, formatReference(choice.image)) })),
+    ...overrides.map((one) => ({ ...one, edits: setOverride(one, choice) })),
+    ...values.map((one) => ({ ...one, edits: setValues(one, choice) })),
+  ];
+
+  const left = mentions.flatMap((one) =>
+    leftAsWritten(one, choice).map((message) => ({ file: one.source.file, message })),
+  );
+  const rewrites = files.map((source) => {
+    // Aliases lead to one place several times.
+    const own = new Map(
+      edits.flatMap((one) => (one.source === source ? one.edits : [])).map((edit) => [edit.start, edit]),
+    );
+    return { file: source.file, before: source.text, after: applyEdits(source.text, [...own.values()]) };
+  });
+  return { rewrites, left };
+}
+
+function mapsIn(value: unknown, path: Path): Pick<Parts, "path" | "map">[] {
+  if (Array.isArray(value)) return value.flatMap((item, index) => mapsIn(item, [...path, index]));
+  if (!isRecord(value) || valueAt(value, "kind") === "CustomResourceDefinition") return [];
+  return [{ path, map: value }, ...Object.entries(value).flatMap(([key, item]) => mapsIn(item, [...path, key]))];
+}
+
+/** An entry of a kustomization's `images`. Its `newTag` may carry the digest too. */
+function setOverride({ document, path, map }: Parts, { image: { repository, tag, digest } }: ImageChoice): Edit[] {
+  const isApart = "digest" in map || !tag;
+  const isSame = sameRepository(splitReference(String(map.newName ?? map.name)).repository, repository);
+  const wanted = {
+    newName: isSame ? undefined : repository.name,
+    newTag: isApart || !digest ? (tag ?? "") : `${tag}@${digest}`,
+    digest: isApart ? (digest ?? "") : undefined,
+  };
+  return document.assign(path, wanted, "name");
+}
+
+const repositoryKey = (map: Parts["map"]): string => ("repository" in map || !("tag" in map) ? "repository" : "image");
+
+function repositoryIn(map: Parts["map"]): string | undefined {
+  const name = map[repositoryKey(map)];
+  return typeof name === "string" ? [map.registry, name].filter(Boolean).join("/") : undefined;
+}
+
+/** The maps of a chart's values that name the repository, and those at the same place in other files, which may have only a tag. */
+function valuesOfImage(maps: Parts[], choice: ImageChoice): Parts[] {
+  const named = maps.filter(({ map }) => isChosen(choice, repositoryIn(map) ?? ""));
+  const overrides = ({ path, map }: Parts): boolean =>
+    repositoryIn(map) === undefined && named.some((one) => one.path.join() === path.join());
+  return maps.filter((one) => named.includes(one) || overrides(one));
+}
+
+/** The digest is not added to the tag, which charts also use as a label's value. */
+function setValues({ document, path, map }: Parts, { image: { repository, tag, digest } }: ImageChoice): Edit[] {
+  if (!tag && !("digest" in map)) return [];
+  const current = repositoryIn(map);
+  const isSame = current === undefined || sameRepository(splitReference(current).repository, repository);
+  const name = map.registry
+    ? { registry: repository.registry, [repositoryKey(map)]: repository.path }
+    : { [repositoryKey(map)]: repository.name };
+  return document.assign(
+    path,
+    { ...(!isSame && name), tag, digest: "digest" in map ? (digest ?? "") : undefined },
+    repositoryKey(map),
+  );
+}

@@ -1,0 +1,111 @@
+// Finds the operator's image in manifests, for operator-deploy and for version-bump.
+import { isRecord, listed, UsageError } from "@slipway/core";
+import { formatReference, type Reference, type Repository, sameRepository, splitReference } from "@slipway/oci";
+import { type Manifest, nameOf, valueAt } from "../objects.ts";
+
+export interface ImageChoice {
+  image: Reference;
+  /** What the manifests call it, if that is not its own repository. */
+  replaced?: Repository;
+  /** Where releases go, if this image is a pull request's. */
+  usual?: Repository;
+}
+
+export type Path = (string | number)[];
+
+export interface Mention {
+  path: Path;
+  text: string;
+  /** `partial` is within a longer text, or apart from its tag, and cannot be replaced safely. */
+  kind: "container" | "elsewhere" | "partial" | "other container";
+}
+
+/** kubebuilder's manifests say `controller:latest`. */
+const placeholder = splitReference("controller").repository;
+
+export function isChosen({ image, replaced, usual }: ImageChoice, text: string): boolean {
+  const { repository } = splitReference(text);
+  return [image.repository, usual, replaced ?? placeholder].some((one) => one && sameRepository(one, repository));
+}
+
+/** Every container's image, and every other text that names the chosen one. */
+export function mentionsIn(document: unknown, choice: ImageChoice): Mention[] {
+  const visit = (holder: unknown, path: Path): Mention[] => {
+    // Its descriptions and defaults are generated.
+    if (typeof holder !== "object" || holder === null || valueAt(holder, "kind") === "CustomResourceDefinition")
+      return [];
+    return Object.entries(holder).flatMap(([key, text]: [string, unknown]) => {
+      const at = [...path, Array.isArray(holder) ? Number(key) : key];
+      if (typeof text !== "string") return visit(text, at);
+      const kind = kindOfMention(choice, text.trim(), at, isRecord(holder) ? holder : {});
+      return kind ? [{ path: at, text, kind }] : [];
+    });
+  };
+  return visit(document, []);
+}
+
+function kindOfMention(
+  choice: ImageChoice,
+  text: string,
+  path: Path,
+  holder: Record<string, unknown>,
+): Mention["kind"] | undefined {
+  const key = String(path.at(-1));
+  if (key === "image" && /^(c|initC|ephemeralC)ontainers$/.test(String(path.at(-3))))
+    return isChosen(choice, text) ? "container" : "other container";
+
+  const name = key === "value" && typeof holder.name === "string" ? holder.name : key;
+  if (!isChosen(choice, text)) {
+    const words = text.match(/[\w.:/@-]+/g) ?? [];
+    return words.some((word) => word.includes("/") && isVersioned(word) && isChosen(choice, word))
+      ? "partial"
+      : undefined;
+  }
+  // One word may be anything: `controller` is a label's value, and `controller:8080` an address.
+  const { repository, tag } = splitReference(text);
+  const isImage =
+    repository.name.includes("/") || tag === "latest" || (/image/i.test(name) && text !== repository.name);
+  if (!isImage) return name.startsWith("RELATED_IMAGE_") ? "elsewhere" : undefined;
+  if (isVersioned(text)) return "elsewhere";
+  const hasVersionBeside = ["tag", "version", "digest"].some((one) => one in holder);
+  const standsWhole = text.toLowerCase() === repository.name && (name.startsWith("RELATED_IMAGE_") || key === "image");
+  return standsWhole && !hasVersionBeside ? "elsewhere" : "partial";
+}
+
+const isVersioned = (text: string): boolean => /^[^@]+(:\w[\w.-]*|@sha256:[\da-f]+)$/.test(text);
+
+export const isReplaced = ({ kind }: Mention): boolean => kind === "container" || kind === "elsewhere";
+
+/** Throws unless the image runs: in a container, or where there are none, anywhere. */
+export function requireUse(mentions: Mention[], { image, replaced }: ImageChoice): void {
+  const others = mentions.filter(({ kind }) => kind === "other container").map(({ text }) => text);
+  if (mentions.some(({ kind }) => kind === "container" || (kind === "elsewhere" && others.length === 0))) return;
+  throw new UsageError({
+    message: `No container in the manifests uses ${(replaced ?? image.repository).name}. They use ${listed([...new Set(others)]) || "no image"}.`,
+    fix: "Name the repository to replace with replace-image.",
+  });
+}
+
+/** What to say of a partial mention, if it is not the new image already. Its text may be a Secret's. */
+export function leftAsWritten({ kind, path, text }: Mention, { image }: ImageChoice): string[] {
+  if (kind !== "partial" || text.includes(formatReference(image))) return [];
+  const at = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
+  return [`${at} names the operator's image, but not as one whole value, so it keeps the version that it has.`];
+}
+
+/** Puts the image wherever its repository stands whole, whatever tag or digest that had. */
+export function replaceImages(written: Manifest[], choice: ImageChoice): { manifests: Manifest[]; warnings: string[] } {
+  const manifests = structuredClone(written);
+  const mentions = manifests.flatMap(({ object }) =>
+    mentionsIn(object, choice).map((mention) => ({ ...mention, object })),
+  );
+  requireUse(mentions, choice);
+  for (const { object, path } of mentions.filter(isReplaced)) {
+    const holder = path.slice(0, -1).reduce<object>((value, key) => Reflect.get(value, key) as object, object);
+    Reflect.set(holder, path.at(-1) ?? "", formatReference(choice.image));
+  }
+  const warnings = mentions.flatMap((one) =>
+    leftAsWritten(one, choice).map((text) => `${nameOf(one.object)}: ${text}`),
+  );
+  return { manifests, warnings };
+}

@@ -1,0 +1,63 @@
+// The files that manifests are made from, as their authors wrote them.
+import { basename, dirname, join, resolve } from "node:path";
+import { glob, kindOfPath, PlannedFiles, readText } from "@slipway/core";
+import { valueAt } from "../objects.ts";
+import { manifestLimits, parseDocuments } from "./yaml.ts";
+
+export interface ManifestFile {
+  file: string;
+  text: string;
+  /** It holds values for a Helm chart, and no objects. */
+  isValues?: boolean;
+}
+
+export const isKustomization = (file: string): boolean => /(^|[/\\])(kustomization\.ya?ml|Kustomization)$/.test(file);
+
+/** The chart's folder or package, if the path is one of those or a Chart.yaml. */
+export function chartAt(path: string): string | undefined {
+  if (basename(path) === "Chart.yaml") return dirname(path);
+  return path.endsWith(".tgz") || kindOfPath(join(path, "Chart.yaml")) ? path : undefined;
+}
+
+/** A folder stands for its kustomization, or else for its files. Subfolders are not read, as with kubectl. */
+export async function filesAt(path: string, planned = new PlannedFiles()): Promise<string[]> {
+  if (planned.kindOf(path) !== "folder") return [path];
+  const files = (await planned.namesIn(path))
+    .map((name) => join(path, name))
+    .filter((file) => planned.kindOf(file) === "file");
+  const recipe = files.find(isKustomization);
+  return recipe ? [recipe] : files.filter((file) => /\.(ya?ml|json)$/i.test(file));
+}
+
+/** A kustomization comes with the local files that it names, and a chart stands for its values. */
+export async function readManifestFiles(paths: string[], values: string[] = []): Promise<ManifestFile[]> {
+  const found = new Map<string, ManifestFile>();
+  const add = async (path: string, isValues: boolean): Promise<void> => {
+    for (const file of await filesAt(path)) {
+      if (!kindOfPath(file) || found.has(file)) continue;
+      const text = await readText(file, manifestLimits.bytes);
+      found.set(file, { file, text, isValues });
+      for (const part of isKustomization(file) ? partsOf(text, file) : [])
+        await add(resolve(dirname(file), part), false);
+    }
+  };
+  for (const path of paths) {
+    const chart = chartAt(path);
+    if (!chart) await add(path, false);
+    else {
+      const subcharts = chart.endsWith(".tgz")
+        ? []
+        : await glob("charts/**/values.yaml", { cwd: chart, absolute: true });
+      for (const file of [join(chart, "values.yaml"), ...subcharts, ...values]) await add(file, true);
+    }
+  }
+  return [...found.values()];
+}
+
+function partsOf(text: string, file: string): string[] {
+  const [recipe] = parseDocuments(text, file);
+  return ["resources", "bases", "components", "patches", "patchesStrategicMerge"]
+    .flatMap((key) => valueAt(recipe, key))
+    .map((item) => valueAt(item, "path") ?? item)
+    .filter((part) => typeof part === "string");
+}

@@ -1,0 +1,83 @@
+import { dirname } from "node:path";
+import { ask, CommandFailure, type Context, findTool, gather, isRecord, listed, UsageError } from "@slipway/core";
+import { asPlanned } from "./as-planned.ts";
+import { chartAt, filesAt, isKustomization, readManifestFiles } from "./manifest-files.ts";
+import type { KubeObject, Manifest } from "../objects.ts";
+import { manifestLimits, parseDocuments } from "./yaml.ts";
+
+/** Reads files, folders (not their subfolders, as with kubectl) and kustomize folders. */
+export async function readManifests(context: Context, paths: string[]): Promise<Manifest[]> {
+  const manifests = await readManifestsIfAny(context, paths);
+  if (manifests.length === 0) throw new UsageError(`There is no Kubernetes object in ${listed(paths, "or")}.`);
+  return manifests;
+}
+
+export async function readManifestsIfAny(context: Context, paths: string[]): Promise<Manifest[]> {
+  const chart = paths.map(chartAt).find(Boolean);
+  if (chart)
+    throw new UsageError({
+      message: "This is a Helm chart, which only the manifests input takes.",
+      fix: "For crds, name the chart's crds folder, or the generated CRDs.",
+      file: chart,
+    });
+  const sources = new Set((await Promise.all(paths.map((path) => filesAt(path, context.planned)))).flat());
+  const read = async (file: string): Promise<Manifest[]> =>
+    parseManifests(
+      isKustomization(file) ? await kustomize(context, file) : await context.planned.read(file, manifestLimits.bytes),
+      file,
+    );
+  return (await gather([...sources].map(read))).flat();
+}
+
+async function kustomize(context: Context, file: string): Promise<string> {
+  const program = await findTool("kubectl", context, `Install kubectl, which builds ${file}.`);
+  const recipes = context.planned.isEmpty
+    ? []
+    : (await readManifestFiles([file])).filter((one) => isKustomization(one.file));
+  const folder = await asPlanned(
+    context,
+    dirname(file),
+    recipes.map((one) => dirname(one.file)),
+  );
+  try {
+    return await ask(context, { program, args: ["kustomize", folder] });
+  } catch (error) {
+    if (!(error instanceof CommandFailure)) throw error;
+    throw new UsageError({ message: "kustomize cannot build this folder.", file, evidence: error.lines.join("\n") });
+  }
+}
+
+export function parseManifests(text: string, file: string): Manifest[] {
+  const objects = parseDocuments(text, file).flatMap(itemsOf);
+  const problems = objects.flatMap((object, index) => {
+    const lacking = lackingIn(object);
+    return lacking.length > 0
+      ? [{ message: `Object ${index + 1} has no ${listed(lacking, "or")} that is a string.`, file }]
+      : [];
+  });
+  if (problems.length > 0) throw new UsageError(problems);
+  return objects.map((object) => ({ object: object as KubeObject, file }));
+}
+
+function itemsOf(document: unknown): unknown[] {
+  if (
+    !isRecord(document) ||
+    typeof document.kind !== "string" ||
+    !document.kind.endsWith("List") ||
+    !("items" in document)
+  )
+    return [document];
+  // The items of a typed list, such as ConfigMapList, may leave out their kind.
+  const implied =
+    document.kind === "List" ? {} : { apiVersion: document.apiVersion, kind: document.kind.slice(0, -"List".length) };
+  return [document.items ?? []]
+    .flat()
+    .flatMap((item: unknown) => itemsOf(isRecord(item) ? { ...implied, ...item } : item));
+}
+
+function lackingIn(object: unknown): string[] {
+  const { apiVersion, kind, metadata } = isRecord(object) ? object : {};
+  const { name, namespace } = isRecord(metadata) ? metadata : {};
+  const fields = { apiVersion, kind, "metadata.name": name, "metadata.namespace": namespace || "unset" };
+  return Object.entries(fields).flatMap(([field, value]) => (typeof value === "string" && value !== "" ? [] : [field]));
+}

@@ -1,0 +1,75 @@
+import { gather, listed } from "@slipway/core";
+import { type Change, hasNewPods } from "../apply/changes.ts";
+import { type Cluster, except } from "../client/cluster.ts";
+import { isKind, type KubeObject, nameOf, valueAt } from "../objects.ts";
+import { settingsUsedBy } from "../apply/pod-settings.ts";
+import type { Pod } from "./revision.ts";
+import { isWorkload } from "./rollout.ts";
+
+/** Warnings about running pods that use a ConfigMap or a Secret that is about to change, and that no rollout replaces. */
+export async function staleSettings(cluster: Cluster, planned: Change[]): Promise<string[]> {
+  const changed = planned.filter(
+    (change) => isKind(change.after, "", "ConfigMap", "Secret") && changedKeys(change).length > 0,
+  );
+  const inNamespace = async ([namespace = "", changes]: [string | undefined, Change[]]): Promise<string[]> => {
+    const pods = await cluster
+      .list<Pod>(`/api/v1/namespaces/${namespace}/pods`, { fieldSelector: "status.phase=Running" })
+      .catch(except(403));
+    if (!pods)
+      return changes.map(
+        ({ after }) =>
+          `${nameOf(after)} changes. Without the right to list pods, it is not known whether any still run with the old values.`,
+      );
+    const replaced = planned
+      .filter((change) => isWorkload(change.after) && hasNewPods(change))
+      .filter(
+        ({ after }) =>
+          after.metadata.namespace === namespace && valueAt(after, "spec", "updateStrategy", "type") !== "OnDelete",
+      )
+      .map(({ after }) => `${after.kind.toLowerCase()}/${after.metadata.name}`);
+    const staying = pods.filter((pod) => !pod.metadata.deletionTimestamp && !replaced.includes(ownerOf(pod)));
+    return changes.flatMap((change) => warningsAbout(change, staying));
+  };
+  return (await gather([...Map.groupBy(changed, ({ after }) => after.metadata.namespace)].map(inNamespace))).flat();
+}
+
+function changedKeys({ before, after }: Change): string[] {
+  const dataOf = ({ data, binaryData }: KubeObject): Record<string, unknown> => ({
+    ...(data as object),
+    ...(binaryData as object),
+  });
+  if (!before) return [];
+  const [was, is] = [dataOf(before), dataOf(after)];
+  return Object.keys({ ...was, ...is }).filter((key) => was[key] !== is[key]);
+}
+
+/** As kubectl names it. A Deployment calls its ReplicaSets by its own name and the template's hash. */
+function ownerOf({ metadata: { name, labels, ownerReferences: [owner] = [] } }: Pod): string {
+  const suffix = `-${labels?.["pod-template-hash"] ?? ""}`;
+  if (owner?.kind === "ReplicaSet" && owner.name.endsWith(suffix))
+    return `deployment/${owner.name.slice(0, -suffix.length)}`;
+  return owner ? `${owner.kind.toLowerCase()}/${owner.name}` : `pod/${name}`;
+}
+
+function warningsAbout(change: Change, pods: Pod[]): string[] {
+  const { kind, metadata } = change.after;
+  const keys = changedKeys(change);
+  const readers = pods.flatMap((pod) => {
+    const uses = settingsUsedBy({ ...pod, apiVersion: "v1", kind: "Pod" }).filter(
+      (use) => use.kind === kind && use.name === metadata.name && (use.keys ?? keys).some((key) => keys.includes(key)),
+    );
+    return uses.length > 0 ? [{ owner: ownerOf(pod), isRenewed: uses.every((use) => use.isRenewed) }] : [];
+  });
+  return [...Map.groupBy(readers, ({ isRenewed }) => isRenewed)].map(([isRenewed, group]) => {
+    const owners = [...new Set(group.map(({ owner }) => owner))];
+    const restartable = owners.filter((owner) => /^(deployment|statefulset|daemonset)\//.test(owner));
+    const effect = isRenewed
+      ? "Their mounted files follow in a minute or two, but a program that reads them only at its start keeps the old values."
+      : "They still run with the old values.";
+    const fix =
+      restartable.length > 0
+        ? ` To restart them: kubectl rollout restart ${restartable.join(" ")} --namespace ${metadata.namespace ?? ""}`
+        : "";
+    return `${nameOf(change.after)} changes, and the pods of ${listed(owners)} are not restarted. ${effect}${fix}`;
+  });
+}

@@ -1,0 +1,167 @@
+import { isDeepStrictEqual } from "node:util";
+import { Failure, gather, type Problem, problemsOf } from "@slipway/core";
+import { type Change, hasNewPods } from "../apply/changes.ts";
+import { ApiError, type Cluster, except } from "../client/cluster.ts";
+import { type Circumstances, Diagnosis, evidenceFor, type Suspect } from "./diagnosis.ts";
+import { isHook } from "../manifests/hooks.ts";
+import { type Condition, nameOf } from "../objects.ts";
+import type { OwnWebhooks } from "../webhooks/own-webhooks.ts";
+import { isReady, type Pod, podsOf } from "./revision.ts";
+import { awaited, isObserved, isWorkload, type Workload } from "./rollout.ts";
+import { pathOf } from "../apply/targets.ts";
+import type { TaskWatch } from "./task-watch.ts";
+
+/** What all the waits of one deploy share. */
+export type Surroundings = Required<Pick<Circumstances, "own" | "promised">>;
+
+/** With no probe, a pod is ready once it has started. kubelet takes up to two seconds to see that it has crashed. */
+const provingMs = 2500;
+
+/** A quick rollout is seen to end at once, and a slow one is not asked about all the time. It needs no right to watch. */
+const pauseAfter = (waitedMs: number): number => Math.min(Math.max(waitedMs / 50, 20), 250);
+
+/** Waits for every workload among the changes. The first failure, also of one of the Jobs, ends the wait for all. */
+export async function waitForRollouts(
+  cluster: Cluster,
+  changes: Change[],
+  timeoutMs: number,
+  { own, promised, jobs = [] }: Surroundings & { jobs?: TaskWatch[] },
+): Promise<Problem[]> {
+  const began = Date.now();
+  const problems: Problem[] = [];
+  const repeat = async (isDone: () => Promise<boolean>): Promise<void> => {
+    try {
+      while (problems.length === 0 && !(await isDone())) await cluster.pause(pauseAfter(Date.now() - began));
+    } catch (error) {
+      problems.push(...problemsOf(error));
+    }
+  };
+  const hasChanged = changes.some(({ action }) => action !== "unchanged");
+  const isJobRunning = (): boolean => jobs.some((job) => !job.hasEnded);
+  const rollouts = changes
+    .filter(({ after }) => isWorkload(after) && !isHook(after))
+    .map((change) => {
+      const mayBeCured = hasChanged && !hasNewPods(change);
+      const rollout = new Rollout(cluster, change, { own, promised, isJobRunning, mayBeCured }, timeoutMs);
+      return repeat(() => rollout.isDone());
+    });
+  let isRollingOut = true;
+  await Promise.all([
+    Promise.all(rollouts).then(() => (isRollingOut = false)),
+    ...jobs.map((job) => repeat(() => job.look().then(() => job.hasEnded || !isRollingOut))),
+  ]);
+  cluster.context.signal.throwIfAborted();
+  return problems;
+}
+
+/** Waits for the pods that a rollout has replaced to stop, as long as their grace period lasts. */
+export async function waitForOldPods(cluster: Cluster, changes: Change[], timeoutMs: number): Promise<void> {
+  const began = Date.now();
+  const isInGrace = ({ metadata }: Pod): boolean =>
+    Date.now() - began < Math.min(timeoutMs, (metadata.deletionGracePeriodSeconds ?? 0) * 1000);
+  const wait = async ({ after }: Change): Promise<void> => {
+    while (isWorkload(after) && (await podsOf(cluster, after, "leaving").catch(except(403)))?.some(isInGrace))
+      await cluster.pause(200);
+  };
+  await gather(changes.map(wait));
+}
+
+const stalled = (workload: Workload | undefined): Condition | undefined =>
+  workload?.status?.conditions?.find(({ reason }) => reason === "ProgressDeadlineExceeded");
+
+const isUnproven = ({ spec, status }: Pod): boolean =>
+  spec.containers.some((one) => !one.readinessProbe && !one.startupProbe) ||
+  (status?.containerStatuses ?? []).some(({ restartCount }) => restartCount > 0);
+
+class Rollout {
+  readonly #cluster: Cluster;
+  readonly #change: Change;
+  readonly #diagnosis: Diagnosis;
+  readonly #own: OwnWebhooks;
+  readonly #timeoutMs: number;
+  readonly #began = Date.now();
+  #state = "it has not been seen yet";
+  #doneSince: number | undefined;
+
+  constructor(cluster: Cluster, change: Change, circumstances: Circumstances & Surroundings, timeoutMs: number) {
+    this.#cluster = cluster;
+    this.#change = change;
+    this.#diagnosis = new Diagnosis(cluster, circumstances);
+    this.#own = circumstances.own;
+    this.#timeoutMs = timeoutMs;
+  }
+
+  /** Throws when the rollout has failed. */
+  async isDone(): Promise<boolean> {
+    try {
+      if (await this.#poll()) return true;
+    } catch (error) {
+      // A server that is restarting also answers 401, 403 and 500 for a moment.
+      if (!(error instanceof ApiError) || error.status === 404) throw error;
+      this.#report(error.message);
+    }
+    if (this.#doneSince !== undefined || Date.now() - this.#began < this.#timeoutMs) return false;
+    throw await this.#failure(
+      `did not roll out in ${this.#timeoutMs / 1000} s (${this.#state})`,
+      this.#diagnosis.suspect,
+    );
+  }
+
+  async #poll(): Promise<boolean> {
+    const doneSince = this.#doneSince;
+    this.#doneSince = undefined;
+    const workload = await this.#cluster.json<Workload>({ path: pathOf(this.#change.target) });
+    const state = awaited(workload);
+    if (state === undefined) {
+      if (!hasNewPods(this.#change) || workload.spec.updateStrategy?.type === "OnDelete") return true;
+      await this.#look(workload, true);
+      const { pods } = this.#diagnosis;
+      if (!pods.every(isReady)) return false;
+      this.#doneSince = doneSince ?? Date.now();
+      return !pods.some(isUnproven) || Date.now() - this.#doneSince >= provingMs;
+    }
+
+    const uncreated = workload.status?.conditions?.find(({ reason }) => reason === "ReplicaSetCreateError")?.message;
+    if (uncreated) await this.#own.admitPods(workload, uncreated);
+    this.#report(uncreated ?? state);
+    if (!isObserved(workload)) return false;
+    if (workload.spec.paused)
+      throw new Failure({
+        message: `${nameOf(workload)} is paused, so it does not roll out.`,
+        fix: "Resume it with kubectl rollout resume.",
+      });
+    // The condition may be left over from the rollout before.
+    const hasStalled =
+      stalled(workload) &&
+      (this.#change.action === "unchanged" ||
+        !isDeepStrictEqual(stalled(workload), stalled(this.#change.before as Workload | undefined)));
+    await this.#look(workload, hasStalled === true);
+    if (hasStalled) throw await this.#failure("passed its own progress deadline", this.#diagnosis.suspect);
+    return false;
+  }
+
+  async #look(workload: Workload, isUrgent: boolean): Promise<void> {
+    const certain = await this.#diagnosis.lookIfAllowed(workload, isUrgent);
+    if (certain) throw await this.#failure("did not start", certain);
+  }
+
+  async #failure(what: string, suspect: Suspect | undefined): Promise<Failure> {
+    const { object, file } = this.#change.target;
+    if (!suspect)
+      return new Failure({
+        message: `${nameOf(object)} ${what}.`,
+        file,
+        fix: "If it is only slow, raise rollout-timeout.",
+      });
+    return new Failure({
+      message: `${nameOf(object)} ${what}: ${suspect.fault.cause}`,
+      file,
+      ...(await evidenceFor(this.#cluster, suspect)),
+    });
+  }
+
+  #report(state: string): void {
+    if (state !== this.#state) this.#cluster.context.log.info(`${nameOf(this.#change.target.object)}: ${state}`);
+    this.#state = state;
+  }
+}

@@ -1,0 +1,73 @@
+import { asksForInjection } from "./ca-bundles.ts";
+import type { Change } from "../apply/changes.ts";
+import type { Cluster } from "../client/cluster.ts";
+import { WebhookCopy } from "./probe-copy.ts";
+import { type Samples, tryCreate } from "./probe-samples.ts";
+import { notInjected, type Outcome, type Probe } from "./probe-types.ts";
+import { webhookIn } from "../apply/refusal.ts";
+import { pathOf } from "../apply/targets.ts";
+import type { Webhook, WebhookConfiguration } from "./webhooks.ts";
+
+/** The API server learns of a changed configuration from a watch. Until then, a dry run would pass without a call. */
+const settleMs = 1000;
+
+const webhooksOf = ({ after }: Change): Webhook[] => (after as WebhookConfiguration).webhooks ?? [];
+const isMutating = ({ after }: Change): boolean => after.kind.startsWith("Mutating");
+
+/** Whether a request that fits the webhook's rules can pass only if the webhook answers. */
+function alwaysJudges({ failurePolicy, namespaceSelector, objectSelector, matchConditions }: Webhook): boolean {
+  return (
+    failurePolicy === "Fail" &&
+    Object.keys({ ...namespaceSelector, ...objectSelector }).length === 0 &&
+    !matchConditions?.length
+  );
+}
+
+export function admissionProbes(cluster: Cluster, configurations: Change[], samples: Samples): Probe[] {
+  const settledAt = Date.now() + (configurations.some(({ action }) => action !== "unchanged") ? settleMs : 0);
+  const namesIn = (some: Change[]): string[] => some.flatMap(webhooksOf).map(({ name }) => name);
+  const [ours, validating] = [namesIn(configurations), namesIn(configurations.filter((one) => !isMutating(one)))];
+
+  /** `undefined` if the request says nothing about this webhook. Mutating ones are called before the object is checked. */
+  const ask = async (configuration: Change, webhook: Webhook): Promise<Outcome | undefined> => {
+    const sample = alwaysJudges(webhook) ? await samples.matching(webhook) : undefined;
+    if (!sample) return undefined;
+    await cluster.pause(Math.max(0, settledAt - Date.now()));
+    const refusal = await tryCreate(cluster, sample);
+    if (!refusal) return { is: "answered" };
+    const { kind, name = "" } = webhookIn(refusal) ?? {};
+    if (kind === "unanswered" && ours.includes(name)) return silence(webhook, refusal.message, sample.isMadeUp);
+    const cameLater = kind ? validating.includes(name) : refusal.status === 422;
+    return name === webhook.name || (isMutating(configuration) && cameLater) ? { is: "answered" } : undefined;
+  };
+
+  return configurations.flatMap((configuration) =>
+    webhooksOf(configuration).map((declared, index): Probe => {
+      const copy = new WebhookCopy(
+        cluster,
+        `${isMutating(configuration) ? "m" : "v"}${index}.${configuration.after.metadata.name}`,
+      );
+      return {
+        name: `The webhook ${declared.name}`,
+        clientConfig: declared.clientConfig,
+        file: configuration.target.file,
+        async attempt() {
+          const live = await cluster.json<WebhookConfiguration>({ path: pathOf(configuration.target) });
+          const webhook = live.webhooks?.find(({ name }) => name === declared.name) ?? declared;
+          if (asksForInjection(live) && !webhook.clientConfig.caBundle) return silence(webhook, notInjected, false);
+          const direct = await ask(configuration, webhook);
+          if (direct) return direct;
+          const sample = await samples.matching(webhook, ["CREATE", "UPDATE", "DELETE"]);
+          const outcome = await copy.call(webhook, sample ? [sample, samples.configMap] : [samples.configMap]);
+          return outcome.is === "silent" ? silence(webhook, outcome.reason, true) : outcome;
+        },
+        end: () => copy.remove(),
+      };
+    }),
+  );
+}
+
+function silence({ failurePolicy }: Webhook, reason: string, isMadeUp: boolean): Outcome {
+  const brokeOff = isMadeUp && /": EOF|stream error|an error on the server|invalid webhook response/.test(reason);
+  return { is: "silent", reason, isNeeded: failurePolicy === "Fail", brokeOff };
+}

@@ -1,0 +1,54 @@
+import { asksForInjection, lacksBundle } from "./ca-bundles.ts";
+import { ApiError, type Cluster } from "../client/cluster.ts";
+import { type Crd, crdPath, objectsPath } from "../crds.ts";
+import { type Samples, tryCreate } from "./probe-samples.ts";
+import { notInjected, type Outcome, type Probe } from "./probe-types.ts";
+import { webhookIn } from "../apply/refusal.ts";
+import { addressOf, converterOf, serviceIsMissing } from "./webhooks.ts";
+
+/** Reads an object in every version. If there is none, it dry-runs one in a version that is not the stored one. */
+export function conversionProbe(cluster: Cluster, crd: Crd, samples: Samples): Probe | undefined {
+  const clientConfig = converterOf(crd);
+  const served = crd.spec.versions.filter((version) => version.served);
+  const converted = served.find(({ storage }) => !storage);
+  if (!clientConfig || !converted) return undefined;
+
+  const read = async (): Promise<Outcome | undefined> => {
+    try {
+      for (const { name } of served) {
+        const { items } = await cluster.json<{ items: unknown[] }>({
+          path: objectsPath(crd, name),
+          query: { limit: "1" },
+          isQuiet: true,
+        });
+        if (items.length === 0) return undefined;
+      }
+      return { is: "answered" };
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.status === 0) throw error;
+      return error.status === 403 ? undefined : { is: "silent", reason: error.message, isNeeded: true };
+    }
+  };
+
+  const create = async (): Promise<Outcome> => {
+    if (await serviceIsMissing(cluster, clientConfig))
+      return { is: "unknown", reason: `there is no ${addressOf(clientConfig)}.` };
+    const live = await cluster.json<Crd>({ path: crdPath(crd.metadata.name) });
+    if (asksForInjection(live) && lacksBundle(live)) return { is: "silent", reason: notInjected, isNeeded: true };
+    const sample = await samples.of(`${crd.spec.group}/${converted.name}`, crd.spec.names.plural);
+    const refusal = sample && (await tryCreate(cluster, sample));
+    if (sample && !refusal) return { is: "answered" };
+    const webhook = refusal && webhookIn(refusal);
+    if (webhook && webhook.kind !== "denied") return { is: "silent", reason: refusal.message, isNeeded: false };
+    return {
+      is: "unknown",
+      reason: `there is no object to read, and a trial object is refused: ${refusal?.message ?? "its version is not served"}`,
+    };
+  };
+
+  return {
+    name: `The conversion webhook of ${crd.metadata.name}`,
+    clientConfig,
+    attempt: async () => (await read()) ?? create(),
+  };
+}

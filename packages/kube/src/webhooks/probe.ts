@@ -1,0 +1,77 @@
+// A pod that is ready may not serve its webhooks yet, and a CA bundle may come later still. So they are called.
+import { Failure, gather } from "@slipway/core";
+import type { Change } from "../apply/changes.ts";
+import { ApiError, type Cluster, except } from "../client/cluster.ts";
+import { type Crd, crdPath } from "../crds.ts";
+import { isCrd, type Manifest } from "../objects.ts";
+import type { Plan } from "../apply/plan.ts";
+import { admissionProbes } from "./probe-admission.ts";
+import { conversionProbe } from "./probe-conversion.ts";
+import { Samples } from "./probe-samples.ts";
+import type { Outcome, Probe } from "./probe-types.ts";
+import { addressOf, isWebhookConfiguration } from "./webhooks.ts";
+
+/** For a webhook whose silence refuses no request, as things are. */
+const optionalMs = 30_000;
+/** For one that is reached, but breaks off: a made-up object may crash its handler. */
+const brokenOffMs = 5000;
+
+export async function probesFor(
+  cluster: Cluster,
+  { plan, changes, crds }: { plan: Plan; changes: Change[]; crds: Manifest[] },
+): Promise<Probe[]> {
+  const namespace = plan.workloads[0]?.object.metadata.namespace ?? cluster.defaultNamespace;
+  const samples = new Samples(cluster, namespace, plan.resources);
+  const applied = changes.map(({ after }) => after).filter((object): object is Crd => isCrd(object));
+  const apart = crds
+    .map(({ object }) => object.metadata.name)
+    .filter((name) => !applied.some(({ metadata }) => metadata.name === name))
+    .map((name) => cluster.find<Crd>(crdPath(name)).catch(except(403)));
+  const configurations = changes.filter(({ after }) => isWebhookConfiguration(after));
+  return [
+    ...admissionProbes(cluster, configurations, samples),
+    ...[...applied, ...(await gather(apart))].flatMap((crd) => (crd && conversionProbe(cluster, crd, samples)) ?? []),
+  ];
+}
+
+/**
+ * Calls each webhook until it answers, and throws if one that is needed does not. Returns warnings about the others.
+ * With no time to wait, as when the manifests run no pod, each is called once and none is needed.
+ */
+export async function runProbes(cluster: Cluster, probes: Probe[], timeoutMs: number): Promise<string[]> {
+  const began = Date.now();
+  const { log } = cluster.context;
+  const run = async (probe: Probe): Promise<string[]> => {
+    let brokenOffSince: number | undefined;
+    for (let said = ""; ;) {
+      const outcome = await probe.attempt().catch((error: unknown): Outcome => {
+        if (error instanceof ApiError && error.isPassing)
+          return { is: "silent", reason: error.message, isNeeded: true };
+        throw error;
+      });
+      if (outcome.is === "answered") {
+        log.info(`${probe.name} answers.`);
+        return [];
+      }
+      brokenOffSince = outcome.is === "silent" && outcome.brokeOff ? (brokenOffSince ?? Date.now()) : undefined;
+      if (outcome.is === "unknown" || Date.now() - (brokenOffSince ?? Infinity) > brokenOffMs)
+        return [`${probe.name} could not be shown to answer: ${outcome.reason}`];
+
+      const waitedMs = Date.now() - began;
+      if (waitedMs >= Math.min(timeoutMs, outcome.isNeeded ? Infinity : optionalMs)) {
+        if (!outcome.isNeeded || timeoutMs === 0) return [`${probe.name} does not answer: ${outcome.reason}`];
+        throw new Failure({
+          message: `${probe.name} does not answer after ${timeoutMs / 1000} s: ${outcome.reason}`,
+          fix: `Check that ${addressOf(probe.clientConfig)} leads to the operator's webhook port, and that the caBundle fits its certificate. If it is only slow, raise rollout-timeout.`,
+          file: probe.file,
+        });
+      }
+      // The reason holds ports and names that differ each time.
+      const gist = outcome.reason.replace(/\d+/g, "");
+      if (gist !== said) log.info(`${probe.name} does not answer yet: ${outcome.reason}`);
+      said = gist;
+      await cluster.pause(500);
+    }
+  };
+  return (await gather(probes.map((probe) => run(probe).finally(() => probe.end?.())))).flat();
+}

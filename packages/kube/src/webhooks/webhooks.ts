@@ -1,0 +1,75 @@
+import { isRecord } from "@slipway/core";
+import type { Cluster } from "../client/cluster.ts";
+import { groupOf, isKind, type KubeObject, recordsIn, valueAt } from "../objects.ts";
+import { coreTarget, pathOf, type Target } from "../apply/targets.ts";
+
+export interface ClientConfig {
+  url?: string;
+  service?: { namespace: string; name: string; port?: number };
+  caBundle?: string;
+}
+
+export interface WebhookRule {
+  apiGroups: string[];
+  apiVersions: string[];
+  resources: string[];
+  operations: string[];
+}
+
+/** As the server returns it, with its defaults. */
+export interface Webhook {
+  name: string;
+  clientConfig: ClientConfig;
+  admissionReviewVersions: string[];
+  failurePolicy: "Fail" | "Ignore";
+  timeoutSeconds: number;
+  rules?: WebhookRule[];
+  namespaceSelector: object;
+  objectSelector: object;
+  matchConditions?: { name: string; expression: string }[];
+}
+
+export interface WebhookConfiguration extends KubeObject {
+  webhooks?: Webhook[];
+}
+
+export const admissionApi = "admissionregistration.k8s.io/v1";
+
+export const webhookPlurals = {
+  MutatingWebhookConfiguration: "mutatingwebhookconfigurations",
+  ValidatingWebhookConfiguration: "validatingwebhookconfigurations",
+};
+
+export function isWebhookConfiguration(object: KubeObject): boolean {
+  return isKind(object, groupOf({ apiVersion: admissionApi }), ...Object.keys(webhookPlurals));
+}
+
+/** The webhooks that some manifests declare, which no server has checked yet. */
+export function declaredWebhooks(targets: Target[]): Record<string, unknown>[] {
+  return targets.flatMap(({ object }) => (isWebhookConfiguration(object) ? recordsIn(object.webhooks) : []));
+}
+
+/** Where a CRD's objects are converted, if a webhook does it. */
+export function converterOf(crd: KubeObject): ClientConfig | undefined {
+  const clientConfig = valueAt(crd, "spec", "conversion", "webhook", "clientConfig");
+  return valueAt(crd, "spec", "conversion", "strategy") === "Webhook" && isRecord(clientConfig)
+    ? clientConfig
+    : undefined;
+}
+
+export function addressOf({ service, url = "" }: ClientConfig): string {
+  return service ? `service/${service.name} in ${service.namespace}` : url;
+}
+
+export function isServedBy({ service }: ClientConfig, targets: Target[]): boolean {
+  return targets.some(
+    ({ object }) =>
+      isKind(object, "", "Service") &&
+      object.metadata.name === service?.name &&
+      object.metadata.namespace === service.namespace,
+  );
+}
+
+export async function serviceIsMissing(cluster: Cluster, { service }: ClientConfig): Promise<boolean> {
+  return service !== undefined && cluster.isMissing(pathOf(coreTarget("Service", service.name, service.namespace)));
+}

@@ -1,0 +1,111 @@
+import { type Context, Failure, jsonOf, memo } from "@slipway/core";
+import { explainDenial } from "./denial.ts";
+import { findArtifact, isWithheld } from "./harbor.ts";
+import type { Login } from "./login.ts";
+import {
+  configSchema,
+  digestOf,
+  digestSchema,
+  type Labels,
+  type Manifest,
+  manifestSchema,
+  mediaTypes,
+} from "./formats.ts";
+import type { Reference } from "./reference.ts";
+import { type Connection, isDenial, openRegistry, type Registry } from "./registry.ts";
+
+/** A registry answers 404 for a tag whose media type is not asked for. */
+const headers = { accept: Object.values(mediaTypes).join(", ") };
+
+/** In place of the digest of an image that exists, and of which Harbor tells nothing. */
+export const unknownDigest = "unknown";
+
+/** Docker Hub counts each GET of a manifest as a pull. */
+const knownLabels = memo<Labels | undefined>();
+
+export interface Stored {
+  digest: string;
+  /** Whether Harbor refuses to serve it. */
+  withheld: boolean;
+}
+
+/** The digest that the registry serves for a tag, or `undefined` if there is no such tag. */
+export async function resolveDigest(
+  context: Context,
+  { repository, tag, digest }: Reference,
+  login: Login | undefined,
+  connection: Connection = {},
+): Promise<string | undefined> {
+  const registry = await openRegistry(context, repository, "pull", { ...connection, login });
+  try {
+    const stored = await findStored(registry, tag ?? digest ?? "latest");
+    if (stored?.digest !== unknownDigest) return stored?.digest;
+    throw new Failure(`${repository.registry} does not serve the image until it is scanned or signed (412).`);
+  } catch (error) {
+    throw isDenial(error) ? new Failure(await explainDenial(registry, "pull from", error.reply)) : error;
+  }
+}
+
+/** What the registry has under a tag or a digest. */
+export async function findStored(registry: Registry, name: string): Promise<Stored | undefined> {
+  try {
+    const digest = await servedDigest(registry, name);
+    return digest === undefined ? undefined : { digest, withheld: false };
+  } catch (error) {
+    if (!isWithheld(error)) throw error;
+    const artifact = await findArtifact(registry, name);
+    if (artifact === "missing") return undefined;
+    return { digest: artifact === "unknown" ? unknownDigest : artifact.digest, withheld: true };
+  }
+}
+
+/** Asks with HEAD first, which Docker Hub does not count as a pull. */
+async function servedDigest(registry: Registry, name: string): Promise<string | undefined> {
+  const reply = await registry.patiently(() => registry.find(`manifests/${name}`, { method: "HEAD", headers }));
+  if (!reply) return undefined;
+  const stated = digestSchema.safeParse(reply.headers["docker-content-digest"]).data;
+  if (stated) return stated;
+  const manifest = await fetchManifest(registry, name);
+  return manifest && digestOf(manifest.bytes);
+}
+
+export async function fetchManifest(registry: Registry, name: string): Promise<Manifest | undefined> {
+  const reply = await registry.patiently(() => registry.find(`manifests/${name}`, { method: "GET", headers }));
+  return reply && { mediaType: reply.headers["content-type"] ?? mediaTypes.manifest, bytes: reply.body };
+}
+
+/** Returns the digest under which the registry says that it stored the manifest, if it says so. */
+export async function putManifest(
+  registry: Registry,
+  name: string,
+  { mediaType, bytes }: Manifest,
+): Promise<string | undefined> {
+  const call = { method: "PUT", headers: { "content-type": mediaType }, body: bytes, patienceMs: 60_000 } as const;
+  const reply = await registry.patiently(() => registry.request(`manifests/${name}`, call));
+  return digestSchema.safeParse(reply.headers["docker-content-digest"]).data;
+}
+
+/** An image's labels, or those of an index's first image. `undefined` if Harbor does not tell them. */
+export function fetchLabels(registry: Registry, digest: string): Promise<Labels | undefined> {
+  return knownLabels(`${registry.repository.name}@${digest}`, () => readLabels(registry, digest));
+}
+
+async function readLabels(registry: Registry, digest: string): Promise<Labels | undefined> {
+  if (digest === unknownDigest) return undefined;
+  let manifest: Manifest | undefined;
+  try {
+    manifest = await fetchManifest(registry, digest);
+  } catch (error) {
+    if (!isWithheld(error)) throw error;
+    const artifact = await findArtifact(registry, digest);
+    if (typeof artifact === "string") return undefined;
+    const [child] = artifact.references ?? [];
+    if (child) return fetchLabels(registry, child.child_digest);
+    return artifact.extra_attrs?.config ? (artifact.extra_attrs.config.Labels ?? {}) : undefined;
+  }
+  const { manifests, config } = manifestSchema.safeParse(jsonOf(String(manifest?.bytes))).data ?? {};
+  if (manifests?.[0]) return fetchLabels(registry, manifests[0].digest);
+  if (!config) return {};
+  const reply = await registry.patiently(() => registry.find(`blobs/${config.digest}`, { method: "GET" }));
+  return configSchema.safeParse(jsonOf(String(reply?.body))).data?.config?.Labels ?? {};
+}

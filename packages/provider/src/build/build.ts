@@ -1,0 +1,196 @@
+import { createReadStream } from "node:fs";
+import { copyFile, mkdir, readdir, readFile } from "node:fs/promises";
+import { availableParallelism } from "node:os";
+import { join } from "node:path";
+import {
+  ask,
+  CommandFailure,
+  type Context,
+  type Environment,
+  Failure,
+  gather,
+  liftGoErrors,
+  problemsOf,
+  run,
+  UsageError,
+  writeFiles,
+} from "@slipway/core";
+import pLimit from "p-limit";
+import { capacityFor } from "./capacity.ts";
+import { adviseOnCgo, type Cgo, goEnvironment, type GoPackage } from "./cgo.ts";
+import { type Address, fileNames, formatPlatform, parsePlatform, type Platform } from "../names.ts";
+import { headerBytes, misfitOf, programIn } from "./program.ts";
+import { place, removeOthers } from "./artifacts.ts";
+import { formatManifest } from "../release/protocols.ts";
+import { digest } from "../release/unzip.ts";
+import { isZipOf, writeZip } from "./zip.ts";
+
+export interface Build extends GoPackage {
+  address: Address;
+  version: string;
+  ldflags?: string;
+  cgo: Cgo;
+}
+
+export const defaultPlatforms = ["linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"];
+
+/** No path, commit or build id gets into the binary, so the same source gives the same bytes. */
+function goBuildArguments(
+  { version, ldflags, tags }: Pick<Build, "version" | "ldflags" | "tags">,
+  binary: string,
+): string[] {
+  const linking = ["-s -w -buildid=", `-X main.version=${version}`, ldflags?.replace(/\s*\n\s*/g, " ")]
+    .filter(Boolean)
+    .join(" ");
+  return [
+    "build",
+    "-trimpath",
+    "-buildvcs=false",
+    `-ldflags=${linking}`,
+    ...(tags.length > 0 ? [`-tags=${tags.join(",")}`] : []),
+    "-o",
+    binary,
+    ".",
+  ];
+}
+
+/** Go knows its own targets. Returns each platform once. */
+export async function checkPlatforms(context: Context, go: string, platforms: Platform[]): Promise<Platform[]> {
+  const distinct = [...new Map(platforms.map((one) => [formatPlatform(one), one])).values()];
+  const unusual = distinct.filter((one) => !defaultPlatforms.includes(formatPlatform(one)));
+  await gather(
+    unusual.map((one) =>
+      ask(context, {
+        program: go,
+        args: ["build", "-n", "unsafe"],
+        env: goEnvironment(one),
+        directory: context.scratch,
+      }).catch((error: unknown) => {
+        if (!(error instanceof CommandFailure)) throw error;
+        throw new UsageError({
+          message: `platforms: Go cannot build for ${formatPlatform(one)}.`,
+          fix: "go tool dist list shows its targets.",
+        });
+      }),
+    ),
+  );
+  return distinct;
+}
+
+export async function hostPlatform(context: Context, go: string): Promise<Platform> {
+  return parsePlatform(
+    (await ask(context, { program: go, args: ["env", "GOHOSTOS", "GOHOSTARCH"] })).replace(/\s+/, "/"),
+  );
+}
+
+/** Compiles into scratch, and returns the binary's path. */
+export async function compile(
+  context: Context,
+  build: Build,
+  platform: Platform,
+  collector: Environment = {},
+): Promise<string> {
+  const binary = join(
+    context.scratch,
+    formatPlatform(platform, "_"),
+    fileNames(build.address, build.version).binary(platform),
+  );
+  const hasCgo = build.cgo.has(formatPlatform(platform));
+  context.log.info(`Compiling for ${formatPlatform(platform)}${hasCgo ? ", with cgo" : ""}`);
+  const { go: program, directory } = build;
+  const env = { ...collector, ...goEnvironment(platform, build.cgo) };
+  try {
+    await run(context, { program, args: goBuildArguments(build, binary), directory, env }).catch(
+      liftGoErrors(directory),
+    );
+  } catch (error) {
+    const fix = hasCgo ? undefined : await adviseOnCgo(context, build, platform);
+    if (fix === undefined) throw error;
+    throw new Failure(problemsOf(error).map((problem, index) => (index === 0 ? { ...problem, fix } : problem)));
+  }
+  await requireProgram(binary, platform, directory);
+  return binary;
+}
+
+/** For a package that is not `main` on this platform, `go build` succeeds and writes a library. */
+async function requireProgram(binary: string, platform: Platform, directory: string): Promise<void> {
+  const header = Buffer.concat((await createReadStream(binary, { end: headerBytes - 1 }).toArray()) as Buffer[]);
+  const misfit = misfitOf(programIn(header), platform);
+  if (misfit)
+    throw new Failure({
+      message: `For ${formatPlatform(platform)}, Go made ${misfit} from ${directory}, and no provider.`,
+      fix: "Set `provider-directory` to the folder of the main package. Check its build constraints, and GOFLAGS for -buildmode.",
+    });
+}
+
+export interface Built {
+  platform: Platform;
+  binary: string;
+  zip: string;
+  size: number;
+  sha256: string;
+}
+
+/** Builds side by side. Nothing reaches `folder` unless every platform compiles. */
+export async function buildZips(
+  context: Context,
+  build: Build,
+  platforms: Platform[],
+  protocols: string[],
+  folder: string,
+): Promise<Built[]> {
+  const names = fileNames(build.address, build.version);
+  const machine = { cores: availableParallelism(), freeMemory: process.availableMemory(), env: context.env };
+  const { buildsAtOnce, collector } = capacityFor(platforms.length, machine);
+  const limit = pLimit(buildsAtOnce);
+  let failure: Promise<never> | undefined;
+  const built = await gather(
+    platforms.map(async (platform) => {
+      // After one failure, the platforms that have not begun would only repeat it.
+      const binary = await limit(
+        () =>
+          failure ??
+          compile(context, build, platform, collector).catch(
+            (error: unknown) => (failure ??= Promise.reject(error as Error)),
+          ),
+      );
+      // The hash is taken in scratch, where no other run can replace the zip.
+      const zip = join(context.scratch, names.zip(platform));
+      await copyFile(join(folder, names.zip(platform)), zip).catch(() => undefined);
+      if (!(await isZipOf(binary, names.binary(platform), zip))) await writeZip(binary, names.binary(platform), zip);
+      const { size, sha256 } = await digest(zip);
+      return { platform, binary, zip, size, sha256 };
+    }),
+  );
+
+  await writeFiles([{ file: join(folder, names.manifest), content: formatManifest(protocols) }]);
+  return gather(built.map(async (one) => ({ ...one, zip: await place(one.zip, folder, names.zip(one.platform)) })));
+}
+
+/** Of several binaries in a `dev_overrides` folder, Terraform runs the first by name, which is often a stale one. */
+export async function installForDevelopment(
+  build: Build,
+  platform: Platform,
+  binary: string,
+  folder: string,
+): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  const installed = await place(binary, folder, fileNames(build.address, build.version).binary(platform));
+  await removeOthers(folder, build.address, [installed], /^(\.exe)?$|^_(?!.*(\.zip|\.json|\.sig|SHA256SUMS)$)/);
+}
+
+export function devOverrides(source: string, folder: string): string {
+  const hcl = (text: string): string => JSON.stringify(text).replace(/[$%](?=\{)/g, "$&$&");
+  return `provider_installation {\n  dev_overrides {\n    ${hcl(source)} = ${hcl(folder)}\n  }\n  direct {}\n}`;
+}
+
+/** A quick look before any work. Only the build shows what the build constraints leave of the package. */
+export async function requireMainPackage(folder: string): Promise<void> {
+  for (const name of (await readdir(folder)).filter((one) => one.endsWith(".go"))) {
+    if (/^\uFEFF?package main\b/m.test(await readFile(join(folder, name), "utf8"))) return;
+  }
+  throw new UsageError({
+    message: `provider-directory: There is no Go main package in ${folder}.`,
+    fix: "Name the folder with the provider's main.go.",
+  });
+}

@@ -1,0 +1,40 @@
+import { jsonOf } from "@slipway/core";
+import type { Bucket } from "../bucket/bucket.ts";
+import { parseShasums } from "../release/checksums.ts";
+import { downloadSchema, type ListedVersion } from "../registry/documents.ts";
+import type { Keys } from "./layout.ts";
+import { type Address, fileNames, parseZipName } from "../names.ts";
+import { defaultProtocols } from "../release/protocols.ts";
+
+/** The checksums say which platforms a release has, whichever tool published it. */
+export async function entryIfWhole(
+  bucket: Bucket,
+  keys: Keys,
+  address: Address,
+  version: string,
+  present: Pick<ReadonlySet<string>, "has">,
+): Promise<ListedVersion | undefined> {
+  const [names, folder] = [fileNames(address, version), keys.folder(version)];
+  if (!present.has(folder + names.shasums) || !present.has(folder + names.signature)) return undefined;
+  const sums = parseShasums((await bucket.get(folder + names.shasums))?.bytes.toString() ?? "");
+  const platforms = [...sums.keys()].flatMap((name) => parseZipName(address, name)?.platform ?? []);
+  const [first] = platforms;
+  if (
+    !first ||
+    !platforms.every((one) => present.has(folder + names.zip(one)) && present.has(keys.download(version, one)))
+  )
+    return undefined;
+  const download = downloadSchema.safeParse(
+    jsonOf((await bucket.get(keys.download(version, first)))?.bytes.toString() ?? ""),
+  ).data;
+  return download && { version, protocols: download.protocols ?? defaultProtocols, platforms };
+}
+
+/** The keys that a client asks for to install this version, in either layout. */
+export function clientKeys(keys: Keys, address: Address, { version, platforms }: ListedVersion): string[] {
+  const names = fileNames(address, version);
+  return [
+    ...[names.shasums, names.signature, names.manifest].map((name) => keys.folder(version) + name),
+    ...(platforms ?? []).flatMap((one) => [keys.folder(version) + names.zip(one), keys.download(version, one)]),
+  ];
+}

@@ -1,0 +1,75 @@
+import { hash } from "node:crypto";
+import { type Context, currentCommit, Failure, isRecord, jsonOf, type Problem } from "@slipway/core";
+import * as z from "zod";
+import type { Bucket } from "../bucket/bucket.ts";
+import { formatShasums, parseShasums } from "../release/checksums.ts";
+import { fileNames } from "../names.ts";
+import { formatManifest } from "../release/protocols.ts";
+import type { Release } from "../release/release.ts";
+import type { SigningKey } from "../signing/signing-key.ts";
+
+const claimSchema = z.object({
+  format: z.literal(1),
+  commit: z.string().optional(),
+  protocols: z.array(z.string()),
+  shasums: z.string(),
+  signature: z.base64(),
+  key: z.object({ id: z.string(), armor: z.string() }),
+});
+
+/** It holds the signature too. So all who finish one release write the same bytes, whichever key they have. */
+export type Claim = z.infer<typeof claimSchema>;
+
+export async function draftClaim(
+  context: Context,
+  { address, version, packages, protocols }: Release,
+  key: SigningKey,
+): Promise<Claim> {
+  const sums = new Map(packages.map(({ name, sha256 }) => [name, sha256]));
+  const shasums = formatShasums(
+    sums.set(fileNames(address, version).manifest, hash("sha256", formatManifest(protocols))),
+  );
+  const signature = Buffer.from(await key.sign(Buffer.from(shasums))).toString("base64");
+  return {
+    format: 1,
+    commit: await currentCommit(context),
+    protocols,
+    shasums,
+    signature,
+    key: { id: key.id, armor: key.publicKey },
+  };
+}
+
+export async function readClaim(bucket: Bucket, key: string): Promise<Claim | undefined> {
+  const stored = await bucket.get(key);
+  if (!stored) return undefined;
+  const document = jsonOf(stored.bytes.toString());
+  const claim = claimSchema.safeParse(document).data;
+  if (claim) return claim;
+  const isNewer = isRecord(document) && typeof document.format === "number" && document.format > 1;
+  throw new Failure({
+    message: `${key} ${isNewer ? "was written by a newer Slipway" : "is not a claim of Slipway's"}.`,
+    fix: isNewer ? "Upgrade." : "Publish another version.",
+  });
+}
+
+/** Throws unless the checksums list exactly this release's zips. */
+export function requireSameContent({ version, packages }: Release, theirs: { shasums: string; commit?: string }): void {
+  const stored = new Map([...parseShasums(theirs.shasums)].filter(([name]) => name.endsWith(".zip")));
+  const ours = new Map(packages.map(({ name, sha256 }) => [name, sha256]));
+  const differing = [...new Set([...stored.keys(), ...ours.keys()])].filter(
+    (name) => stored.get(name) !== ours.get(name),
+  );
+  if (differing.length === 0) return;
+  const problem: Problem = {
+    message: `Version ${version} is taken by other content${theirs.commit ? `, from commit ${theirs.commit}` : ""}. A published version never changes: lock files hold its hashes.`,
+    evidence: differing
+      .map(
+        (name) =>
+          `${name}\n  in the bucket: ${stored.get(name) ?? "none"}\n  this build:    ${ours.get(name) ?? "none"}`,
+      )
+      .join("\n"),
+    fix: "Publish this build as a new version.",
+  };
+  throw new Failure(problem);
+}

@@ -1,0 +1,80 @@
+import { gather, UsageError } from "@slipway/core";
+import pLimit from "p-limit";
+import increment from "semver/functions/inc.js";
+import descending from "semver/functions/rsort.js";
+import type { Bucket } from "../bucket/bucket.ts";
+import { parseShasums } from "../release/checksums.ts";
+import { readClaim } from "./claim.ts";
+import { readListed } from "../layouts/index-documents.ts";
+import { keysOf, type LayoutName } from "../layouts/layout.ts";
+import { type Address, isVersion, parseVersion } from "../names.ts";
+
+export type VersionStep = "patch" | "minor" | "major";
+
+export interface History {
+  published: string[];
+  /** The commit of each version that is claimed, finished or not. */
+  claimed: ReadonlyMap<string, string | undefined>;
+}
+
+export const isStep = (text: string): text is VersionStep => /^(patch|minor|major)$/.test(text);
+
+export function parseVersionOrStep(text: string): string {
+  return isStep(text.toLowerCase()) ? text.toLowerCase() : parseVersion(text);
+}
+
+const releasesOf = (versions: Iterable<string>): string[] =>
+  descending([...versions].filter((version) => isVersion(version) && !version.includes("-")));
+const after = (version: string, step: VersionStep): string => increment(version, step) ?? version;
+
+/** A commit keeps the version that it has, so that a re-run resumes. Another commit's unfinished number is skipped. */
+export function nextVersion({ published, claimed }: History, step: VersionStep, commit: string | undefined): string {
+  const own = releasesOf(claimed.keys()).find((version) => commit !== undefined && claimed.get(version) === commit);
+  if (own) return own;
+  let next = after(releasesOf(published)[0] ?? "0.0.0", step);
+  while (claimed.has(next)) next = after(next, "patch");
+  return next;
+}
+
+/** What a build that is not for release is checked as: the largest step that may add, but not break. */
+export function candidateVersion(published: string[]): string {
+  const [last = "0.0.0"] = releasesOf(published);
+  return after(last, last.startsWith("0.") ? "patch" : "minor");
+}
+
+/** The checks take the user's word for a first release, and then compare no schemas. The bucket knows better. */
+export function requireFirstRelease({ published }: History, version: string): void {
+  const other = published.find((one) => one !== version);
+  if (other !== undefined)
+    throw new UsageError({
+      message: `\`first-release\` is set, but the bucket has version ${other} already.`,
+      fix: "Remove `first-release`, so that this version is compared with the published one.",
+    });
+}
+
+export async function readHistory(bucket: Bucket, layout: LayoutName, address: Address): Promise<History> {
+  const keys = await keysOf(bucket, layout, address);
+  const names = [...(await bucket.list(keys.root, "/")).keys()].map((key) => key.slice(keys.root.length));
+  const folders = names.filter((name) => name.endsWith("/")).map((name) => name.slice(0, -1));
+  const limit = pLimit(16);
+  const versions = names.flatMap((name) => /^(.+)_claim\.json$/.exec(name)?.[1] ?? []);
+  const claims = new Map(
+    await gather(
+      versions.map(async (version) => [version, await limit(readClaim, bucket, keys.claim(version))] as const),
+    ),
+  );
+  // A folder that another tool began takes its number too.
+  const claimed = new Map([...folders, ...versions].map((version) => [version, claims.get(version)?.commit]));
+
+  if (layout === "static") return { claimed, published: await readListed(bucket, keys) };
+  for (const version of releasesOf(folders)) {
+    const present = await bucket.list(keys.folder(version));
+    if (
+      [...parseShasums(claims.get(version)?.shasums ?? "").keys()].every((name) =>
+        present.has(keys.folder(version) + name),
+      )
+    )
+      return { claimed, published: [version] };
+  }
+  return { claimed, published: [] };
+}

@@ -1,0 +1,69 @@
+// What acl_public in an .s3cfg asks for: that anybody can read what clients fetch.
+import { type Context, count, Failure, gather } from "@slipway/core";
+import pLimit from "p-limit";
+import type { Bucket } from "../bucket/bucket.ts";
+import { claimSuffix, type Keys } from "../layouts/layout.ts";
+import { StoreFailure } from "../bucket/store-errors.ts";
+
+const usePolicy = "allow anonymous s3:GetObject in the bucket's policy and set acl_public = False in `s3cfg`";
+
+/** Tries the ACL before it is needed. If the store refuses it, writes go without it, unless that locks clients out. */
+export async function settleAcl({ log }: Context, bucket: Bucket, keys: Keys): Promise<void> {
+  if (!bucket.wantsPublic) return;
+  const { aclRefusal } = await bucket.proveWritable(keys.newProbe());
+  if (!aclRefusal) return;
+  const { status, code = `HTTP ${status ?? "error"}` } = aclRefusal.fault;
+  const isDenied = status === 403;
+  // Here ACLs may be what serves the registry, and a private list of versions would break it for everybody.
+  if (isDenied && !(await isPublicByPolicy(bucket, keys))) {
+    throw new Failure({
+      message: `acl_public is set in \`s3cfg\`, but the credentials may write only private objects to bucket ${bucket.name} (${code}).`,
+      fix: `Allow s3:PutObjectAcl and public ACLs, or ${usePolicy}.`,
+    });
+  }
+  const refusal = isDenied ? "the credentials may not set a public ACL" : "the bucket has ACLs turned off";
+  log.warn(
+    `acl_public is set in \`s3cfg\`, but ${refusal} (${code}). Objects are written without one, so only the bucket's policy makes them public.`,
+  );
+  bucket.stopSendingAcl();
+}
+
+/** A claim never has a public ACL. Without one, a 404 for a missing key also shows that a stranger may read. */
+async function isPublicByPolicy(bucket: Bucket, keys: Keys): Promise<boolean> {
+  const claim = [...(await bucket.list(keys.root, "/")).keys()].find((key) => key.endsWith(claimSuffix));
+  return (await bucket.readAnonymously(claim ?? keys.newProbe())) !== "refused";
+}
+
+/** Makes public those of these objects that are not, and warns of any that stay private. Returns how many it mended. */
+export async function mendAcls({ log }: Context, bucket: Bucket, objects: string[], dryRun: boolean): Promise<number> {
+  if (!bucket.wantsPublic) return 0;
+  const limit = pLimit(8);
+  const findPrivate = async (among: string[]): Promise<string[]> => {
+    const answers = await gather(among.map((key) => limit(() => bucket.readAnonymously(key))));
+    return among.filter((_, index) => answers[index] === "refused");
+  };
+  const hidden = await findPrivate(objects);
+  if (dryRun) {
+    for (const key of hidden) log.info(`Would make ${key} public`);
+    return hidden.length;
+  }
+
+  let refusal: StoreFailure | undefined;
+  await limit.map(hidden, async (key) => {
+    if (refusal) return;
+    await bucket.makePublic(key).catch((error: unknown) => {
+      if (!(error instanceof StoreFailure)) throw error;
+      refusal = error;
+    });
+  });
+  const left = await findPrivate(hidden);
+  for (const key of hidden.filter((one) => !left.includes(one))) log.info(`Made ${key} public`);
+  if (left.length > 0) {
+    const cause = refusal?.message ?? "The store ignores the ACL.";
+    const fix = refusal?.fault.status === 403 ? `Allow s3:PutObjectAcl and run the step again, or` : "Instead,";
+    log.warn(
+      `acl_public is set in \`s3cfg\`, but ${count(left.length, "object")} cannot be read without credentials. ${cause} ${fix} ${usePolicy}.`,
+    );
+  }
+  return hidden.length - left.length;
+}

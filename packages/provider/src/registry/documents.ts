@@ -1,0 +1,45 @@
+// The documents of the provider registry protocol.
+import compare from "semver/functions/compare-build.js";
+import * as z from "zod";
+import { isVersion } from "../names.ts";
+
+export const discoveryPath = ".well-known/terraform.json";
+
+export const discoverySchema = z.looseObject({ "providers.v1": z.string().optional() });
+
+const versionSchema = z.looseObject({
+  version: z.string(),
+  protocols: z.array(z.string()).nullish(),
+  platforms: z.array(z.object({ os: z.string(), arch: z.string() })).nullish(),
+});
+
+export const versionsSchema = z.looseObject({ versions: z.array(versionSchema).nullish() });
+
+export const downloadSchema = z.object({
+  protocols: z.array(z.string()).nullish(),
+  os: z.string(),
+  arch: z.string(),
+  filename: z.string(),
+  shasum: z.string(),
+  download_url: z.string(),
+  shasums_url: z.string(),
+  shasums_signature_url: z.string(),
+  signing_keys: z.object({
+    gpg_public_keys: z.array(z.object({ key_id: z.string().nullish(), ascii_armor: z.string() })).nullish(),
+  }),
+  packages: z
+    .record(z.string(), z.object({ hashes: z.array(z.string()), package_size: z.number().optional() }))
+    .nullish(),
+});
+
+export type ListedVersion = z.infer<typeof versionSchema>;
+export type Download = z.infer<typeof downloadSchema>;
+
+/** Oldest first; what is not a version goes before all. */
+export function inOrder(entries: ListedVersion[]): ListedVersion[] {
+  const [valid, invalid] = [
+    entries.filter(({ version }) => isVersion(version)),
+    entries.filter(({ version }) => !isVersion(version)),
+  ];
+  return [...invalid, ...valid.sort((a, b) => compare(a.version, b.version))];
+}

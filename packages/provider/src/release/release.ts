@@ -1,0 +1,128 @@
+import { basename } from "node:path";
+import { gather, glob, listed, readText, UsageError } from "@slipway/core";
+import pLimit from "p-limit";
+import { parseShasums } from "./checksums.ts";
+import {
+  type Address,
+  fileNames,
+  formatPlatform,
+  parseVersion,
+  parseZipName,
+  type Platform,
+  programName,
+} from "../names.ts";
+import { protocolsOf, readManifest } from "./protocols.ts";
+import { digest, type Digested, entriesOf, faultOf, hashOfEntries } from "./unzip.ts";
+
+export interface Package extends Digested {
+  platform: Platform;
+  name: string;
+  h1: string;
+}
+
+export interface Release {
+  address: Address;
+  version: string;
+  protocols: string[];
+  /** Sorted by name. */
+  packages: Package[];
+}
+
+export interface Wanted {
+  address: Address;
+  /** May be left out if the folders hold just one. */
+  version?: string;
+  /** Each must be there. */
+  platforms?: Platform[];
+  /** Gives the protocols if the folders hold no manifest, as goreleaser's does not. */
+  sourceFolder?: string;
+}
+
+/** Gathers one release from folders and their subfolders, as a matrix's downloads or goreleaser leave them. */
+export async function readRelease(folders: string[], { address, sourceFolder, ...wanted }: Wanted): Promise<Release> {
+  const search = (cwd: string): Promise<string[]> =>
+    glob("**/terraform-provider-*", { cwd, absolute: true, deep: 3, caseSensitiveMatch: false });
+  const files = [...new Set((await Promise.all(folders.map(search))).flat())].sort();
+  const zips = files.flatMap((file) => {
+    const named = parseZipName(address, basename(file));
+    return named ? [{ file, platform: named.platform, version: named.version.replace(/^v/, "") }] : [];
+  });
+  const versions = [...new Set(zips.map((zip) => zip.version))];
+  const version = wanted.version ?? (versions.length === 1 ? parseVersion(versions.join()) : undefined);
+  if (version === undefined || !versions.includes(version)) {
+    const [where, others] = [
+      listed(folders, "or"),
+      files.filter((file) => file.endsWith(".zip")).map((file) => basename(file)),
+    ];
+    if (version === undefined && versions.length > 1)
+      throw new UsageError({
+        message: `There are versions ${listed(versions)} in ${where}.`,
+        fix: "Choose one with version.",
+      });
+    throw new UsageError({
+      message: `There is no ${programName(address)}_${version ?? "VERSION"}_OS_ARCH.zip in ${where}.`,
+      fix:
+        others.length > 0
+          ? `Found: ${listed(others.slice(0, 5))}.`
+          : "Run provider-build first, or point artifacts at its folder.",
+    });
+  }
+
+  const names = fileNames(address, version);
+  const limit = pLimit(4);
+  const inspect = async ({ file, platform }: (typeof zips)[number]): Promise<Package> => {
+    const zip = await digest(file);
+    const entries = await entriesOf(zip);
+    const fault = faultOf(entries, programName(address), platform);
+    if (fault) throw new UsageError({ message: fault, file });
+    return { ...zip, platform, name: names.zip(platform), h1: hashOfEntries(entries) };
+  };
+  const packages = distinct(
+    await gather(zips.filter((zip) => zip.version === version).map((zip) => limit(inspect, zip))),
+  );
+
+  const lacking =
+    wanted.platforms?.filter((platform) => !packages.some(({ name }) => name === names.zip(platform))) ?? [];
+  if (lacking.length > 0) {
+    throw new UsageError({
+      message: `platforms names ${listed(lacking.map((one) => formatPlatform(one)))}, but there is no zip for that, and a published version cannot be added to.`,
+      fix: "Build it, or change platforms.",
+    });
+  }
+  await gather(files.filter((file) => basename(file) === names.shasums).map((file) => checkAgainst(file, packages)));
+  const manifest = files.find((file) => basename(file) === names.manifest);
+  return {
+    address,
+    version,
+    packages,
+    protocols: manifest ? await readManifest(manifest) : await protocolsOf(sourceFolder),
+  };
+}
+
+function distinct(packages: Package[]): Package[] {
+  const byName = new Map<string, Package>();
+  for (const one of packages) {
+    const twin = byName.get(one.name);
+    if (twin && twin.sha256 !== one.sha256)
+      throw new UsageError(
+        `There are two different builds for ${formatPlatform(one.platform)}: ${twin.file} and ${one.file}.`,
+      );
+    byName.set(one.name, one);
+  }
+  return [...byName.values()].sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** Checksums that came with the zips show a download that was cut short or left out. */
+async function checkAgainst(file: string, packages: Package[]): Promise<void> {
+  for (const [written, sum] of parseShasums(await readText(file))) {
+    const name = basename(written.replace(/^\*/, ""));
+    const found = packages.find((one) => basename(one.file) === name);
+    if (name.endsWith(".zip") && found?.sha256 !== sum) {
+      throw new UsageError({
+        message: `This lists ${name} as ${sum}, but the zip ${found ? `is ${found.sha256}` : "is missing"}.`,
+        fix: "Build the release again.",
+        file,
+      });
+    }
+  }
+}

@@ -1,0 +1,113 @@
+import { createHash } from "node:crypto";
+import { createReadStream } from "node:fs";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { setFlagsFromString } from "node:v8";
+import { crc32, createInflateRaw } from "node:zlib";
+import { causeOf, memo, UsageError } from "@slipway/core";
+import type * as yauzl from "yauzl";
+import { contentHash } from "./checksums.ts";
+import { formatPlatform, type Platform } from "../names.ts";
+import { headerBytes, misfitOf, type Program, programIn } from "../build/program.ts";
+
+export interface Digested {
+  file: string;
+  size: number;
+  sha256: string;
+  /** In base64, for Content-MD5. */
+  md5: string;
+}
+
+export interface Entry {
+  name: string;
+  /** Absent if the zip was not made with Unix modes. */
+  mode?: number;
+  sha256: string;
+  program?: Program;
+}
+
+/** With zlib's own 16 KiB, passing the chunks on takes nearly as long as inflating them. */
+const chunkSize = 2 ** 18;
+const unixHost = 3;
+
+export function chunksOf(file: string): Readable {
+  return createReadStream(file, { highWaterMark: chunkSize });
+}
+
+export async function digest(file: string): Promise<Digested> {
+  // Streamed buffers are freed only when the young heap fills, and left to grow, that holds some 50 MB more of them.
+  setFlagsFromString("--semi-space-growth-factor=1");
+  const [sha256, md5] = [createHash("sha256"), createHash("md5")];
+  let size = 0;
+  for await (const chunk of chunksOf(file) as AsyncIterable<Buffer>) {
+    sha256.update(chunk);
+    md5.update(chunk);
+    size += chunk.length;
+  }
+  return { file, size, sha256: sha256.digest("hex"), md5: md5.digest("base64") };
+}
+
+const unzipped = memo<Entry[]>();
+
+/** The same bytes are unzipped once, whether they were built here or come back from the registry. */
+export function entriesOf({ file, sha256 }: Digested): Promise<Entry[]> {
+  return unzipped(sha256, async () => {
+    const zip = await (await import("yauzl")).openPromise(file);
+    const entries: Entry[] = [];
+    for await (const entry of zip.eachEntry()) {
+      const mode = entry.versionMadeBy >> 8 === unixHost ? entry.externalFileAttributes >>> 16 : undefined;
+      entries.push({ name: entry.fileName, mode, ...(await readEntry(zip, entry)) });
+    }
+    return entries;
+  }).catch((error: unknown) => {
+    throw new UsageError({ message: `This is not a zip that can be read: ${causeOf(error)}`, file });
+  });
+}
+
+/** Like the clients, it refuses an entry whose size or CRC is not the one that the zip states. */
+async function readEntry(zip: yauzl.ZipFile, entry: yauzl.Entry): Promise<Pick<Entry, "sha256" | "program">> {
+  const header = Buffer.alloc(headerBytes);
+  const hash = createHash("sha256");
+  let [size, crc] = [0, 0];
+  const take = async (chunks: AsyncIterable<Buffer>): Promise<void> => {
+    for await (const chunk of chunks) {
+      if (size < headerBytes) chunk.copy(header, size);
+      size += chunk.length;
+      if (size > entry.uncompressedSize) throw new Error(`${entry.fileName} is larger than the zip says.`);
+      hash.update(chunk);
+      crc = crc32(chunk, crc);
+    }
+  };
+  if (entry.compressionMethod === 8 && !entry.isEncrypted()) {
+    const deflated = await zip.openReadStreamPromise(entry, { decodeFileData: false });
+    await pipeline(deflated, createInflateRaw({ chunkSize }), take);
+  } else await take(await zip.openReadStreamPromise(entry));
+  if (size !== entry.uncompressedSize || crc !== entry.crc32) throw new Error(`${entry.fileName} is damaged.`);
+  return { sha256: hash.digest("hex"), program: programIn(header) };
+}
+
+export function hashOfEntries(entries: Entry[]): string {
+  return contentHash(new Map(entries.map(({ name, sha256 }) => [name, sha256])));
+}
+
+/** Why a client could not run the provider from this zip, if it could not. */
+export function faultOf(entries: Entry[], program: string, platform: Platform): string | undefined {
+  const isProvider = (name: string): boolean =>
+    name === program || name.startsWith(`${program}_`) || name.startsWith(`${program}.`);
+  const binary = entries.find(({ name }) => isProvider(name) && !name.includes("/"));
+  if (!binary) {
+    const nested = entries.find(({ name }) => isProvider(name.replace(/.*\//, "")));
+    return nested
+      ? `The binary is in a subfolder (${nested.name}); clients look only at the top level.`
+      : `The zip holds no binary named ${program}.`;
+  }
+  if (platform.os !== "windows" && ((binary.mode ?? 0) & 0o100) === 0)
+    return `${binary.name} is not executable in the zip; it needs mode 0755.`;
+  const misfit = misfitOf(binary.program, platform);
+  if (misfit) return `${binary.name} is ${misfit}, so it cannot run on ${formatPlatform(platform)}.`;
+  const folder = entries.find(({ name }) => name.endsWith("/"));
+  return (
+    folder &&
+    `The zip has a directory entry (${folder.name}), which makes lock file hashes differ between install methods. zip -D writes none.`
+  );
+}

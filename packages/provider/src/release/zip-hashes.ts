@@ -1,0 +1,139 @@
+// Holds a publish to the zips that were built and checked. Each step notes the hashes that it saw in the run's folder,
+// so separate steps need no wiring. Between jobs and machines, `zip-hashes` carries them.
+import { hash } from "node:crypto";
+import { readdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { causeOf, type Context, Failure, jsonOf, kindOfPath, listed, type Problem, writeFiles } from "@slipway/core";
+import * as z from "zod";
+import { formatAddress } from "../names.ts";
+import type { Release } from "./release.ts";
+
+const noteSchema = z.object({
+  format: z.literal(1),
+  /** The check that ran on these zips. A build's note has none. */
+  check: z.string().optional(),
+  zips: z.array(z.object({ name: z.string(), file: z.string(), sha256: z.string() })),
+});
+
+export type Note = z.infer<typeof noteSchema>;
+type Zip = Note["zips"][number];
+type Zips = Pick<Release, "address" | "version"> & { packages: Zip[] };
+
+const short = (text: string): string => hash("sha256", text).slice(0, 16);
+const folderOf = ({ runFolder }: Context, { address, version }: Zips): string =>
+  join(runFolder, "zip-hashes", short(`${formatAddress(address)} ${version}`));
+
+/** Builds for several platforms may share a folder, so each zip has a note of its own. */
+export function noteBuild(context: Context, release: Zips): Promise<void> {
+  return keep(
+    context,
+    release,
+    release.packages.map((zip) => [zip.file, { format: 1, zips: [zip] }]),
+  );
+}
+
+/** Refuses zips that are not the build's, and notes that `check` runs on them. */
+export async function beginCheck(context: Context, release: Zips, check: string, given: string[]): Promise<void> {
+  await requireHashes(context, release, given, (note) => note.check === undefined);
+  await keep(context, release, [[check, { format: 1, check, zips: release.packages }]]);
+}
+
+/** Refuses zips that are not those of the build and of every check. */
+export async function requireProven(context: Context, release: Zips, given: string[]): Promise<void> {
+  const notes = await requireHashes(context, release, given, () => true);
+  const checks = notes.flatMap(({ check }) => check ?? []).sort();
+  if (given.length > 0) context.log.info("The zips are those of `zip-hashes`");
+  else if (checks.length > 0) context.log.info(`The zips are those that ${listed(checks)} ran on`);
+  else context.log.info("No check has run on these zips here, and `zip-hashes` is not set");
+}
+
+async function requireHashes(
+  context: Context,
+  release: Zips,
+  given: string[],
+  counts: (note: Note) => boolean,
+): Promise<Note[]> {
+  const notes = given.length > 0 ? [] : (await readNotes(context, release)).filter(counts);
+  const problems = given.length > 0 ? againstGiven(release.packages, given) : againstNotes(release.packages, notes);
+  if (problems.length > 0) throw new Failure(problems);
+  return notes;
+}
+
+export function againstGiven(zips: Zip[], given: string[]): Problem[] {
+  const evidence = [
+    ...zips
+      .filter(({ sha256 }) => !given.includes(sha256))
+      .map(({ file, sha256 }) => `${file} is ${sha256}, which is not listed`),
+    ...given.filter((one) => !zips.some(({ sha256 }) => sha256 === one)).map((one) => `No zip is ${one}`),
+  ].join("\n");
+  const fix = "Another build may have replaced them. Give each run its own `artifacts` folder, and build again.";
+  return evidence ? [{ message: "The zips are not those of `zip-hashes`.", evidence, fix }] : [];
+}
+
+export function againstNotes(zips: Zip[], notes: Note[]): Problem[] {
+  const built = notes.flatMap(({ check, zips }) => (check === undefined ? zips : []));
+  const differences = (isOther: (zip: Zip, seen: Zip) => boolean, seen: Zip[]): string[] =>
+    zips.flatMap((zip) =>
+      seen
+        .filter((one) => isOther(zip, one) && one.sha256 !== zip.sha256)
+        .map(({ sha256 }) => `${zip.file} is ${zip.sha256}, not ${sha256}`),
+    );
+  const override = "To use these bytes all the same, give their SHA-256 in `zip-hashes`.";
+  const replaced = differences((zip, one) => zip.file === one.file, built);
+  if (replaced.length > 0)
+    return [
+      {
+        message: "The zips have changed since provider-build made them.",
+        evidence: replaced.join("\n"),
+        fix: `Build again. ${override}`,
+      },
+    ];
+
+  return notes.flatMap(({ check, zips: checked }) => {
+    if (check === undefined) return [];
+    // A build for more platforms may follow a check, if it gives the same bytes for the platforms that were checked.
+    const isShared = zips.some((zip) => checked.some(({ name }) => name === zip.name));
+    const isKnown = (zip: Zip): boolean =>
+      checked.some(({ name }) => name === zip.name) || (isShared && built.some(({ sha256 }) => sha256 === zip.sha256));
+    const evidence = [
+      ...differences((zip, one) => zip.name === one.name, checked),
+      ...zips.filter((zip) => !isKnown(zip)).map(({ file }) => `${file} was not there`),
+    ].join("\n");
+    return evidence
+      ? [
+          {
+            message: `${check} ran on other zips of this version.`,
+            evidence,
+            fix: `Run it again on these. ${override}`,
+          },
+        ]
+      : [];
+  });
+}
+
+async function readNotes(context: Context, release: Zips): Promise<Note[]> {
+  const folder = folderOf(context, release);
+  const names = kindOfPath(folder) ? (await readdir(folder)).filter((name) => name.endsWith(".json")) : [];
+  const read = async (name: string): Promise<Note> => {
+    const { data } = noteSchema.safeParse(jsonOf(await readFile(join(folder, name), "utf8")));
+    if (data) return data;
+    throw new Failure({
+      message: "This file should say which zips were built or checked, but it cannot be read.",
+      file: join(folder, name),
+      fix: "Delete it, and run the build and the checks again.",
+    });
+  };
+  return Promise.all(names.map(read));
+}
+
+async function keep(context: Context, release: Zips, notes: [string, Note][]): Promise<void> {
+  const files = notes.map(([key, note]) => ({
+    file: join(folderOf(context, release), `${short(key)}.json`),
+    content: JSON.stringify(noteSchema.parse(note)),
+  }));
+  await writeFiles(files).catch((error: unknown) => {
+    context.log.warn(
+      `The zips' hashes could not be stored, so later steps cannot compare them unless they get \`zip-hashes\`. ${causeOf(error)}`,
+    );
+  });
+}

@@ -1,0 +1,50 @@
+import { causeOf, type Context, Failure, listed } from "@slipway/core";
+import { inOrder } from "../registry/documents.ts";
+import { type RegistryClient, RegistryError } from "../registry/registry-client.ts";
+import { signerOf } from "./signature.ts";
+import type { SigningKey } from "./signing-key.ts";
+
+/** A listing server names its one key only beside a version. False if it has none to ask about. */
+export async function checkAdvertisedKey(
+  context: Context,
+  client: RegistryClient,
+  key: SigningKey,
+  mustReach: boolean,
+): Promise<boolean> {
+  const { address } = client;
+  const unlessAbsent = (error: unknown): undefined => {
+    if (!(error instanceof RegistryError && error.status === 404)) throw error;
+  };
+  let advertised;
+  try {
+    await client.discover();
+    for (const { version, platforms } of inOrder((await client.versions().catch(unlessAbsent)) ?? []).reverse()) {
+      advertised =
+        platforms?.[0] &&
+        (await client.download(version, platforms[0]).catch(unlessAbsent))?.signing_keys.gpg_public_keys;
+      if (advertised) break;
+    }
+  } catch (error) {
+    if (mustReach) throw error;
+    context.log.warn(`The server's key could not be checked: ${causeOf(error)}`);
+    return false;
+  }
+  if (!advertised) {
+    context.log.warn(`${address.host} has no version of this provider yet, so its key cannot be checked beforehand.`);
+    return false;
+  }
+
+  const probe = Buffer.from("probe");
+  if (
+    await signerOf(
+      probe,
+      await key.sign(probe),
+      advertised.map((one) => one.ascii_armor),
+    )
+  )
+    return true;
+  throw new Failure({
+    message: `${address.host} advertises key ${listed(advertised.map((one) => one.key_id ?? "without an id"))}, so a release signed with key ${key.id} would not install.`,
+    fix: "Set gpg-private-key to the key that the server advertises.",
+  });
+}

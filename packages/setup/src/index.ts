@@ -1,0 +1,5 @@
+export const setupSteps = {
+  init: () => import("./init.ts"),
+  doctor: () => import("./doctor.ts"),
+  keygen: () => import("./keygen.ts"),
+};

@@ -1,0 +1,27 @@
+import { defineStep, output } from "@slipway/core";
+import { freeKeyFiles, generateKey } from "@slipway/provider";
+import { gpgPassphrase, keyDirectory, keyEmail, keyName } from "@slipway/steps/inputs";
+
+export default defineStep({
+  description: "Make a signing key that every Terraform and OpenTofu can verify.",
+  terminalOnly: true,
+  inputs: { keyName, keyEmail, keyDirectory, gpgPassphrase },
+  outputs: {
+    keyId: output.string("The new key's id."),
+    privateKeyFile: output.string("The file to give as `gpg-private-key`."),
+    publicKeyFile: output.string("The public key, which a `listing` server must advertise."),
+  },
+  needs: { files: (inputs) => freeKeyFiles(inputs.keyDirectory) },
+  async run(inputs, _, { files }) {
+    const keyId = await generateKey(files, { name: inputs.keyName, email: inputs.keyEmail }, inputs.gpgPassphrase);
+    return {
+      summary: `Made key ${keyId}${inputs.gpgPassphrase ? "" : ", with no passphrase"}`,
+      outputs: { keyId, ...files },
+      table: [
+        ["File", "Use"],
+        [files.privateKeyFile, "Store it as the secret for gpg-private-key, and back it up"],
+        [files.publicKeyFile, "Public"],
+      ],
+    };
+  },
+});

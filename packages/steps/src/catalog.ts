@@ -1,0 +1,19 @@
+/** In the order of a release. Each step is a chunk of its own, loaded when it is used. */
+export const singleSteps = {
+  changes: () => import("./changes.ts"),
+  "crd-generate": () => import("./crd-generate.ts"),
+  "crd-check": () => import("./crd-check.ts"),
+  "crd-apply": () => import("./crd-apply.ts"),
+  "image-publish": () => import("./image-publish.ts"),
+  "operator-deploy": () => import("./operator-deploy.ts"),
+  "crd-migrate": () => import("./crd-migrate.ts"),
+  "provider-version": () => import("./provider-version.ts"),
+  "provider-build": () => import("./provider-build.ts"),
+  "provider-check": () => import("./provider-check.ts"),
+  "provider-publish": () => import("./provider-publish.ts"),
+  "registry-verify": () => import("./registry-verify.ts"),
+  "version-bump": () => import("./version-bump.ts"),
+  "terraform-apply": () => import("./terraform-apply.ts"),
+  "pull-request": () => import("./pull-request.ts"),
+  report: () => import("./report.ts"),
+};

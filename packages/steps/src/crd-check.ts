@@ -1,0 +1,39 @@
+import { count, defineStep, findingsTable, isBreaking, output } from "@slipway/core";
+import { checkAgainstCluster, checkAgainstFiles, readBaseline, readCrds, type Verdict } from "@slipway/crd";
+import { type Access, connect, readKubeconfig } from "@slipway/kube";
+import { crdFindings, crdPolicyInputs } from "./cluster/cluster-changes.ts";
+import { kubeconfig, kubeContext } from "./inputs/cluster.ts";
+import { baseline, crds } from "./inputs/crd.ts";
+import { manifestInputs, shippedCrds } from "./cluster/shipped-crds.ts";
+
+export default defineStep({
+  description: "Find CRD changes that break clients or stored objects, against files, a git ref or the cluster.",
+  inputs: { crds, baseline, ...crdPolicyInputs, ...manifestInputs, kubeconfig, kubeContext },
+  outputs: {
+    breaking: output.boolean("Whether there is a breaking change that is not allowed."),
+    findings: crdFindings,
+  },
+  needs: {
+    definitions: (inputs, context) => readCrds(context, inputs.crds),
+    earlier: (inputs, context) =>
+      inputs.baseline.kind === "cluster"
+        ? readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext)
+        : readBaseline(context, inputs.baseline, inputs.crds),
+  },
+  async run(inputs, context, { definitions, earlier }) {
+    const { allowCrd: allowances, refuseCrd: refuse } = inputs;
+    const againstCluster = async (access: Access): Promise<Verdict> => {
+      const cluster = await connect(context, access);
+      return checkAgainstCluster(cluster, await shippedCrds(cluster, definitions, inputs), { allowances, refuse });
+    };
+    const { findings, problems } = Array.isArray(earlier)
+      ? checkAgainstFiles(earlier, definitions, allowances)
+      : await againstCluster(earlier);
+    return {
+      summary: `${problems.length > 0 ? count(problems.length, "breaking change") : "No breaking change"} in ${count(definitions.length, "CRD")}`,
+      outputs: { breaking: problems.length > 0, findings },
+      table: findingsTable(findings.filter((finding) => !isBreaking(finding))),
+      problems,
+    };
+  },
+});

@@ -1,0 +1,106 @@
+import { currentCommit, defineStep, kebabCase, output, UsageError, type Values } from "@slipway/core";
+import { findBuilder, publishImage, readBuildSecrets, type Recipe, refuseUnusedInputs } from "@slipway/image";
+import { formatReference } from "@slipway/oci";
+import { filesWithEditedSettings } from "./image/edited-settings.ts";
+import {
+  buildArgs,
+  buildCacheFrom,
+  buildCacheTo,
+  buildContexts,
+  builder,
+  buildSecretFiles,
+  buildSecrets,
+  buildTarget,
+  buildxBuilder,
+  context,
+  dockerfile,
+  imageLabels,
+  imagePlatforms,
+  koPackage,
+  overwriteTag,
+  rebuild,
+  tag,
+} from "./inputs/image.ts";
+import { accessOf, pushInputs, repositoryOf } from "./image/push-access.ts";
+import { dryRun } from "./inputs/run.ts";
+
+const contentInputs = { builder, context, buildContexts, dockerfile, imagePlatforms, buildArgs, buildTarget };
+const recipeInputs = { ...contentInputs, buildCacheFrom, buildCacheTo, buildxBuilder, koPackage };
+const hashedInputs = { ...contentInputs, koPackage };
+
+function recipeOf(inputs: Values<typeof recipeInputs>): Recipe {
+  return {
+    builder: inputs.builder,
+    context: inputs.context,
+    namedContexts: inputs.buildContexts,
+    dockerfile: inputs.dockerfile,
+    target: inputs.buildTarget,
+    platforms: inputs.imagePlatforms,
+    buildArgs: inputs.buildArgs,
+    cacheFrom: inputs.buildCacheFrom,
+    cacheTo: inputs.buildCacheTo,
+    buildxBuilder: inputs.buildxBuilder,
+    koPackage: inputs.koPackage,
+  };
+}
+
+export default defineStep({
+  description: "Build the operator's image and push it, unless the registry has one from the same inputs.",
+  inputs: {
+    ...pushInputs,
+    tag,
+    ...recipeInputs,
+    buildSecrets,
+    buildSecretFiles,
+    imageLabels,
+    rebuild,
+    overwriteTag,
+    dryRun,
+  },
+  outputs: {
+    imageRef: output.string("The image as `repository:tag@digest`. A dry run that had to build gives no digest."),
+    digest: output.string("The digest that the registry serves for the first tag."),
+    reused: output.boolean("Whether the registry had an image from the same inputs, so that nothing was built."),
+  },
+  needs: {
+    builder: (inputs, context) => findBuilder(context, recipeOf(inputs)),
+    fittingInputs(inputs) {
+      refuseUnusedInputs(
+        recipeOf(inputs),
+        Object.keys({ ...inputs.buildSecrets, ...inputs.buildSecretFiles }).length > 0,
+      );
+    },
+    secrets: (inputs, context) => readBuildSecrets(context, inputs.buildSecrets, inputs.buildSecretFiles),
+    access: accessOf,
+    async tags(inputs, context) {
+      if (inputs.tag ?? (await currentCommit(context))) return inputs.tag;
+      throw new UsageError({
+        message: "tag is not set, and there is no git commit to name the image after.",
+        fix: "Set tag.",
+      });
+    },
+  },
+  async run(inputs, context, { builder, secrets, access, tags }) {
+    const { dryRun } = inputs;
+    const repository = repositoryOf(inputs);
+    const { digest, reused, changes } = await publishImage(context, {
+      repository,
+      tags,
+      access,
+      builder,
+      settingsFiles: await filesWithEditedSettings(context, Object.keys(hashedInputs).map(kebabCase)),
+      labels: inputs.imageLabels,
+      secrets,
+      rebuild: inputs.rebuild,
+      overwrite: inputs.overwriteTag,
+      dryRun,
+    });
+    const imageRef = formatReference({ repository, tag: changes[0]?.tag, digest });
+    const [done, planned] = reused ? ["Reused", "would reuse"] : ["Pushed", "built, and would push"];
+    return {
+      summary: `${dryRun ? `Dry run: ${planned}` : done} ${imageRef}`,
+      outputs: { imageRef, digest: digest ?? "", reused },
+      table: [["Tag", dryRun ? "Would be" : "Result"], ...changes.map(({ tag, change }) => [tag, change])],
+    };
+  },
+});

@@ -1,0 +1,184 @@
+import {
+  existing,
+  flag,
+  type Input,
+  list,
+  matching,
+  oneOf,
+  optional,
+  pairs,
+  pathOrContent,
+  quoted,
+  text,
+  UsageError,
+  verbatim,
+} from "@slipway/core";
+import { builderNames, type NamedContext, parseNamedContexts } from "@slipway/image";
+import { parseCertificates, parseReference, parseRepository, parseTag } from "@slipway/oci";
+
+/** A list whose entries hold commas. */
+function lines(description: string): Input<string[]> {
+  const split = (value: string): string[] =>
+    value
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean);
+  return { ...text({ description, default: "" }, split), shape: "list" };
+}
+
+export const image = text(
+  { description: "The image's repository, such as `harbor.example.com/acme/operator`." },
+  parseRepository,
+);
+
+export const imageSuffix = text(
+  {
+    description: "Added to `image`, such as `-pr`, to push to another repository than releases do.",
+    default: "",
+    oneRun: true,
+  },
+  (value) => matching(/^([-._/][a-z\d]+)*$/, "a suffix such as -pr")(value.toLowerCase()),
+);
+
+export const tag = optional(
+  list(
+    {
+      description: "The image's tags. The first is the one in `image-ref`.",
+      default: { says: "the commit's first 12 digits, or `dirty-HASH` if the image has uncommitted edits" },
+    },
+    parseTag,
+  ),
+);
+
+export const overwriteTag = flag({
+  description: "Let a version tag such as `1.2.3` move to an image from other inputs.",
+  oneRun: true,
+});
+
+export const rebuild = flag({
+  description: "Build from freshly pulled base images, even if the registry has an image from the same inputs.",
+  oneRun: true,
+});
+
+export const builder = text(
+  {
+    description: "What builds the image: `docker` (buildx), `buildah` (no daemon) or `ko` (no Dockerfile).",
+    default: "docker",
+  },
+  oneOf(...builderNames),
+);
+
+export const buildxBuilder = optional(
+  text({ description: "The buildx builder to use, if not the current one." }, verbatim),
+);
+
+export const koPackage = optional(
+  text(
+    {
+      description: "The Go package that ko builds, as `go build` takes it in the context.",
+      default: { says: "`./cmd` if it has a `main.go`, or `.`" },
+    },
+    matching(/^(?!-|.*\.\.\.)\S+$/, "one Go package, such as ./cmd/operator"),
+  ),
+);
+
+export const context = text({ description: "The build context.", default: "." }, existing("folder"));
+
+export const buildContexts: Input<NamedContext[]> = {
+  ...pairs({
+    description:
+      "More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL.",
+  }),
+  parse: parseNamedContexts,
+};
+
+export const dockerfile = optional(
+  text({ description: "The Dockerfile.", default: { says: "`Dockerfile` in the context" } }, existing("file")),
+);
+
+export const imagePlatforms = list(
+  {
+    description: "The image's platforms, such as `linux/arm64`.",
+    default: { says: "the builder's own", find: () => "" },
+  },
+  (value) => matching(/^[a-z\d]+\/[a-z\d]+(\/v[\d.]+)?$/, "a platform such as linux/amd64")(value.toLowerCase()),
+);
+
+export const buildArgs = pairs({
+  description: "Values for the Dockerfile's `ARG`s. They can be read from the image, so they are not for secrets.",
+});
+
+export const buildTarget = optional(
+  text({ description: "The Dockerfile's stage to build, if not its last." }, verbatim),
+);
+
+export const buildSecrets = pairs({
+  description: "Values for the Dockerfile's `RUN --mount=type=secret,id=KEY`.",
+  secret: "value",
+});
+
+const secretPaths = pairs({ description: "Like `build-secrets`, with the path of a file as each value." });
+
+export const buildSecretFiles: Input<Record<string, string>> = {
+  ...secretPaths,
+  async parse(value, place) {
+    const paths = Object.entries(await secretPaths.parse(value, place));
+    return Object.fromEntries(paths.map(([id, path]) => [id, existing("file")(path, place)]));
+  },
+};
+
+export const buildCacheFrom = lines(
+  "The image build's `--cache-from` values, one a line, such as `type=gha`; for buildah, a repository.",
+);
+
+export const buildCacheTo = lines(
+  "The image build's `--cache-to` values, one a line, such as `type=gha,mode=max`; for buildah, a repository.",
+);
+
+export const imageLabels = pairs({ description: "The image's labels, besides the OCI source and revision." });
+
+export const registryUsername = optional(
+  text({ description: "The user to push as. Without one, an earlier `docker login` is used." }, verbatim),
+);
+
+export const registryPassword = optional(
+  text({ description: "The password or token of `registry-username`.", secret: "value" }, verbatim),
+);
+
+export const registryCa = optional(
+  text(
+    { description: "The certificate of the image registry's private authority: a PEM file's path, or its content." },
+    async (value, place) => parseCertificates((await pathOrContent(value, place)).text),
+  ),
+);
+
+export const registryPlainHttp = flag({
+  description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed.",
+});
+
+export const createHarborProject = flag({
+  description: "Create the image's Harbor project, as a private one, if it is missing.",
+  default: "true",
+});
+
+export const pushAttempts = text(
+  { description: "How often each request of an image push is tried, after resets, 5xx and 429.", default: "6" },
+  (value) => {
+    if (/^([1-9]|1\d|20)$/.test(value)) return Number(value);
+    throw new UsageError(`${quoted(value)} is not a number from 1 to 20.`);
+  },
+);
+
+export const imageRef = optional(
+  text({ description: "The image to run, as `image-publish` gives it: `repository:tag@digest`." }, parseReference),
+);
+
+export const replaceImage = optional(
+  text(
+    {
+      description: "The repository in the manifests that `image-ref` takes the place of.",
+      default: { says: "that of `image-ref`, `image`, and kubebuilder's `controller`" },
+    },
+    (value) => parseReference(value).repository,
+  ),
+);

@@ -1,0 +1,95 @@
+import { breakingProblems, defineStep, findingsTable, optional, output } from "@slipway/core";
+import {
+  checkAdvertisedKey,
+  formatAddress,
+  formatPlatform,
+  publish,
+  readRelease,
+  readHistory,
+  RegistryError,
+  requireFirstRelease,
+  requireProven,
+  unlockKey,
+  verifyRegistry,
+} from "@slipway/provider";
+import { bucketInputs, openBucket } from "./provider/bucket-access.ts";
+import {
+  artifacts,
+  firstRelease,
+  platforms,
+  provider,
+  providerDirectory,
+  version,
+  zipHashes,
+} from "./inputs/provider.ts";
+import { gpgKeyId, gpgPassphrase, gpgPrivateKey, verify } from "./inputs/registry.ts";
+import { dryRun } from "./inputs/run.ts";
+import { openRegistry, tokenInputs } from "./provider/registry-access.ts";
+
+export default defineStep({
+  description: "Checksum and sign the provider's zips, and publish them to an S3 bucket.",
+  inputs: {
+    provider,
+    version: optional(version),
+    artifacts,
+    zipHashes,
+    platforms,
+    providerDirectory: optional(providerDirectory),
+    ...bucketInputs,
+    gpgPrivateKey,
+    gpgPassphrase,
+    gpgKeyId,
+    verify,
+    firstRelease,
+    ...tokenInputs,
+    dryRun,
+  },
+  outputs: {
+    published: output.boolean("False if the version was there already, and in a dry run."),
+    keyId: output.string("The id of the key that the version is signed with."),
+    version: output.string("The version, without a `v`."),
+  },
+  needs: {
+    release: (inputs) =>
+      readRelease(inputs.artifacts, {
+        address: inputs.provider,
+        version: inputs.version,
+        platforms: inputs.platforms,
+        sourceFolder: inputs.providerDirectory,
+      }),
+    key: (inputs, context) =>
+      unlockKey(context, { armored: inputs.gpgPrivateKey, passphrase: inputs.gpgPassphrase, id: inputs.gpgKeyId }),
+    bucket: openBucket,
+  },
+  async run(inputs, context, { release, key, bucket }) {
+    const { layout, dryRun, verify } = inputs;
+    const { address, version, packages } = release;
+    await requireProven(context, release, inputs.zipHashes);
+    const client = openRegistry(inputs, context, address);
+    if (inputs.firstRelease) requireFirstRelease(await readHistory(bucket, layout, address), version);
+    // The check at the end would meet a refused token too, but only when the version is out for good.
+    if (verify)
+      await client.versions().catch((error: unknown) => {
+        if (error instanceof RegistryError && error.status === 401) throw error;
+      });
+    const isAdvertised = layout === "listing" && (await checkAdvertisedKey(context, client, key, verify));
+    const { isNew, keyId } = await publish(context, { release, key, bucket, layout, dryRun, isAdvertised });
+    const sums = new Map(packages.map(({ name, sha256 }) => [name, sha256]));
+    const { findings } = verify && !dryRun ? await verifyRegistry(context, client, version, sums) : { findings: [] };
+
+    const name = `${formatAddress(address)} ${version}`;
+    const problems = breakingProblems(findings);
+    const outcome = isNew
+      ? `${dryRun ? "Dry run: would publish" : "Published"} ${name}`
+      : `${name} is published already`;
+    return {
+      summary: problems.length > 0 ? `${name} is in the bucket, but clients cannot install it` : outcome,
+      outputs: { published: isNew && !dryRun, keyId, version },
+      table:
+        findings.length > 0
+          ? findingsTable(findings)
+          : [["Platform", "SHA-256"], ...packages.map(({ platform, sha256 }) => [formatPlatform(platform), sha256])],
+      problems,
+    };
+  },
+});

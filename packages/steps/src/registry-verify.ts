@@ -1,0 +1,61 @@
+import {
+  breakingProblems,
+  count,
+  defineStep,
+  type Finding,
+  findingsTable,
+  optional,
+  output,
+  UsageError,
+} from "@slipway/core";
+import { repairRegistry, verifyRegistry } from "@slipway/provider";
+import { bucketInputs, openBucket } from "./provider/bucket-access.ts";
+import { provider, version } from "./inputs/provider.ts";
+import { repair } from "./inputs/registry.ts";
+import { dryRun } from "./inputs/run.ts";
+import { openRegistry, tokenInputs } from "./provider/registry-access.ts";
+
+export default defineStep({
+  description: "Fetch one version of the provider, or all, as a client does, and say what is broken.",
+  inputs: {
+    provider,
+    version: optional(version),
+    repair,
+    ...bucketInputs,
+    bucket: optional(bucketInputs.bucket),
+    ...tokenInputs,
+    dryRun,
+  },
+  outputs: {
+    findings: output.json<Finding[]>(
+      "What is broken or was repaired: `rule`, `severity`, `subject`, `path` and `message` of each.",
+    ),
+  },
+  needs: {
+    store(inputs, context) {
+      if (!inputs.repair) return undefined;
+      if (inputs.layout === "listing")
+        throw new UsageError({
+          message: "repair: The listing layout stores no list of versions.",
+          fix: "To finish a version, publish it again.",
+        });
+      if (inputs.bucket === undefined) throw new UsageError("bucket is not set, and repair needs it.");
+      return openBucket({ ...inputs, bucket: inputs.bucket }, context);
+    },
+  },
+  async run(inputs, context, { store }) {
+    const repairs = store ? await repairRegistry(context, store, inputs.provider, inputs.dryRun) : [];
+    const verified = await verifyRegistry(context, openRegistry(inputs, context, inputs.provider), inputs.version);
+    const findings = [...repairs, ...verified.findings];
+    const problems = breakingProblems(findings);
+    return {
+      summary:
+        problems.length > 0
+          ? `${count(problems.length, "fault stops", "faults stop")} clients`
+          : `${count(verified.versions.length, "version")} can be installed`,
+      outputs: { findings },
+      table: findingsTable(findings.filter(({ severity }) => severity !== "breaking")),
+      problems,
+    };
+  },
+});
