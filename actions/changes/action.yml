@@ -7,7 +7,7 @@ inputs:
   head:
     description: "The git ref with the changes. Default: the pull request's head, or the working tree."
   parts:
-    description: "What to ship: `crds`, `operator`, `provider`, `examples`. A list. Default: `all`."
+    description: "What to ship: `crds`, `operator`, `provider`, `examples`. To pass on a checkbox, write `NAME=true` or `NAME=false`. A list. Default: `all`."
   api:
     description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
   crd-output:

@@ -57,12 +57,14 @@ export function flag(traits: Traits): Input<boolean> {
     default: "false",
     ...traits,
     shape: "boolean",
-    parse(value) {
-      if (/^(true|yes|on|1)$/i.test(value)) return true;
-      if (/^(false|no|off|0)$/i.test(value)) return false;
-      throw new UsageError(`${quoted(value)} is neither true nor false.`);
-    },
+    parse: parseBoolean,
   };
+}
+
+export function parseBoolean(value: string): boolean {
+  if (/^(true|yes|on|1)$/i.test(value)) return true;
+  if (/^(false|no|off|0)$/i.test(value)) return false;
+  throw new UsageError(`${quoted(value)} is neither true nor false.`);
 }
 
 /** Split on newlines and commas, but not on the commas of a glob's `{a,b}`. */

@@ -65,11 +65,29 @@ function missing(name: string, input: Input<unknown>): Problem {
   };
 }
 
+/** Ends a need that reads an input whose value does not exist yet. */
+class NotReady extends Error {}
+
 /** Checks all inputs and needs, changing nothing, and returns the step's work. Throws every mistake together. */
 export async function prepare(step: Step, context: Context): Promise<() => Promise<Result>> {
+  const { inputs, needs } = await load(step, context, []);
+  return () => step.run(inputs, context, needs);
+}
+
+/** Checks a step that will run later. The inputs in `notReady`, and the needs that read them, are left out. */
+export async function checkAhead(step: Step, context: Context, notReady: readonly string[]): Promise<void> {
+  await load(step, context, notReady);
+}
+
+async function load(
+  step: Step,
+  context: Context,
+  notReady: readonly string[],
+): Promise<Record<"inputs" | "needs", Record<string, unknown>>> {
   const inputs: Record<string, unknown> = {};
   const resolving = Object.entries(step.inputs).map(async ([key, input]) => {
     try {
+      if (notReady.includes(key)) throw new NotReady();
       inputs[key] = await resolveInput(kebabCase(key), input, context.sources, context);
     } catch (error) {
       // A need that reads a bad input ends with that input's mistake, which `gather` lists once.
@@ -84,9 +102,15 @@ export async function prepare(step: Step, context: Context): Promise<() => Promi
   await Promise.allSettled(resolving);
 
   const needs: Record<string, unknown> = {};
-  const loading = Object.entries(step.needs).map(async ([key, load]) => {
-    needs[key] = await load(inputs, context);
+  const loading = Object.entries(step.needs).map(async ([key, loadNeed]) => {
+    needs[key] = await loadNeed(inputs, context);
   });
-  await gather([...resolving, ...loading]);
-  return () => step.run(inputs, context, needs);
+  await gather(
+    [...resolving, ...loading].map((work) =>
+      work.catch((error: unknown) => {
+        if (!(error instanceof NotReady)) throw error;
+      }),
+    ),
+  );
+  return { inputs, needs };
 }

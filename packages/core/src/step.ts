@@ -68,7 +68,15 @@ export interface Step<I extends Inputs = Inputs, O extends Outputs = Outputs, N 
   ): Promise<Result<{ [Key in keyof O]: Required<O[Key]>["value"] }>>;
 }
 
-/** Checks the declaration against its own inputs and outputs, and then forgets their types, for the hosts. */
-export function defineStep<I extends Inputs, O extends Outputs, N extends Needs<I>>(step: Step<I, O, N>): Step {
-  return step as unknown as Step;
+/** A step that any host can run. Its inputs and outputs keep their types, so that the compiler can check a stage's wiring. */
+export type DeclaredStep<I extends Inputs, O extends Outputs> = Omit<Step, "inputs" | "outputs"> & {
+  inputs: I;
+  outputs: O;
+};
+
+/** Checks the declaration against its own inputs, outputs and needs. */
+export function defineStep<I extends Inputs, O extends Outputs, N extends Needs<I>>(
+  step: Step<I, O, N>,
+): DeclaredStep<I, O> {
+  return step as unknown as DeclaredStep<I, O>;
 }

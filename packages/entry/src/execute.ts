@@ -16,7 +16,7 @@ import {
   type TemporaryFolder,
   UsageError,
 } from "@slipway/core";
-import { jobFolderFor, keepRecords, maskRecord, recordOf, type StepRecord } from "@slipway/report";
+import { jobFolderFor, keepRecords, maskRecord, runAndRecord, type StepRecord } from "@slipway/report";
 import { workingDirectory } from "@slipway/steps/inputs";
 import { secretsIn } from "./given-secrets.ts";
 import { type Note, readSettingsFile } from "./settings-file.ts";
@@ -48,7 +48,7 @@ export async function execute(name: string, step: Step, host: Host): Promise<Ste
 
   let place = placeAt(process.cwd());
   let scratch: TemporaryFolder | undefined;
-  const record = await recordOf(services, { step: name, id: env.GITHUB_ACTION }, async () => {
+  const record = await runAndRecord(services, { step: name, id: env.GITHUB_ACTION }, async () => {
     const mistakes = [...host.given.mistakes, ...variables.mistakes];
     const withMistakes = (error: unknown): never => {
       throw mistakes.length > 0 ? new UsageError([...mistakes, ...problemsOf(error)]) : error;

@@ -1,6 +1,10 @@
-export const pipelineSteps = { pipeline: () => import("./pipeline.ts") };
-export * from "./prepare-check.ts";
-export * from "./shipping-inputs.ts";
+export * from "./catalog.ts";
+export * from "./inputs.ts";
+export * from "./nested-step.ts";
+export * from "./plan.ts";
+export * from "./prepare-target.ts";
+export * from "./read-request.ts";
+export * from "./run-stages.ts";
+export * from "./stage-table.ts";
 export * from "./stages.ts";
-export * from "./substeps.ts";
-export * from "./target-checks.ts";
+export * from "./targets.ts";

@@ -1,12 +1,13 @@
-// A pipeline builds, checks and publishes in a folder that no other run knows. Only at its end do the zips go where
-// the user, or a later step, looks for them.
+// A pipeline builds, checks and publishes in a folder that no other run uses. At its end, the zips are copied to the
+// folder where the user, or a later step, looks for them.
 import { join } from "node:path";
 import { causeOf, type Context, makeTemporaryFolder } from "@slipway/core";
 import { type Address, copyZips, removeOthers } from "@slipway/provider";
 import { ownArtifacts } from "@slipway/steps/inputs";
 import type { StepRecord } from "@slipway/report";
-import { runStages } from "./schedule.ts";
-import type { Stage } from "./stages.ts";
+import type { Plan } from "./plan.ts";
+import { runStages } from "./run-stages.ts";
+import { outputsOf } from "./stage-outputs.ts";
 
 interface Handover {
   address: Address;
@@ -18,7 +19,7 @@ interface Handover {
 /** `artifacts` is the folder that has the zips afterwards. It is empty if there are none. */
 export async function runWithOwnArtifacts(
   context: Context,
-  stages: Stage[],
+  plan: Plan,
   handover: Handover,
 ): Promise<{ records: StepRecord[]; artifacts: string }> {
   const runFolder = await makeTemporaryFolder(join(context.jobFolder, "runs"), context.log).catch(() =>
@@ -27,17 +28,17 @@ export async function runWithOwnArtifacts(
   try {
     const own = ownArtifacts({ ...context, runFolder: runFolder.path });
     const sources = [new Map([["artifacts", { text: own }]]), ...context.sources];
-    // A build keeps a zip whose binary has not changed, which is faster, and a release that is run again needs its bytes.
+    // A build keeps a zip whose binary has not changed, which is faster, and a repeated release needs the same bytes.
     await copyZips(handover.folder, own, handover.address).catch(() => undefined);
-    const records = await runStages({ ...context, runFolder: runFolder.path, sources }, stages);
-    const isBuilt = records.some(({ step, status }) => step === "provider-build" && status === "done");
+    const records = await runStages({ ...context, runFolder: runFolder.path, sources }, plan);
+    const isBuilt = outputsOf(records, "provider-build").zipHashes !== undefined;
     return { records, artifacts: isBuilt ? await handOver(context, own, handover) : "" };
   } finally {
     await runFolder.remove();
   }
 }
 
-/** A dry run's zips are kept apart, so that no later publish finds them unasked. */
+/** A dry run's zips are kept apart, so that no later publish takes them by accident. */
 async function handOver(context: Context, own: string, { address, folder, dryRun }: Handover): Promise<string> {
   const isDefault = folder === ownArtifacts(context);
   const target = isDefault && dryRun ? join(context.runFolder, "dry-run-artifacts") : folder;

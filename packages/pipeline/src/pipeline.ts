@@ -1,21 +1,20 @@
 import { count, defineStep, gather, listed, output, UsageError } from "@slipway/core";
 import { headline, nameOf, type StepRecord } from "@slipway/report";
-import { type NotRun, notRunOutput, rowOfNotRun } from "@slipway/steps";
+import { notRunOutput, rowOfNotRun } from "@slipway/steps";
+import { pipelineInputs } from "./inputs.ts";
 import { runWithOwnArtifacts } from "./own-artifacts.ts";
-import { prepareCheck } from "./prepare-check.ts";
-import { runStages } from "./schedule.ts";
-import { intentOf, partsHint, shippingInputs } from "./shipping-inputs.ts";
-import { isRelease, planStages } from "./stages.ts";
-import { checkStage } from "./substeps.ts";
-import { targetChecks } from "./target-checks.ts";
+import { makePlan } from "./plan.ts";
+import { partsHint, readRequest } from "./read-request.ts";
+import { checkStage, runStages } from "./run-stages.ts";
+import { outputsOf } from "./stage-outputs.ts";
 
 export default defineStep({
   description: "Ship the selected parts: every step in the right order, with the image and the provider side by side.",
-  inputs: shippingInputs,
+  inputs: pipelineInputs,
   outputs: {
     imageRef: output.string("The image as `repository:tag@digest`."),
     digest: output.string("The image's digest."),
-    reused: output.boolean("Whether the registry had the image already."),
+    reused: output.boolean("Whether the registry already had the image."),
     version: output.string("The provider's version."),
     artifacts: output.string("The folder that holds the provider's zips."),
     published: output.boolean("Whether this run published the version."),
@@ -31,67 +30,61 @@ export default defineStep({
   },
   needs: {
     async plan(inputs, context) {
-      const intent = intentOf(inputs, context);
-      if (intent.mode === "destroy")
-        throw new UsageError("mode: A pipeline does not destroy. Use terraform-apply for that.");
-      const stages = planStages(intent);
-      const checks = targetChecks(intent.parts, isRelease(intent)).map(([name, check]) =>
-        prepareCheck(context, name, check, intent),
-      );
-      await gather<unknown>([...stages.map((stage) => checkStage(context, stage)), ...checks]).catch(
-        (error: unknown) => {
-          throw error instanceof UsageError ? new UsageError([...error.problems, ...partsHint(context)]) : error;
-        },
-      );
-      return { stages, checks: await Promise.all(checks) };
+      const plan = makePlan(await readRequest(inputs, context));
+      if (plan.stages.length === 0)
+        throw new UsageError({
+          message: "With these inputs, no stage would run.",
+          fix: "Select more `parts`. With `checks-only`, only `crds` and `provider` have stages.",
+        });
+      await gather(plan.stages.map((stage) => checkStage(context, plan, stage))).catch((error: unknown) => {
+        throw error instanceof UsageError ? new UsageError([...error.problems, ...partsHint(context)]) : error;
+      });
+      return plan;
     },
   },
   async run(inputs, context, { plan }) {
-    for (const { summary } of await gather(plan.checks.map((check) => check()))) context.log.info(summary);
+    const { has, deploys } = plan.decisions;
     const [address, [folder]] = [inputs.provider, inputs.artifacts];
-    const handover = address &&
-      folder &&
-      inputs.parts.includes("provider") && { address, folder, dryRun: inputs.dryRun };
-    const { records, artifacts } = handover
-      ? await runWithOwnArtifacts(context, plan.stages, handover)
-      : { records: await runStages(context, plan.stages), artifacts: "" };
+    const { records, artifacts } =
+      has.provider && address && folder
+        ? await runWithOwnArtifacts(context, plan, { address, folder, dryRun: inputs.dryRun })
+        : { records: await runStages(context, plan), artifacts: "" };
+    const started = records.filter(({ status }) => status !== "skipped");
+    if (started.length > 0 && started.every(({ status }) => status === "refused"))
+      throw new UsageError(started.flatMap(({ problems = [] }) => problems));
 
-    if (
-      context.planned.files.some((file) => file.endsWith(".go")) &&
-      inputs.parts.some((part) => /^(operator|provider)$/.test(part))
-    )
+    if (context.planned.files.some((file) => file.endsWith(".go")) && (has.operator || has.provider))
       context.log.warn(
-        "The generated Go code is out of date. A real run builds with the new code, but this dry run has used the old.",
+        "The generated Go code is out of date. A real run builds with the new code, but this dry run used the old code.",
       );
 
-    const given = (name: string): unknown[] =>
-      records.flatMap(({ outputs }) => (name in outputs ? [outputs[name]] : []));
-    const last = <T>(name: string, otherwise: T): T => (given(name).at(-1) as T | undefined) ?? otherwise;
     const problems = records.flatMap((record) =>
       (record.problems ?? []).map((problem) => ({ ...problem, message: `${nameOf(record)}: ${problem.message}` })),
     );
     if (context.signal.aborted && problems.length === 0) problems.push({ message: "The pipeline was cancelled." });
-    const findings = records
-      .filter(({ step }) => step.endsWith("-check"))
-      .flatMap(({ outputs }) => outputs.findings ?? []);
-    // The first run of Terraform is the one on the fresh build, which validates them.
-    const [notRun = []] = given("not-run") as NotRun[][];
+    const image = outputsOf(records, "image-publish");
+    const release = outputsOf(records, "provider-publish");
+    const freshBuild = outputsOf(records, "fresh-build");
+    const registry = outputsOf(records, "registry");
+    // Only the run on the fresh build validates the folders that are not run.
+    const notRun = freshBuild.notRun ?? registry.notRun ?? [];
+    const verb = inputs.dryRun ? "Dry run of" : deploys ? "Shipped" : "Checked";
     return {
-      summary:
-        headline(problems) ||
-        `${inputs.dryRun ? "Dry run of" : "Shipped"} ${listed(inputs.parts)} in ${count(records.length, "step")}`,
+      summary: headline(problems) || `${verb} ${listed(plan.parts)} in ${count(records.length, "step")}`,
       outputs: {
-        imageRef: last("image-ref", ""),
-        digest: last("digest", ""),
-        reused: last("reused", false),
-        version: last("version", ""),
+        imageRef: image.imageRef ?? "",
+        digest: image.digest ?? "",
+        reused: image.reused ?? false,
+        version: outputsOf(records, "provider-version").version ?? "",
         artifacts,
-        published: last("published", false),
-        keyId: last("key-id", ""),
-        objects: given("objects").flat(),
-        findings,
-        results: last("results", []),
-        outputs: last("outputs", {}),
+        published: release.published ?? false,
+        keyId: release.keyId ?? outputsOf(records, "rehearsal").keyId ?? "",
+        objects: (["crd-apply", "operator-deploy"] as const).flatMap((id) => outputsOf(records, id).objects ?? []),
+        findings: (["merge-base", "crd-check", "provider-check"] as const).flatMap(
+          (id) => outputsOf(records, id).findings ?? [],
+        ),
+        results: registry.results ?? freshBuild.results ?? [],
+        outputs: registry.outputs ?? freshBuild.outputs ?? {},
         notRun,
         steps: records.map(({ id, step, status, seconds, summary }) => ({ id, step, status, seconds, summary })),
       },
@@ -101,7 +94,7 @@ export default defineStep({
           nameOf(one),
           one.status,
           one.status === "skipped" ? "" : `${one.seconds.toFixed(1)} s`,
-          // Masked first, as a secret that is cut is no longer found.
+          // Masked first, because a secret that is cut short can no longer be found.
           context.secrets.redact(one.summary).slice(0, 120),
         ]),
         ...notRun.map(rowOfNotRun),

@@ -1,106 +1,128 @@
-import type { Part } from "@slipway/forge";
+// The one order of a release. `pipeline` runs this table, and pipeline.yml is generated from it.
+import { type OutputValues, StageTable } from "./stage-table.ts";
 
-/** The outputs of the stages that have run, by their ids. Before they have, the plan is checked without them. */
-export type Earlier = ReadonlyMap<string, Record<string, unknown>>;
+const crds = { from: "plan", output: "crds" } as const;
+const refuseCrd = { from: "plan", output: "refuseCrd" } as const;
+const imageSuffix = { from: "plan", output: "imageSuffix" } as const;
+const version = { from: "provider-version", output: "version" } as const;
+const zipHashes = { from: "provider-build", output: "zipHashes" } as const;
 
-export interface Stage {
-  id: string;
-  step: string;
-  /** Stages to wait for, where the plan has them. */
-  after: string[];
-  /** These outrank the user's settings. */
-  settings?: (earlier: Earlier) => Record<string, unknown>;
-  /** Inputs and needs that an earlier stage provides, or that a check of the targets covers. */
-  unchecked?: string[];
-}
-
-export interface Intent {
-  parts: Part[];
-  /** A version, or a step to the next one. */
-  version?: string;
-  mode?: "plan" | "apply" | "test" | "destroy";
-  hasExamples: boolean;
-  isStaging: boolean;
-  dryRun: boolean;
-  /** The repository that the image goes to, to check the manifests with. */
-  image?: string;
-  /** Where the CRDs are generated, if the user has not said where to read them. */
-  generatedCrds?: string;
-}
-
-export const isRelease = ({ parts, version }: Intent): boolean => version !== undefined && parts.includes("provider");
-
-/** What runs, and what waits for what. Nothing outside the runner is written until the CRDs have passed their check. */
-export function planStages(intent: Intent): Stage[] {
-  const { parts, mode, dryRun } = intent;
-  const has = (part: Part): boolean => parts.includes(part);
-  const version = (earlier: Earlier): Record<string, unknown> => ({
-    version: earlier.get("provider-version")?.version ?? "0.0.0",
+// eslint-disable-next-line @typescript-eslint/no-empty-object-type -- The table starts with no stage.
+const table = new StageTable<{}>()
+  .add("target-check", {
+    step: "target-check",
+    runsIf: ({ targets }) => targets.length > 0,
+    after: [],
+    settings: {
+      targets: { from: "plan", output: "targets" },
+      parts: { from: "plan", output: "parts" },
+      crds,
+      imageSuffix,
+    },
+  })
+  .add("crd-generate", {
+    step: "crd-generate",
+    runsIf: ({ has }) => has.crds,
+    after: ["target-check"],
+  })
+  .add("merge-base", {
+    step: "crd-check",
+    runsIf: ({ has, isPullRequest }) => has.crds && isPullRequest,
+    after: ["crd-generate"],
+    settings: { crds, baseline: { from: "plan", output: "mergeBaseBaseline" } },
+    writtenEarlier: ["crds"],
+    withoutSecrets: true,
+  })
+  .add("crd-check", {
+    step: "crd-check",
+    runsIf: ({ has, deploys }) => has.crds && deploys,
+    after: ["crd-generate"],
+    settings: { crds, refuseCrd },
+    writtenEarlier: ["crds"],
+  })
+  .add("provider-version", {
+    step: "provider-version",
+    runsIf: ({ has }) => has.provider,
+    after: ["target-check"],
+    settings: { version: { from: "plan", output: "version" } },
+    placeholders: () => ({ version: "0.0.0" }),
+  })
+  .add("provider-build", {
+    step: "provider-build",
+    runsIf: ({ has }) => has.provider,
+    // The provider may import the generated API types.
+    after: ["crd-generate"],
+    settings: { version, platforms: { from: "plan", output: "platforms" } },
+  })
+  .add("provider-check", {
+    step: "provider-check",
+    runsIf: ({ has }) => has.provider,
+    after: [],
+    settings: { version, zipHashes },
+    usesTerraform: true,
+  })
+  // The key, the bucket and the version are tried before the cluster is changed.
+  .add("rehearsal", {
+    step: "provider-publish",
+    runsIf: ({ publishes, dryRun }) => publishes && !dryRun,
+    after: [],
+    settings: { version, zipHashes, dryRun: true },
+    writtenEarlier: ["artifacts"],
+  })
+  .add("image-publish", {
+    step: "image-publish",
+    runsIf: ({ has, deploys }) => has.operator && deploys,
+    after: ["merge-base", "crd-check"],
+    settings: { imageSuffix },
+    placeholders: ({ image }) => ({ imageRef: image }),
+  })
+  .add("crd-apply", {
+    step: "crd-apply",
+    runsIf: ({ has, deploys }) => has.crds && deploys,
+    after: ["provider-check", "rehearsal", "image-publish"],
+    settings: { crds, refuseCrd },
+    writtenEarlier: ["crds"],
+  })
+  .add("operator-deploy", {
+    step: "operator-deploy",
+    runsIf: ({ has, deploys }) => has.operator && deploys,
+    after: ["crd-apply"],
+    settings: { imageRef: { from: "image-publish", output: "imageRef" }, crds, refuseCrd },
+  })
+  // No provider is published untried, even if the examples are not selected.
+  .add("fresh-build", {
+    step: "terraform-apply",
+    runsIf: ({ has, deploys, publishes, foundExamples }) =>
+      has.provider && deploys && (has.examples || (publishes && foundExamples)),
+    after: ["operator-deploy"],
+    settings: { version, zipHashes, installFrom: "artifacts", mode: { from: "plan", output: "freshBuildMode" } },
+    usesTerraform: true,
+  })
+  .add("provider-publish", {
+    step: "provider-publish",
+    runsIf: ({ publishes }) => publishes,
+    after: ["fresh-build"],
+    settings: { version, zipHashes },
+    writtenEarlier: ["artifacts"],
+  })
+  .add("version-bump", {
+    step: "version-bump",
+    runsIf: ({ has, publishes }) => has.examples && publishes,
+    after: ["provider-publish"],
+    settings: { version },
+  })
+  // With the provider selected, this stage needs the version that this run has really published.
+  .add("registry", {
+    step: "terraform-apply",
+    runsIf: ({ has, deploys, publishes, dryRun }) =>
+      has.examples && deploys && (!has.provider || (publishes && !dryRun)),
+    after: ["version-bump"],
+    settings: { version, installFrom: "registry", mode: { from: "plan", output: "registryMode" } },
+    usesTerraform: true,
   });
-  const built = (earlier: Earlier): Record<string, unknown> => ({
-    ...version(earlier),
-    "zip-hashes": earlier.get("provider-build")?.["zip-hashes"],
-  });
-  const crds = { settings: () => ({ crds: intent.generatedCrds }), unchecked: ["crds", "definitions", "earlier"] };
-  const imageRef = (earlier: Earlier): Record<string, unknown> => ({
-    "image-ref": earlier.get("image-publish")?.["image-ref"] ?? intent.image,
-  });
-  const publishing = { step: "provider-publish", unchecked: ["release", "key", "bucket"] };
-  const checked = ["crd-check", "provider-check", "rehearsal"];
-  const deployed = [...checked, "crd-apply", "operator-deploy"];
-  const releases = isRelease(intent);
-  // A release must not change real resources with a provider that is not published yet.
-  const proof = releases && mode !== "test" ? undefined : mode;
 
-  const stages: [boolean, Omit<Stage, "step"> & { step?: string }][] = [
-    [has("crds"), { id: "crd-generate", after: [] }],
-    [has("provider"), { id: "provider-version", after: [] }],
-    [has("crds"), { id: "crd-check", after: ["crd-generate"], ...crds }],
-    [has("operator"), { id: "image-publish", after: ["crd-generate", "crd-check"] }],
-    [has("provider"), { id: "provider-build", after: ["provider-version", "crd-generate"], settings: version }],
-    [has("provider"), { id: "provider-check", after: ["provider-build"], settings: built }],
-    [
-      releases && !dryRun,
-      {
-        id: "rehearsal",
-        after: ["provider-build"],
-        ...publishing,
-        settings: (earlier) => ({ ...built(earlier), "dry-run": true }),
-      },
-    ],
-    [has("crds"), { id: "crd-apply", after: [...checked, "image-publish"], ...crds }],
-    [
-      has("operator"),
-      {
-        id: "operator-deploy",
-        after: [...checked, "image-publish", "crd-apply"],
-        settings: (earlier) => ({ ...imageRef(earlier), crds: intent.generatedCrds }),
-      },
-    ],
-    [
-      has("provider") && (has("examples") || (releases && intent.hasExamples)),
-      {
-        id: "fresh-build",
-        step: "terraform-apply",
-        after: deployed,
-        settings: (earlier) => ({
-          ...built(earlier),
-          "install-from": "artifacts",
-          mode: proof ?? (intent.isStaging && mode !== "plan" ? "test" : "plan"),
-        }),
-      },
-    ],
-    [releases, { id: "provider-publish", after: [...deployed, "fresh-build"], ...publishing, settings: built }],
-    [releases && has("examples"), { id: "version-bump", after: ["provider-publish"], settings: version }],
-    [
-      has("examples") && (releases ? !dryRun : !has("provider")),
-      {
-        id: "registry",
-        step: "terraform-apply",
-        after: [...deployed, "version-bump"],
-        settings: (earlier) => ({ "install-from": "registry", ...(releases && version(earlier)) }),
-      },
-    ],
-  ];
-  return stages.flatMap(([isWanted, stage]) => (isWanted ? [{ ...stage, step: stage.step ?? stage.id }] : []));
-}
+export const stages = table.stages;
+
+export type StageId = keyof typeof table.steps;
+
+export type StageOutputs<Id extends StageId> = OutputValues<(typeof table.steps)[Id]>;

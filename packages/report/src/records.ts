@@ -35,7 +35,7 @@ export function jobFolderFor(directory: string, env: Environment): string {
 export const headline = ([problem]: Problem[]): string => problem?.message.split("\n")[0] ?? "";
 
 /** Runs the work, and turns however it ends into a record. Nothing in it is masked yet. */
-export async function recordOf(
+export async function runAndRecord(
   context: Pick<Context, "signal">,
   name: Pick<StepRecord, "step" | "id">,
   work: () => Promise<Result>,

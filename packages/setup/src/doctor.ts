@@ -1,38 +1,51 @@
-import { count, defineStep, type Finding, output, type Problem, problemsOf, UsageError } from "@slipway/core";
+import { count, defineStep, type Finding, output, prepare, type Problem, problemsOf, UsageError } from "@slipway/core";
 import {
   checkStage,
-  intentOf,
-  isRelease,
+  makeNestedContext,
+  makePlan,
   partsHint,
-  planStages,
-  prepareCheck,
-  shippingInputs,
-  targetChecks,
+  pipelineInputs,
+  prepareTarget,
+  readRequest,
+  signingKeyCheck,
 } from "@slipway/pipeline";
 
 export default defineStep({
   description: "Check the tools, settings and credentials that a release needs, and change nothing.",
   terminalOnly: true,
-  inputs: shippingInputs,
+  inputs: pipelineInputs,
   outputs: {
     findings: output.json<Finding[]>(
-      "One for each check: `info` if it passed, `breaking` with the cause and the fix if not.",
+      "One for each check: `info` if it passed, `breaking` with the cause and the fix if it failed.",
     ),
   },
   needs: {},
   async run(inputs, context) {
-    const intent = { ...intentOf(inputs, context), dryRun: false };
-    if (intent.parts.includes("provider")) intent.version ??= "0.0.0";
-    const ofSteps = [...Map.groupBy(planStages(intent), ({ step }) => step)].map(([name, stages]) =>
-      outcomeOf(name, async () => {
-        for (const stage of stages) await checkStage(context, stage);
-        return "Its tools and settings are in order";
+    const request = await readRequest(inputs, context);
+    const release = { ...request, version: request.version ?? "0.0.0", dryRun: false };
+    // Each target gets a row of its own, so the stage that tries them all is left out.
+    const plan = makePlan({ ...release, checkTargets: false });
+    const { decisions, settings } = makePlan({ ...release, checkTargets: true });
+    const forTargets = await makeNestedContext(context, { crds: settings.crds, "image-suffix": settings.imageSuffix });
+
+    const ofSteps = [...Map.groupBy(plan.stages, ({ step }) => step)].map(([name, stages]) =>
+      runCheck(name, async () => {
+        for (const stage of stages) await checkStage(context, plan, stage);
+        return "Its tools and settings are correct";
       }),
     );
-    const ofTargets = targetChecks(intent.parts, isRelease(intent)).map(([name, check]) =>
-      outcomeOf(name, async () => (await (await prepareCheck(context, name, check, intent))()).summary),
+    const ofTargets = decisions.targets.map((name) =>
+      runCheck(name.replace("-", " "), async () => (await (await prepareTarget(forTargets, name, request))()).summary),
     );
-    const outcomes = await Promise.all([...ofSteps, ...ofTargets]);
+    const ofKey = decisions.publishes
+      ? [
+          runCheck(
+            "key",
+            async () => (await (await prepare(signingKeyCheck, await makeNestedContext(context)))()).summary,
+          ),
+        ]
+      : [];
+    const outcomes = await Promise.all([...ofSteps, ...ofTargets, ...ofKey]);
 
     const failed = outcomes.filter(({ problems }) => problems.length > 0);
     const findings = outcomes.flatMap(({ name, summary, problems }): Finding[] => {
@@ -65,7 +78,7 @@ export default defineStep({
   },
 });
 
-async function outcomeOf(
+async function runCheck(
   name: string,
   check: () => Promise<string>,
 ): Promise<{ name: string; summary: string; problems: Problem[]; isBadInput?: boolean }> {
@@ -74,7 +87,7 @@ async function outcomeOf(
   } catch (error) {
     const problems = problemsOf(error).map((problem) => ({
       ...problem,
-      fix: problem.fix ?? "Correct that setting, or grant the account the right that it lacks.",
+      fix: problem.fix ?? "Correct the setting, or give the account the permission that it lacks.",
     }));
     return {
       name,

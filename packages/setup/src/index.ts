@@ -3,3 +3,4 @@ export const setupSteps = {
   doctor: () => import("./doctor.ts"),
   keygen: () => import("./keygen.ts"),
 };
+export * from "./pipeline-workflow.ts";

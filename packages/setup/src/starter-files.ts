@@ -46,6 +46,7 @@ function adapt(name: WorkflowName, source: string, adaptation: Adaptation): stri
   };
   // The forge lists workflows by name, and the file that took the usual place probably has the usual name too.
   if (files[name] !== usualFile(name)) replace(["name"], `${String(document.get("name"))} (Slipway)`);
+  for (const job of ["changes", "branch"]) if (document.hasIn(["jobs", job])) document.deleteIn(["jobs", job, "if"]);
   replace(["on", "pull_request", "branches", 0], defaultBranch);
   replace(["env", "DEFAULT_BRANCH"], defaultBranch);
   replace(["env", "SLIPWAY_WORKING_DIRECTORY"], folder);

@@ -6,7 +6,8 @@ import { api, crdOutput, crds } from "./inputs/crd.ts";
 import { buildContexts, context, dockerfile } from "./inputs/image.ts";
 import { providerDirectory } from "./inputs/provider.ts";
 import { examples } from "./inputs/terraform.ts";
-import { base, head, parts } from "./inputs/workflow.ts";
+import { parts } from "./inputs/pipeline.ts";
+import { base, head } from "./inputs/workflow.ts";
 
 export default defineStep({
   description: "Decide which of the CRDs, the operator, the provider and the examples a change calls for.",

@@ -6,3 +6,4 @@ export * from "./registry.ts";
 export * from "./run.ts";
 export * from "./terraform.ts";
 export * from "./workflow.ts";
+export * from "./pipeline.ts";

@@ -1,5 +1,4 @@
-import { flag, list, matching, oneOf, optional, outputFolder, text, verbatim } from "@slipway/core";
-import { partNames } from "@slipway/forge";
+import { flag, matching, optional, outputFolder, text, verbatim } from "@slipway/core";
 
 export const base = optional(
   text(
@@ -21,14 +20,6 @@ export const head = optional(
     },
     verbatim,
   ),
-);
-
-export const parts = list(
-  { description: "What to ship: `crds`, `operator`, `provider`, `examples`.", default: "all" },
-  (value) => {
-    const part = oneOf("all", ...partNames)(value);
-    return part === "all" ? [...partNames] : part;
-  },
 );
 
 export const githubToken = optional(

@@ -1,7 +1,6 @@
 // Each of these reaches one target with the user's credentials, and changes nothing.
-import { defineStep, Failure, listed, optional, type Result, silence, type Step } from "@slipway/core";
+import { defineStep, Failure, lenient, listed, optional, type Result, silence } from "@slipway/core";
 import { readCrds } from "@slipway/crd";
-import type { Part } from "@slipway/forge";
 import { connect, deploy, isCrd, isHook, lackingRights, readKubeconfig } from "@slipway/kube";
 import { provePush } from "@slipway/oci";
 import { checkAdvertisedKey, keysOf, proveWrites, unlockKey } from "@slipway/provider";
@@ -27,6 +26,7 @@ import {
   gpgPrivateKey,
   layout,
   manifests,
+  parts,
   provider,
   verify,
 } from "@slipway/steps/inputs";
@@ -35,44 +35,45 @@ import { requireAbsent } from "@slipway/terraform";
 const check = { description: "", outputs: {} };
 const passed = (summary: string): Result<Record<string, never>> => ({ summary, outputs: {} });
 
-const cluster = (parts: Part[]): Step =>
-  defineStep({
-    ...check,
-    inputs: { ...operatorInputs, manifests: optional(manifests), crds: optional(crds) },
-    needs: { access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext) },
-    async run(inputs, context, { access }) {
-      const [cluster, sources, definitions] = await Promise.all([
-        connect(context, access),
-        parts.includes("operator") && inputs.manifests ? readSources(context, inputs.manifests, inputs) : undefined,
-        // Before they are generated for the first time, there are none.
-        parts.includes("crds") && inputs.crds ? readCrds(context, inputs.crds).catch(() => []) : [],
-      ]);
-      const operator = sources
-        ? toDeploy(silence, await renderSources(cluster, sources, inputs), inputs.imageRef, inputs)
-        : [];
-      const isWritten = (name: string): boolean =>
-        operator.some(({ object }) => isCrd(object) && object.metadata.name === name);
-      const wanted = [...definitions.filter(({ object }) => !isWritten(object.metadata.name)), ...operator];
-      const targets = await targetsOf(cluster, wanted, inputs);
-      const [{ toRestore, toExplain }] = await Promise.all([
-        lackingRights(
-          cluster,
-          targets.filter(({ object }) => !isCrd(object) && !isHook(object)),
-        ),
-        deploy(cluster, targets, { dryRun: true }),
-      ]);
-      if (toRestore.length > 0)
-        throw new Failure({
-          message: `A rollback would fail: context ${access.name} may not ${listed(toRestore, "or")}.`,
-          fix: "Grant its account that.",
-        });
-      if (toExplain.length > 0)
-        context.log.warn(
-          `A failed rollout could not be explained: context ${access.name} may not ${listed(toExplain, "or")}.`,
-        );
-      return passed(`${cluster.server} accepts the manifests`);
-    },
-  });
+const cluster = defineStep({
+  ...check,
+  inputs: { ...operatorInputs, parts, manifests: optional(manifests), crds: lenient(crds) },
+  needs: { access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext) },
+  async run(inputs, context, { access }) {
+    const [cluster, sources, definitions] = await Promise.all([
+      connect(context, access),
+      inputs.parts.includes("operator") && inputs.manifests
+        ? readSources(context, inputs.manifests, inputs)
+        : undefined,
+      // Before they are generated for the first time, there are none.
+      inputs.parts.includes("crds") && inputs.crds ? readCrds(context, inputs.crds).catch(() => []) : [],
+    ]);
+    const operator = sources
+      ? toDeploy(silence, await renderSources(cluster, sources, inputs), inputs.imageRef, inputs)
+      : [];
+    const isWritten = (name: string): boolean =>
+      operator.some(({ object }) => isCrd(object) && object.metadata.name === name);
+    const wanted = [...definitions.filter(({ object }) => !isWritten(object.metadata.name)), ...operator];
+    const targets = await targetsOf(cluster, wanted, inputs);
+    const [{ toRestore, toExplain }] = await Promise.all([
+      lackingRights(
+        cluster,
+        targets.filter(({ object }) => !isCrd(object) && !isHook(object)),
+      ),
+      deploy(cluster, targets, { dryRun: true }),
+    ]);
+    if (toRestore.length > 0)
+      throw new Failure({
+        message: `A rollback would fail: context ${access.name} may not ${listed(toRestore, "or")}.`,
+        fix: "Grant its account that.",
+      });
+    if (toExplain.length > 0)
+      context.log.warn(
+        `A failed rollout could not be explained: context ${access.name} may not ${listed(toExplain, "or")}.`,
+      );
+    return passed(`${cluster.server} accepts the manifests`);
+  },
+});
 
 const push = defineStep({
   ...check,
@@ -99,7 +100,8 @@ const bucket = defineStep({
   },
 });
 
-const key = defineStep({
+/** Not a target of `target-check`, because only the steps that sign are given the key. */
+export const signingKeyCheck = defineStep({
   ...check,
   inputs: { provider: optional(provider), layout, verify, gpgPrivateKey, gpgPassphrase, gpgKeyId, ...tokenInputs },
   needs: {
@@ -135,14 +137,4 @@ const registryHost = defineStep({
   },
 });
 
-/** By name, for the targets that shipping these parts would reach. */
-export function targetChecks(parts: Part[], publishes: boolean): [string, Step][] {
-  const all: [boolean, string, Step][] = [
-    [parts.includes("crds") || parts.includes("operator"), "cluster", cluster(parts)],
-    [parts.includes("operator"), "push", push],
-    [publishes, "bucket", bucket],
-    [publishes, "key", key],
-    [parts.includes("provider"), "registry host", registryHost],
-  ];
-  return all.flatMap(([isReached, name, step]) => (isReached ? [[name, step]] : []));
-}
+export const targetChecks = { cluster, push, bucket, "registry-host": registryHost };

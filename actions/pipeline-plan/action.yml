@@ -1,0 +1,230 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway pipeline-plan
+description: Say which stages `pipeline` would run with these inputs, and with which settings. It changes nothing.
+inputs:
+  parts:
+    description: "What to ship: `crds`, `operator`, `provider`, `examples`. To pass on a checkbox, write `NAME=true` or `NAME=false`. A list. Default: `all`."
+  version:
+    description: The provider's version, such as `1.2.3` or `v1.2.3`. Here also `patch`, `minor` or `major`, from the last published one. Without it, the build is not for release.
+  environment:
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+  mode:
+    description: "`plan`, `apply`, `destroy`, or `test`, which applies on throwaway state, requires an empty second plan, and destroys. Default: on the fresh build, `test` in `staging` and otherwise `plan`; from the registry, `apply`, except in a pull request."
+  merge-base:
+    description: The merge base of a pull request, as a git ref. With it, the CRDs are also compared with that commit, the image goes to `IMAGE-pr`, and the provider is not published.
+  publish:
+    description: "Publish the provider if `version` is set. If false, that version is only built, checked and tried. Default: `true`."
+  checks-only:
+    description: "Run only the stages that need no secrets. Nothing is pushed, deployed or published. Default: `false`."
+  check-targets:
+    description: "Try the credentials for the cluster, the registries and the bucket before any other stage runs. Default: `true`."
+  parallel:
+    description: "Build and push the image while the provider is built and checked. If false, the stages run one after another, so the push waits for every check. Default: `true`."
+  cross-build:
+    description: "When the provider is built for all `platforms`: `always`, or only for a `release`. Other runs then build only this machine's platform. Default: `always`."
+  allow-no-examples:
+    description: "If `parts` has `examples` but the project has none, go on with a warning instead of an error. Default: `false`."
+  image:
+    description: The image's repository, such as `harbor.example.com/acme/operator`.
+  crd-output:
+    description: "The folder that the CRDs are generated into. Default: `config/crd/bases`."
+  examples:
+    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
+  provider:
+    description: The provider's source address, such as `registry.example.com/acme/demo`.
+  artifacts:
+    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+  dry-run:
+    description: "Check everything and say what would change, but change nothing. Default: `false`."
+  api:
+    description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
+  check:
+    description: "Write nothing, and fail with a diff if a generated file is out of date. Default: `false`."
+  controller-gen:
+    description: "The controller-gen to run: a program, or a version such as `v0.21.0`. Default: the project's own, from `go.mod`, `bin/`, the Makefile, the existing CRDs or `PATH`."
+  header-file:
+    description: "The text that heads generated Go files. Default: `hack/boilerplate.go.txt`."
+  generators:
+    description: Options for controller-gen, added to the Makefile's and separated by spaces or lines, such as `crd:maxDescLen=0`.
+  crds:
+    description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
+  baseline:
+    description: "What the CRDs are compared with: a path, `git:REF` or `cluster`. Default: `cluster`."
+  allow-crd:
+    description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
+  refuse-crd:
+    description: "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share. Default: `breaking`."
+  image-suffix:
+    description: Added to `image`, such as `-pr`, to push to another repository than releases do.
+  tag:
+    description: "The image's tags. The first is the one in `image-ref`. A list. Default: the commit's first 12 digits, or `dirty-HASH` if the image has uncommitted edits."
+  overwrite-tag:
+    description: "Let a version tag such as `1.2.3` move to an image from other inputs. Default: `false`."
+  rebuild:
+    description: "Build from freshly pulled base images, even if the registry has an image from the same inputs. Default: `false`."
+  builder:
+    description: "What builds the image: `docker` (buildx), `buildah` (no daemon) or `ko` (no Dockerfile). Default: `docker`."
+  buildx-builder:
+    description: The buildx builder to use, if not the current one.
+  ko-package:
+    description: "The Go package that ko builds, as `go build` takes it in the context. Default: `./cmd` if it has a `main.go`, or `.`."
+  context:
+    description: "The build context. Default: `.`."
+  build-contexts:
+    description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` a line.
+  dockerfile:
+    description: "The Dockerfile. Default: `Dockerfile` in the context."
+  image-platforms:
+    description: "The image's platforms, such as `linux/arm64`. A list. Default: the builder's own."
+  build-args:
+    description: Values for the Dockerfile's `ARG`s. They can be read from the image, so they are not for secrets. One `KEY=VALUE` a line.
+  build-target:
+    description: The Dockerfile's stage to build, if not its last.
+  build-secret-files:
+    description: Like `build-secrets`, with the path of a file as each value. One `KEY=VALUE` a line.
+  build-cache-from:
+    description: The image build's `--cache-from` values, one a line, such as `type=gha`; for buildah, a repository. A list.
+  build-cache-to:
+    description: The image build's `--cache-to` values, one a line, such as `type=gha,mode=max`; for buildah, a repository. A list.
+  image-labels:
+    description: The image's labels, besides the OCI source and revision. One `KEY=VALUE` a line.
+  registry-username:
+    description: The user to push as. Without one, an earlier `docker login` is used.
+  registry-ca:
+    description: "The certificate of the image registry's private authority: a PEM file's path, or its content."
+  registry-plain-http:
+    description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
+  create-harbor-project:
+    description: "Create the image's Harbor project, as a private one, if it is missing. Default: `true`."
+  push-attempts:
+    description: "How often each request of an image push is tried, after resets, 5xx and 429. Default: `6`."
+  kube-context:
+    description: The kubeconfig's context to use, if not its current one.
+  manifests:
+    description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
+  namespace:
+    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
+  replace-image:
+    description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, `image`, and kubebuilder's `controller`."
+  helm-values:
+    description: Files of values for the Helm chart. A later one wins. A list.
+  helm-set:
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` a line.
+  helm-release:
+    description: "The release name that the Helm chart is rendered with. Default: the chart's name."
+  helm-adopt:
+    description: "Take over objects that belong to a live Helm release. After that, do not use helm on them. Default: `false`."
+  pull-secret:
+    description: The pull secret that the pods are made to reference. With a login, it is created or updated.
+  pull-username:
+    description: The user that the cluster pulls the image as.
+  rollout-timeout:
+    description: "How long a rollout, a Job or the webhooks' first answer may take, such as `180`, `90s` or `5m`. Default: `180s`."
+  rollback:
+    description: "When the rollout fails, restore the objects that were updated. The step still fails. Default: `true`."
+  rollback-timeout:
+    description: "How long the rollback may take. Default: `rollout-timeout`."
+  provider-directory:
+    description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
+  platforms:
+    description: The release's Go targets, such as `linux/amd64`. By default linux and darwin on amd64 and arm64, and windows/amd64, are built, and whatever was built is published. A list.
+  ldflags:
+    description: More linker flags, after `-s -w -X main.version=VERSION`.
+  build-tags:
+    description: Go build tags for the provider. A list.
+  first-release:
+    description: "Nothing is published yet. It is needed only where the registry's host answers 403 for a missing file, as a bucket that may not be listed does. Default: `false`."
+  baseline-version:
+    description: "The published version to compare the fresh build with. Default: the last release up to the build's version."
+  allow-provider:
+    description: "Changes of the provider to accept whatever the version: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`. A list."
+  prove-upgrade:
+    description: "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them. Default: `false`."
+  bucket:
+    description: The S3 bucket of the provider registry.
+  bucket-prefix:
+    description: The folder in the bucket that the registry's host serves as its root.
+  s3-endpoint:
+    description: "The store's URL. Default: that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
+  layout:
+    description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
+  gpg-key-id:
+    description: The id or fingerprint of the key or subkey to sign with, if `gpg-private-key` holds several.
+  verify:
+    description: "After publishing, fetch the version from the registry's host as a client does. Default: `true`."
+  terraform:
+    description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
+  variables:
+    description: Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` a line.
+  var-files:
+    description: Files of variables, for every example. A list.
+  backend-config:
+    description: "Settings for the examples' backends: a `KEY=VALUE` or a file on each line. `{example}` stands for the example's folder."
+  workspace:
+    description: "The Terraform workspace. `apply` creates it if it is missing. Default: `TF_WORKSPACE`, or the one that is selected in the folder."
+  allow-local-state:
+    description: "On a CI runner, apply examples that have no backend, although their state is lost with the runner. Default: `false`."
+  examples-at-once:
+    description: "How many examples run side by side. Default: `4`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
+outputs:
+  target-check:
+    description: "`true` if this stage runs, or else `false`."
+  crd-generate:
+    description: "`true` if this stage runs, or else `false`."
+  merge-base:
+    description: "`true` if this stage runs, or else `false`. Its step is `crd-check`."
+  crd-check:
+    description: "`true` if this stage runs, or else `false`."
+  provider-version:
+    description: "`true` if this stage runs, or else `false`."
+  provider-build:
+    description: "`true` if this stage runs, or else `false`."
+  provider-check:
+    description: "`true` if this stage runs, or else `false`."
+  rehearsal:
+    description: "`true` if this stage runs, or else `false`. Its step is `provider-publish`."
+  image-publish:
+    description: "`true` if this stage runs, or else `false`."
+  crd-apply:
+    description: "`true` if this stage runs, or else `false`."
+  operator-deploy:
+    description: "`true` if this stage runs, or else `false`."
+  fresh-build:
+    description: "`true` if this stage runs, or else `false`. Its step is `terraform-apply`."
+  provider-publish:
+    description: "`true` if this stage runs, or else `false`."
+  version-bump:
+    description: "`true` if this stage runs, or else `false`."
+  registry:
+    description: "`true` if this stage runs, or else `false`. Its step is `terraform-apply`."
+  uses-terraform:
+    description: "`true` if a stage that runs needs Terraform or OpenTofu, or else `false`."
+  stages:
+    description: "The stages that run, in order: the `id` and `step` of each, and in `after` what it waits for."
+  parts:
+    description: "`parts` for `target-check`: the selected parts."
+  targets:
+    description: "`targets` for `target-check`."
+  crds:
+    description: "`crds` for the stages that read the CRDs: that input, or else `crd-output`."
+  merge-base-baseline:
+    description: "`baseline` for the stage `merge-base`."
+  refuse-crd:
+    description: "`refuse-crd` for the stages that compare CRDs with the cluster's."
+  image-suffix:
+    description: "`image-suffix` for the stages that push, or try to."
+  version:
+    description: "`version` for `provider-version`."
+  platforms:
+    description: "`platforms` for `provider-build`."
+  fresh-build-mode:
+    description: "`mode` for the stage `fresh-build`."
+  registry-mode:
+    description: "`mode` for the stage `registry`."
+runs:
+  using: node24
+  main: main.js

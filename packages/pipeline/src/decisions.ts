@@ -1,0 +1,95 @@
+// What one run is meant to do, and the settings that follow from it. Nothing here does I/O.
+import { type Part, partNames } from "@slipway/forge";
+import type { targetNames } from "@slipway/steps/inputs";
+
+type Mode = "plan" | "apply" | "test";
+
+/** The user's inputs, as far as the plan depends on them. docs/reference.md describes each. */
+export interface Request {
+  parts: Part[];
+  /** A version, or `patch`, `minor` or `major`. */
+  version?: string;
+  environment?: string;
+  mode?: Mode;
+  mergeBase?: string;
+  /** The image's repository. */
+  image?: string;
+  publish: boolean;
+  checksOnly: boolean;
+  checkTargets: boolean;
+  parallel: boolean;
+  crossBuild: "always" | "release";
+  dryRun: boolean;
+  foundExamples: boolean;
+  /** Such as `linux/amd64`. */
+  hostPlatform: string;
+  /** Where the CRDs are read from, and three settings as the user wrote them, if at all. */
+  crds: string;
+  refuseCrd?: string;
+  imageSuffix?: string;
+  platforms?: string;
+}
+
+/** What the stages' conditions ask. */
+export interface Decisions extends Pick<Request, "dryRun" | "foundExamples" | "image"> {
+  has: Record<Part, boolean>;
+  isPullRequest: boolean;
+  deploys: boolean;
+  publishes: boolean;
+  /** The targets to try first. */
+  targets: (typeof targetNames)[number][];
+}
+
+export function decide(request: Request): Decisions {
+  const { parts, dryRun, foundExamples, image } = request;
+  const has = Object.fromEntries(partNames.map((part) => [part, parts.includes(part)])) as Decisions["has"];
+  const isPullRequest = request.mergeBase !== undefined;
+  const deploys = !request.checksOnly;
+  const publishes = has.provider && request.version !== undefined && request.publish && deploys && !isPullRequest;
+  const reached = [
+    (has.crds || has.operator) && ("cluster" as const),
+    has.operator && ("push" as const),
+    publishes && ("bucket" as const),
+    has.provider && ("registry-host" as const),
+  ];
+  const targets = deploys && request.checkTargets ? reached.filter((target) => target !== false) : [];
+  return { has, isPullRequest, deploys, publishes, targets, dryRun, foundExamples, image };
+}
+
+/** The settings that the plan gives to stages, each with its description as an output of `pipeline-plan`. */
+export const settingDescriptions = {
+  parts: "`parts` for `target-check`: the selected parts.",
+  targets: "`targets` for `target-check`.",
+  crds: "`crds` for the stages that read the CRDs: that input, or else `crd-output`.",
+  mergeBaseBaseline: "`baseline` for the stage `merge-base`.",
+  refuseCrd: "`refuse-crd` for the stages that compare CRDs with the cluster's.",
+  imageSuffix: "`image-suffix` for the stages that push, or try to.",
+  version: "`version` for `provider-version`.",
+  platforms: "`platforms` for `provider-build`.",
+  freshBuildMode: "`mode` for the stage `fresh-build`.",
+  registryMode: "`mode` for the stage `registry`.",
+};
+
+/** An empty text leaves the input unset. */
+export type StageSettings = Record<keyof typeof settingDescriptions, string>;
+
+export function settingsFor(request: Request, { isPullRequest, publishes, targets }: Decisions): StageSettings {
+  const { mode, mergeBase } = request;
+  // `test` creates and destroys real resources, so only staging gets it by default.
+  const trial = request.environment?.toLowerCase() === "staging" && mode !== "plan" ? "test" : "plan";
+  const isHostOnly = request.crossBuild === "release" && !publishes;
+  return {
+    parts: request.parts.join(", "),
+    targets: targets.join(", "),
+    crds: request.crds,
+    mergeBaseBaseline: mergeBase ? `git:${mergeBase}` : "",
+    // Pull requests share a cluster, so its CRDs block them only where live objects would lose data.
+    refuseCrd: request.refuseCrd ?? (isPullRequest ? "data-loss" : ""),
+    imageSuffix: request.imageSuffix ?? (isPullRequest ? "-pr" : ""),
+    version: request.version ?? "",
+    platforms: isHostOnly ? request.hostPlatform : (request.platforms ?? ""),
+    // A release must not change real resources with a provider that is not published yet.
+    freshBuildMode: (publishes && mode !== "test" ? undefined : mode) ?? trial,
+    registryMode: mode ?? (isPullRequest ? trial : "apply"),
+  };
+}

@@ -1,0 +1,82 @@
+import {
+  type Context,
+  count,
+  defineStep,
+  gather,
+  type Inputs,
+  kebabCase,
+  lenient,
+  listed,
+  lookUp,
+  type Output,
+  output,
+  resolveInput,
+} from "@slipway/core";
+import { settingDescriptions } from "./decisions.ts";
+import { planInputs, stageInputs } from "./inputs.ts";
+import { makePlan, type Plan } from "./plan.ts";
+import { readRequest } from "./read-request.ts";
+import { loadStageStep, type Stage } from "./stage-table.ts";
+import { stages } from "./stages.ts";
+
+const publicInputs = Object.entries(stageInputs).filter(([, { secret }]) => !secret);
+
+/** A wrong value counts only if a planned stage reads it: a fork's runner lacks the files that only a deploy needs. */
+const passedOn: Inputs = Object.fromEntries(publicInputs.map(([key, input]) => [key, lenient(input)]));
+const inputs: typeof planInputs = { ...planInputs, ...passedOn };
+
+const outputs: Record<string, Output<unknown>> = {
+  ...Object.fromEntries(
+    stages.map(({ id, step }) => [
+      id,
+      output.string(`\`true\` if this stage runs, or else \`false\`.${id === step ? "" : ` Its step is \`${step}\`.`}`),
+    ]),
+  ),
+  usesTerraform: output.string("`true` if a stage that runs needs Terraform or OpenTofu, or else `false`."),
+  stages: output.json("The stages that run, in order: the `id` and `step` of each, and in `after` what it waits for."),
+  ...Object.fromEntries(Object.entries(settingDescriptions).map(([key, text]) => [key, output.string(text)])),
+};
+
+export default defineStep({
+  description: "Say which stages `pipeline` would run with these inputs, and with which settings. It changes nothing.",
+  inputs,
+  outputs,
+  needs: {
+    async plan(inputs, context) {
+      const plan = makePlan(await readRequest(inputs, context));
+      await gather(plan.stages.map((stage) => checkGivenValues(context, stage)));
+      return plan;
+    },
+  },
+  run(_inputs, _context, { plan }) {
+    const planned = new Map(plan.stages.map((stage) => [stage.id, stage]));
+    return Promise.resolve({
+      summary: summarise(plan),
+      outputs: {
+        ...Object.fromEntries(stages.map(({ id }) => [id, String(planned.has(id))])),
+        usesTerraform: String(plan.stages.some(({ usesTerraform }) => usesTerraform)),
+        stages: plan.stages.map(({ id, step, after }) => ({ id, step, after })),
+        ...plan.settings,
+      },
+      table: [
+        ["Stage", "Runs", "Waits for"],
+        ...stages.map(({ id }) => [id, planned.has(id) ? "yes" : "no", planned.get(id)?.after.join(", ") ?? ""]),
+      ],
+    });
+  },
+});
+
+/** Finds a mistake such as `rollout-timeout: soon` before the first stage of a workflow writes anything. */
+async function checkGivenValues(context: Context, stage: Stage): Promise<void> {
+  const step = await loadStageStep(stage);
+  const read = Object.entries(step.inputs).filter(
+    ([key]) => key in passedOn && !stage.writtenEarlier.includes(key) && lookUp(kebabCase(key), context.sources),
+  );
+  await gather(read.map(([key, input]) => resolveInput(kebabCase(key), input, context.sources, context)));
+}
+
+function summarise({ stages, parts, decisions }: Plan): string {
+  if (stages.length === 0) return "No stage will run";
+  const verb = decisions.publishes ? "release" : decisions.deploys ? "deploy" : "check";
+  return `${count(stages.length, "stage")} will run, to ${verb} ${listed(parts)}`;
+}

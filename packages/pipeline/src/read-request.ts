@@ -1,0 +1,46 @@
+import { relative } from "node:path";
+import { type Context, glob, lookUp, type Problem, UsageError, type Values } from "@slipway/core";
+import type { Request } from "./decisions.ts";
+import type { planInputs } from "./inputs.ts";
+
+/** Go's names for the systems and processors that Node names differently. */
+const goNames: Record<string, string> = { win32: "windows", x64: "amd64", ia32: "386", ppc64: "ppc64le" };
+
+export async function readRequest(inputs: Values<typeof planInputs>, context: Context): Promise<Request> {
+  const { mode } = inputs;
+  if (mode === "destroy")
+    throw new UsageError({ message: "mode: A pipeline does not destroy.", fix: "Use the step terraform-apply." });
+  const written = (name: string): string | undefined => lookUp(name, context.sources)?.text;
+  const foundExamples = await hasTerraformFiles(inputs.examples ?? []);
+  const lacksExamples = inputs.parts.includes("examples") && !foundExamples && inputs.allowNoExamples;
+  if (lacksExamples) context.log.warn("The project has no Terraform examples, so no example is run.");
+  return {
+    ...inputs,
+    mode,
+    parts: inputs.parts.filter((part) => part !== "examples" || !lacksExamples),
+    image: inputs.image?.name,
+    foundExamples,
+    hostPlatform: [process.platform, process.arch].map((name) => goNames[name] ?? name).join("/"),
+    crds: written("crds") ?? (relative(context.directory, inputs.crdOutput) || "."),
+    refuseCrd: written("refuse-crd"),
+    imageSuffix: written("image-suffix"),
+    platforms: written("platforms"),
+  };
+}
+
+/** In an operator's repository, `examples` often holds only YAML. */
+async function hasTerraformFiles(paths: string[]): Promise<boolean> {
+  const found = await Promise.all(paths.map((cwd) => glob("**/*.{tf,tofu}{,.json}", { cwd })));
+  return found.some((files) => files.length > 0) || paths.some((path) => /\.(tf|tofu)(\.json)?$/.test(path));
+}
+
+/** For a check that has failed, perhaps on a part that the repository does not have. */
+export function partsHint({ sources }: Context): Problem[] {
+  if (lookUp("parts", sources)) return [];
+  return [
+    {
+      message: "`parts` is not set, so the CRDs, the operator, the provider and the examples are all expected.",
+      fix: "If the repository has only some of them, name those, as in `parts: [crds, operator]`. `slipway init` writes that setting.",
+    },
+  ];
+}

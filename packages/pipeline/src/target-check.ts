@@ -1,0 +1,48 @@
+import { count, defineStep, gather, type Input, type Inputs, lenient, listed, output } from "@slipway/core";
+import {
+  api,
+  controllerGen,
+  crdOutput,
+  generators,
+  headerFile,
+  image,
+  imageSuffix,
+  parts,
+  crds,
+  targets,
+} from "@slipway/steps/inputs";
+import { prepareTarget } from "./prepare-target.ts";
+import { targetChecks } from "./targets.ts";
+
+/** Each target checks the inputs that it uses, so a wrong input for a target that is not tried stops nothing. */
+const passedOn: Inputs = Object.fromEntries(
+  [
+    ...Object.values(targetChecks).map(({ inputs }) => inputs),
+    { api, crdOutput, controllerGen, headerFile, generators },
+  ]
+    .flatMap((inputs) => Object.entries<Input<unknown>>(inputs))
+    .filter(([key]) => key !== "imageRef")
+    .map(([key, input]) => [key, lenient(input)]),
+);
+
+const own = { targets, parts, image: lenient(image), imageSuffix, crds: lenient(crds) };
+const inputs: typeof own = { ...own, ...passedOn, ...own };
+
+export default defineStep({
+  description: "Try the credentials for the cluster, the registries and the bucket, and change nothing.",
+  inputs,
+  outputs: { tried: output.json<string[]>("The targets that were tried.") },
+  needs: {
+    checks: ({ targets, parts, image }, context) =>
+      gather(targets.map((name) => prepareTarget(context, name, { parts, image: image?.name }))),
+  },
+  async run({ targets }, context, { checks }) {
+    const results = await gather(checks.map((check) => check()));
+    for (const { summary } of results) context.log.info(summary);
+    return {
+      summary: `Tried ${count(targets.length, "target")}: ${listed(targets)}`,
+      outputs: { tried: targets },
+      table: [["Target", "Result"], ...results.map(({ summary }, index) => [targets[index] ?? "", summary])],
+    };
+  },
+});

@@ -1,0 +1,74 @@
+import { flag, list, matching, oneOf, optional, parseBoolean, text } from "@slipway/core";
+import { partNames } from "@slipway/forge";
+
+export const parts = list(
+  {
+    description:
+      "What to ship: `crds`, `operator`, `provider`, `examples`. To pass on a checkbox, write `NAME=true` or `NAME=false`.",
+    default: "all",
+  },
+  (value) => {
+    const [name = "", isSelected = "true"] = value.split(/\s*=\s*(.*)/);
+    const part = oneOf("all", ...partNames)(name);
+    if (!parseBoolean(isSelected)) return [];
+    return part === "all" ? [...partNames] : part;
+  },
+);
+
+export const mergeBase = optional(
+  text(
+    {
+      description:
+        "The merge base of a pull request, as a git ref. With it, the CRDs are also compared with that commit, the image goes to `IMAGE-pr`, and the provider is not published.",
+      oneRun: true,
+    },
+    matching(/^[^\s-]\S*$/, "a git ref"),
+  ),
+);
+
+export const publish = flag({
+  description: "Publish the provider if `version` is set. If false, that version is only built, checked and tried.",
+  default: "true",
+  oneRun: true,
+});
+
+export const checksOnly = flag({
+  description: "Run only the stages that need no secrets. Nothing is pushed, deployed or published.",
+  oneRun: true,
+});
+
+export const checkTargets = flag({
+  description: "Try the credentials for the cluster, the registries and the bucket before any other stage runs.",
+  default: "true",
+});
+
+export const parallel = flag({
+  description:
+    "Build and push the image while the provider is built and checked. If false, the stages run one after another, so the push waits for every check.",
+  default: "true",
+});
+
+export const crossBuild = text(
+  {
+    description:
+      "When the provider is built for all `platforms`: `always`, or only for a `release`. Other runs then build only this machine's platform.",
+    default: "always",
+  },
+  oneOf("always", "release"),
+);
+
+export const allowNoExamples = flag({
+  description: "If `parts` has `examples` but the project has none, go on with a warning instead of an error.",
+});
+
+export const targetNames = ["cluster", "push", "bucket", "registry-host"] as const;
+
+export const targets = list(
+  {
+    description:
+      "What to try: `cluster`, `push` to the image's repository, `bucket`, and the provider's `registry-host`.",
+    default: targetNames.join(", "),
+    oneRun: true,
+  },
+  oneOf(...targetNames),
+);
