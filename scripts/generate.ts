@@ -3,11 +3,11 @@ import { existsSync } from "node:fs";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { format, resolveConfig } from "prettier";
-import { generatedFiles } from "../packages/entry/src/generated-files.ts";
+import { generateFiles } from "../packages/entry/src/generated-files.ts";
 import { failIfDifferent, readTree, root } from "./lib/tree.ts";
 
 const wanted = new Map<string, string>();
-for (const [path, text] of await generatedFiles()) {
+for (const [path, text] of await generateFiles()) {
   const filepath = join(root, path);
   wanted.set(path, await format(text, { ...(await resolveConfig(filepath)), filepath }));
 }

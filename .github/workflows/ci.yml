@@ -4,12 +4,15 @@ on:
   push:
     branches: [main]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
 
 jobs:
   test:
+    # A mirror on another forge must not start a privileged container on that forge's runners.
+    if: github.server_url == 'https://github.com'
     runs-on: ubuntu-latest
     timeout-minutes: 60
     container:
@@ -20,5 +23,7 @@ jobs:
       - run: apt-get update && apt-get install --yes --no-install-recommends git iproute2
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
+          # The compatibility tests take the first release from git.
+          fetch-depth: 0
           persist-credentials: false
       - run: .ci/run

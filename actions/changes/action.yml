@@ -1,6 +1,6 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway changes
-description: Decide which of the CRDs, the operator, the provider and the examples a change calls for.
+description: Decide which of the CRDs, the operator, the provider and the examples a change affects.
 inputs:
   base:
     description: "The git ref to compare with. Default: the pull request's base, the commit before the push, or in a terminal `origin/HEAD`."
@@ -17,7 +17,7 @@ inputs:
   context:
     description: "The build context. Default: `.`."
   build-contexts:
-    description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` a line.
+    description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` on each line.
   dockerfile:
     description: "The Dockerfile. Default: `Dockerfile` in the context."
   manifests:
@@ -33,7 +33,7 @@ inputs:
   config:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
 outputs:
   crds-changed:
     description: Whether the API types or the CRDs changed.
@@ -44,9 +44,9 @@ outputs:
   examples-changed:
     description: Whether an example changed.
   changed:
-    description: Whether any of the four did.
+    description: Whether any of the four parts changed.
   base:
-    description: The commit that was compared with, such as a pull request's merge base; empty if it is not known.
+    description: The commit that was compared with, such as a pull request's merge base. It is empty if it is not known.
 runs:
   using: node24
   main: main.js

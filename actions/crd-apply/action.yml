@@ -11,7 +11,7 @@ inputs:
   helm-values:
     description: Files of values for the Helm chart. A later one wins. A list.
   helm-set:
-    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` a line.
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` on each line.
   helm-release:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   helm-adopt:
@@ -31,7 +31,7 @@ inputs:
   config:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
 outputs:
   objects:
     description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored` or `removed`) and changed `fields`.

@@ -25,13 +25,13 @@ inputs:
   context:
     description: "The build context. Default: `.`."
   build-contexts:
-    description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` a line.
+    description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` on each line.
   dockerfile:
     description: "The Dockerfile. Default: `Dockerfile` in the context."
   image-platforms:
     description: "The image's platforms, such as `linux/arm64`. A list. Default: the builder's own."
   build-args:
-    description: Values for the Dockerfile's `ARG`s. They can be read from the image, so they are not for secrets. One `KEY=VALUE` a line.
+    description: Values for the Dockerfile's `ARG`s. They can be read from the image, so they are not for secrets. One `KEY=VALUE` on each line.
   build-target:
     description: The Dockerfile's stage to build, if not its last.
   build-cache-from:
@@ -43,11 +43,11 @@ inputs:
   ko-package:
     description: "The Go package that ko builds, as `go build` takes it in the context. Default: `./cmd` if it has a `main.go`, or `.`."
   build-secrets:
-    description: Values for the Dockerfile's `RUN --mount=type=secret,id=KEY`. One `KEY=VALUE` a line. Secret.
+    description: Values for the Dockerfile's `RUN --mount=type=secret,id=KEY`. One `KEY=VALUE` on each line. Secret.
   build-secret-files:
-    description: Like `build-secrets`, with the path of a file as each value. One `KEY=VALUE` a line.
+    description: Like `build-secrets`, with the path of a file as each value. One `KEY=VALUE` on each line.
   image-labels:
-    description: The image's labels, besides the OCI source and revision. One `KEY=VALUE` a line.
+    description: The image's labels, besides the OCI source and revision. One `KEY=VALUE` on each line.
   rebuild:
     description: "Build from freshly pulled base images, even if the registry has an image from the same inputs. Default: `false`."
   overwrite-tag:
@@ -59,7 +59,7 @@ inputs:
   config:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
 outputs:
   image-ref:
     description: The image as `repository:tag@digest`. A dry run that had to build gives no digest.

@@ -7,7 +7,7 @@ inputs:
   version:
     description: The provider's version, such as `1.2.3` or `v1.2.3`. Here also `patch`, `minor` or `major`, from the last published one. Without it, the build is not for release.
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
   mode:
     description: "`plan`, `apply`, `destroy`, or `test`, which applies on throwaway state, requires an empty second plan, and destroys. Default: on the fresh build, `test` in `staging` and otherwise `plan`; from the registry, `apply`, except in a pull request."
   merge-base:
@@ -71,25 +71,25 @@ inputs:
   context:
     description: "The build context. Default: `.`."
   build-contexts:
-    description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` a line.
+    description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` on each line.
   dockerfile:
     description: "The Dockerfile. Default: `Dockerfile` in the context."
   image-platforms:
     description: "The image's platforms, such as `linux/arm64`. A list. Default: the builder's own."
   build-args:
-    description: Values for the Dockerfile's `ARG`s. They can be read from the image, so they are not for secrets. One `KEY=VALUE` a line.
+    description: Values for the Dockerfile's `ARG`s. They can be read from the image, so they are not for secrets. One `KEY=VALUE` on each line.
   build-target:
     description: The Dockerfile's stage to build, if not its last.
   build-secrets:
-    description: Values for the Dockerfile's `RUN --mount=type=secret,id=KEY`. One `KEY=VALUE` a line. Secret.
+    description: Values for the Dockerfile's `RUN --mount=type=secret,id=KEY`. One `KEY=VALUE` on each line. Secret.
   build-secret-files:
-    description: Like `build-secrets`, with the path of a file as each value. One `KEY=VALUE` a line.
+    description: Like `build-secrets`, with the path of a file as each value. One `KEY=VALUE` on each line.
   build-cache-from:
     description: The image build's `--cache-from` values, one a line, such as `type=gha`; for buildah, a repository. A list.
   build-cache-to:
     description: The image build's `--cache-to` values, one a line, such as `type=gha,mode=max`; for buildah, a repository. A list.
   image-labels:
-    description: The image's labels, besides the OCI source and revision. One `KEY=VALUE` a line.
+    description: The image's labels, besides the OCI source and revision. One `KEY=VALUE` on each line.
   registry-username:
     description: The user to push as. Without one, an earlier `docker login` is used.
   registry-password:
@@ -115,7 +115,7 @@ inputs:
   helm-values:
     description: Files of values for the Helm chart. A later one wins. A list.
   helm-set:
-    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` a line.
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` on each line.
   helm-release:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   helm-adopt:
@@ -169,9 +169,9 @@ inputs:
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
-    description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` a line. Secret.
+    description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` on each line. Secret.
   variables:
-    description: Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` a line.
+    description: Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` on each line.
   var-files:
     description: Files of variables, for every example. A list.
   backend-config:

@@ -21,13 +21,13 @@ inputs:
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
-    description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` a line. Secret.
+    description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` on each line. Secret.
   working-directory:
     description: "The project's folder, which all relative paths start from. Default: `.`."
   config:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
 outputs:
   version:
     description: The version, without a `v`.

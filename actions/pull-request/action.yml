@@ -1,6 +1,6 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway pull-request
-description: Offer the changes to tracked files, such as version-bump's, as a pull request.
+description: Open a pull request with the changes to tracked files, such as those that `version-bump` makes.
 inputs:
   github-token:
     description: A token for the repository, such as `github.token`. Secret. Required.
@@ -15,10 +15,10 @@ inputs:
   config:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
 outputs:
   url:
-    description: The pull request's URL; empty if nothing had changed.
+    description: The pull request's URL. It is empty if nothing has changed.
 runs:
   using: node24
   main: main.js

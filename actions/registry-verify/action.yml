@@ -21,7 +21,7 @@ inputs:
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
-    description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` a line. Secret.
+    description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` on each line. Secret.
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
@@ -29,7 +29,7 @@ inputs:
   config:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
 outputs:
   findings:
     description: "What is broken or was repaired: `rule`, `severity`, `subject`, `path` and `message` of each."

@@ -5,9 +5,9 @@ inputs:
   github-token:
     description: A token for the repository, such as `github.token`. Secret.
   steps:
-    description: "`toJSON(steps)`, to show steps that were skipped, and others' steps that failed."
+    description: "`toJSON(steps)`, so that the report also shows skipped steps, and failed steps of other actions."
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
   note:
     description: A sentence for the top of the report.
   dry-run:
@@ -18,7 +18,7 @@ inputs:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
 outputs:
   comment-url:
-    description: The comment's URL; empty if there is none.
+    description: The comment's URL. It is empty if there is no comment.
 runs:
   using: node24
   main: main.js

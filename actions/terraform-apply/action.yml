@@ -19,9 +19,9 @@ inputs:
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
-    description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` a line. Secret.
+    description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` on each line. Secret.
   variables:
-    description: Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` a line.
+    description: Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` on each line.
   var-files:
     description: Files of variables, for every example. A list.
   backend-config:
@@ -39,7 +39,7 @@ inputs:
   config:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. Only in `staging` does a pipeline run the examples in `test` mode unasked.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
 outputs:
   results:
     description: Each example's `example` and `status`, its plan's `add`, `change`, `remove` and any `import`, the provider's `version`, and the path of any local `state`.

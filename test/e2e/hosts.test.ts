@@ -30,10 +30,10 @@ describe("bad input", () => {
   const config = "\uFEFFprovider: not an address\r\nbuckit: b\r\n";
   const causes = [
     /slipway\.yaml:1: provider: "not an address" is not a source address/,
-    /slipway\.yaml:2: "buckit" is not a setting\.(\n|%0A) +Did you mean bucket\?/,
-    /platfroms is not an input of this step\.(\n|%0A) +Did you mean (--)?platforms\?/,
-    /SLIPWAY_LDFLAG is no input of Slipway's/,
-    /version is not set/,
+    /slipway\.yaml:2: "buckit" is not a setting\.(\n|%0A) +Did you mean `bucket`\?/,
+    /platfroms` is not an input of this step\.(\n|%0A) +Did you mean `(--)?platforms`\?/,
+    /SLIPWAY_LDFLAG is not an input of Slipway/,
+    /`version` is not set/,
     /go was not found on PATH/,
   ];
 
@@ -63,7 +63,7 @@ describe("bad input", () => {
     const cwd = folderWith({ "sub/slipway.yaml": "\nbuckit: b\n" });
     const { log, summary } = await action("crd-apply", { "working-directory": "sub" }, { cwd });
     expect(log).toContain("::error title=crd-apply,file=sub/slipway.yaml,line=2::");
-    expect(summary).toContain("Did you mean bucket?");
+    expect(summary).toContain("Did you mean `bucket`?");
   });
 
   test.each([

@@ -20,7 +20,7 @@ test("in the usual layout it finds the settings, lists every secret that the wor
     provider: "localhost:8443/slipway/sample",
     bucket: "releases",
   });
-  expect(stderr).toMatch(/fill in what applies: pull-secret and s3-endpoint[^]*no backend/);
+  expect(stderr).toMatch(/that you need: `pull-secret` and `s3-endpoint`[^]*no backend/);
 
   const [pipeline, pull, release] = ["pipeline", "pr-deploy", "release"].map((name) =>
     read(cwd, `.github/workflows/${name}.yml`),
@@ -116,8 +116,8 @@ test("a chart is taken where there are no plain manifests, or where the user nam
 
 test.for(["doctor", "pipeline"])("%s names parts when settings that were written by hand lack it", async (step) => {
   const cwd = folderWith({ "deployments/k8s/app.yaml": manifest(workload({})) });
-  expect((await slipway(step, {}, { cwd })).stderr).toContain("parts is not set");
-  expect((await slipway(step, { parts: "operator" }, { cwd })).stderr).not.toContain("parts is not set");
+  expect((await slipway(step, {}, { cwd })).stderr).toContain("`parts` is not set");
+  expect((await slipway(step, { parts: "operator" }, { cwd })).stderr).not.toContain("`parts` is not set");
 });
 
 const workflowsIn = (cwd) =>
@@ -132,7 +132,7 @@ test("a provider alone is asked nothing about an operator, and its address is no
   const cwd = await providerAlone({ "api/client.go": "package api\n", "deploy/notes.yaml": "a: 1\n" });
   const { outputs, stderr } = await ship("init", { actions }, { cwd });
   expect(parse(read(cwd, "slipway.yaml"))).toEqual({ parts: ["provider", "examples"], "provider-directory": "." });
-  expect(stderr).toContain("fill in what applies: provider, bucket and s3-endpoint.");
+  expect(stderr).toContain("that you need: `provider`, `bucket` and `s3-endpoint`.");
   expect(outputs.secrets).toEqual(["GPG_PRIVATE_KEY", "GPG_PASSPHRASE", "S3CFG"]);
   const { "slipway-release.yml": release, "pr-deploy.yml": pull } = workflowsIn(cwd);
   expect(formOf(release)).toEqual(["version", "environment", "provider", "examples", "allow-provider", "dry-run"]);
@@ -197,7 +197,7 @@ test("its own workflows are known with Windows line ends, and without the commen
 test("it needs to be told where Slipway is, and a project to look at", async () => {
   expect(await slipway("init", {}, { cwd: folderWith() })).toMatchObject({
     status: 2,
-    stderr: expect.stringMatching(/actions is not set[^]*no API types/),
+    stderr: expect.stringMatching(/`actions` is not set[^]*no API types/),
   });
 });
 

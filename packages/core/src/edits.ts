@@ -24,7 +24,7 @@ export function lineEndingOf(text: string): string {
   return text.includes("\r\n") ? "\r\n" : "\n";
 }
 
-/** Those that change something, and a file that several links lead to once. */
+/** The rewrites that change something. A file that several links lead to is listed once. */
 export async function effective(rewrites: Rewrite[]): Promise<Rewrite[]> {
   const changing = rewrites.filter(({ before, after }) => before !== after);
   const byFile = await Promise.all(changing.map(async (one) => ({ ...one, file: await realpath(one.file) })));

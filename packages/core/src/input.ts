@@ -43,7 +43,7 @@ export function optional<T>(input: Input<T>): Input<T | undefined> {
   return { ...input, optional: true };
 }
 
-/** For an input that is another step's, and only helps this one. A wrong value must not stop a step that can do without. */
+/** For another step's input that only helps this step. A wrong value must not stop a step that can work without it. */
 export function lenient<T>(input: Input<T>): Input<T | undefined> {
   return { ...optional(input), lenient: true };
 }
@@ -85,7 +85,7 @@ export function pairs(traits: Traits): Input<Record<string, string>> {
   return { default: "", ...traits, shape: "pairs", parse: parsePairs };
 }
 
-/** Trimmed, without blank ones and comments. */
+/** The lines, trimmed, without blank lines and comments. */
 export function settingLines(value: string): { line: string; number: number }[] {
   const lines = value.split(/\r?\n/).map((line, index) => ({ line: line.trim(), number: index + 1 }));
   return lines.filter(({ line }) => line !== "" && !line.startsWith("#"));
@@ -128,12 +128,12 @@ export function duration(value: string): number {
   const [, hours = 0, minutes = 0, seconds = 0] = /^(?:(\d+)h)?(?:(\d+)m)?(?:(\d+)s?)?$/i.exec(value) ?? [];
   const total = Number(hours) * 3600 + Number(minutes) * 60 + Number(seconds);
   if (total > 0 && total <= 86_400) return total * 1000;
-  throw new UsageError(`${quoted(value)} is not a time between 1s and 24h, such as 180, 90s or 2m30s.`);
+  throw new UsageError(`${quoted(value)} is not a duration between 1s and 24h, such as 180, 90s or 2m30s.`);
 }
 
 export function httpUrl(value: string): string {
   const url = URL.parse(value);
-  if (url?.password) throw new UsageError("The URL must not hold a password.");
+  if (url?.password) throw new UsageError("The URL must not contain a password.");
   if (url && /^https?:$/.test(url.protocol)) return url.href.replace(/\/$/, "");
   throw new UsageError(`${quoted(value)} is not a URL that starts with https:// or http://.`);
 }
@@ -195,10 +195,12 @@ export async function pathOrContent(value: string, place: Place): Promise<Docume
     return { text: new TextDecoder().decode(Buffer.from(value, isBase64 ? "base64" : "utf8")) };
   }
   const file = resolvePath(place.directory, value);
-  // What is no file may be mangled content, so only a plain path is repeated.
+  // The value may be a damaged secret, so the message repeats only a plain path.
   if (!kindOfPath(file))
     throw new UsageError(
-      /^[\w./~-]+$/.test(value) ? `There is no file ${quoted(file)}.` : "It is neither a file's path nor its content.",
+      /^[\w./~-]+$/.test(value)
+        ? `There is no file ${quoted(file)}.`
+        : "The value is neither the path of a file nor the content of one.",
     );
   return { text: await readText(file), file };
 }

@@ -65,7 +65,7 @@ export async function ownerOf(folder: string): Promise<"none" | "alive" | "gone"
   return owner ? (owner.isAlive ? "alive" : "gone") : "none";
 }
 
-/** Makes the folder if it is missing. Gives nothing while another run has it. */
+/** Makes the folder if it is missing. Returns `undefined` while another run owns it. */
 export async function takeOwnership(folder: string): Promise<Ownership | undefined> {
   await mkdir(folder, { recursive: true });
   try {
@@ -73,7 +73,7 @@ export async function takeOwnership(folder: string): Promise<Ownership | undefin
     if (last?.isAlive) return undefined;
     const file = join(folder, `slipway-owner-${(last?.number ?? 0) + 1}`);
     await writeFile(file, "", { flag: "wx" });
-    note(file, `${processSpace()}\n${identify(process.pid) ?? ""}`);
+    appendLines(file, `${processSpace()}\n${identify(process.pid) ?? ""}`);
     held.add(file);
     const timer = setInterval(() => void utimes(file, new Date(), new Date()).catch(() => undefined), touchMs).unref();
     const release = (): Promise<void> => {
@@ -89,13 +89,13 @@ export async function takeOwnership(folder: string): Promise<Ownership | undefin
   }
 }
 
-/** For a child that works on if Slipway is killed: the folders stay in use for as long as it runs. */
+/** For a child that keeps running if Slipway is killed: the folders stay in use for as long as it runs. */
 export function shareOwnership(pid: number): void {
   const child = identify(pid);
-  if (child) for (const file of held) note(file, child);
+  if (child) for (const file of held) appendLines(file, child);
 }
 
-function note(file: string, lines: string): void {
+function appendLines(file: string, lines: string): void {
   try {
     appendFileSync(file, `${lines}\n`);
   } catch {

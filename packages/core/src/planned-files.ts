@@ -10,7 +10,7 @@ function realPathOf(path: string): string {
     : join(realPathOf(dirname(path)), basename(path));
 }
 
-/** What a dry run would have written. Its later stages read through this, and so judge what the real run would. */
+/** What a dry run would have written. Its later stages read through this, and so see the same files as in a real run. */
 export class PlannedFiles {
   /** `undefined` for a file that would be removed. */
   readonly #texts = new Map<string, string | undefined>();
@@ -19,7 +19,7 @@ export class PlannedFiles {
     return this.#texts.size === 0;
   }
 
-  /** Those that would be there. */
+  /** The files that would be written. */
   get files(): string[] {
     return [...this.#texts].flatMap(([file, text]) => (text === undefined ? [] : [file]));
   }

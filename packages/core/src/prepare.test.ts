@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { UsageError } from "./errors.ts";
 import { duration, optional, text, verbatim } from "./input.ts";
-import { prepare } from "./prepare.ts";
+import { checkAhead, prepare } from "./prepare.ts";
 
 const context = { directory: "/", jobFolder: "/", env: {} };
 const source = (settings) => new Map(Object.entries(settings).map(([name, value]) => [name, { text: value }]));
@@ -44,7 +44,17 @@ test("bad inputs and unmet needs are reported together, each once", async () => 
   expect(error).toBeInstanceOf(UsageError);
   expect(error.problems.map(({ message }) => message)).toEqual([
     expect.stringMatching(/^wait-time: "soon"/),
-    "name is not set.",
+    "`name` is not set.",
     "No tool.",
   ]);
+});
+
+test("a check ahead leaves out an input that is not ready and the needs that read it, and reports the rest", async () => {
+  const step = echo(
+    { written: text({ description: "" }, verbatim), waitTime: text({ description: "" }, duration) },
+    { files: (inputs) => inputs.written },
+  );
+  const check = (wait) => checkAhead(step, { ...context, sources: [source({ "wait-time": wait })] }, ["written"]);
+  await expect(check("5s")).resolves.toBeUndefined();
+  await expect(check("soon")).rejects.toMatchObject({ problems: [{ message: expect.stringContaining('"soon"') }] });
 });

@@ -13,7 +13,7 @@ export interface Setting {
 /** One place that settings come from, keyed by kebab-case name. */
 export type Source = ReadonlyMap<string, Setting>;
 
-/** The first source with a value wins. An empty value means unset, as a workflow passes on what it was not given. */
+/** The first source with a value wins. An empty value means unset, because a workflow passes on an empty text for an input that it was not given. */
 export function lookUp(name: string, sources: Source[]): Setting | undefined {
   return sources.map((source) => source.get(name)).find((setting) => setting?.text.trim());
 }
@@ -36,7 +36,7 @@ export async function resolveInput<T>(
   const text = setting?.text ?? (typeof input.default === "object" ? input.default.find?.(place) : input.default);
   if (text === undefined) {
     if (input.optional) return undefined;
-    throw new UsageError(missing(name, input));
+    throw new UsageError(describeMissing(name, input));
   }
   try {
     // Spaces can be part of a password. The line break that `echo` and editors add is not.
@@ -51,17 +51,14 @@ export async function resolveInput<T>(
   }
 }
 
-function missing(name: string, input: Input<unknown>): Problem {
-  const looked =
-    typeof input.default === "object"
-      ? `, and its default (${input.default.says.replaceAll("`", "")}) was not found`
-      : "";
+function describeMissing(name: string, input: Input<unknown>): Problem {
+  const looked = typeof input.default === "object" ? `, and its default (${input.default.says}) was not found` : "";
   return {
-    message: `${name} is not set${looked}.`,
+    message: `\`${name}\` is not set${looked}.`,
     fix:
       input.secret === "value"
-        ? `Give it in with:, as ${variableOf(name)} or with --${name}-file. A fork's pull request gets no secrets.`
-        : `Give it in with:, as --${name}, as ${variableOf(name)} or in slipway.yaml.`,
+        ? `Set it in \`with:\`, in the variable ${variableOf(name)}, or with --${name}-file. A pull request from a fork gets no secrets.`
+        : `Set it in \`with:\`, with --${name}, in the variable ${variableOf(name)}${input.oneRun ? "" : ", or in slipway.yaml"}.`,
   };
 }
 

@@ -19,7 +19,7 @@ export async function makeTemporaryFolder(parent: string, log: Log): Promise<Tem
     log.warn(`Slipway could not remove its folder ${path}: ${causeOf(error)}`);
   };
   await mkdir(parent, { recursive: true, mode: 0o700 });
-  for (const left of await abandonedIn(parent)) await removeFolder(left).catch(warnOf(left));
+  for (const left of await findAbandoned(parent)) await removeFolder(left).catch(warnOf(left));
 
   const path = await mkdtemp(join(parent, prefix));
   const ownership = await takeOwnership(path);
@@ -27,7 +27,7 @@ export async function makeTemporaryFolder(parent: string, log: Log): Promise<Tem
   return { path, remove: () => ownership.release().catch(warnOf(path)) };
 }
 
-async function abandonedIn(parent: string): Promise<string[]> {
+async function findAbandoned(parent: string): Promise<string[]> {
   const names = (await readdir(parent).catch(() => [])).filter((name) => name.startsWith(prefix));
   const found = names.map(async (name) => {
     const path = join(parent, name);

@@ -18,7 +18,7 @@ function print(text: string): number {
 }
 
 export async function cli([name, ...args]: string[]): Promise<number> {
-  // A reader that has gone, as in `slipway … | head`, must not end a deploy midway.
+  // A closed pipe, as in `slipway … | head`, must not stop a deploy halfway.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => undefined);
 
   if (name === undefined) {
@@ -33,7 +33,7 @@ export async function cli([name, ...args]: string[]): Promise<number> {
     const meant = nearest(name, stepNames);
     const word = quoted(name.replace(/=.*/s, ""));
     say(
-      `${label("red", "error")} ${inert(word)} is not a step. ${meant ? `Did you mean ${meant}?` : "slipway --help lists them."}`,
+      `${label("red", "error")} ${inert(word)} is not a step. ${meant ? `Did you mean ${meant}?` : "`slipway --help` lists the steps."}`,
     );
     return exitCodes.refused;
   }

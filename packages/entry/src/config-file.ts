@@ -24,7 +24,7 @@ export function parseConfig(content: string, file: string): Given {
   const [syntax] = document.errors;
   if (syntax) {
     const cause = syntax.code.toLowerCase().replaceAll("_", " ");
-    return { source, mistakes: [{ message: `This is not valid YAML (${cause}).`, ...at(syntax.pos[0]) }] };
+    return { source, mistakes: [{ message: `The file is not valid YAML (${cause}).`, ...at(syntax.pos[0]) }] };
   }
   const { contents } = document;
   if (contents === null || (isScalar(contents) && contents.value === null)) return { source, mistakes: [] };
@@ -39,13 +39,13 @@ export function parseConfig(content: string, file: string): Given {
       text = textOf(name, isNode(value) ? value.toJS(document) : null);
     } catch {
       mistakes.push({
-        message: `${name} has an alias that cannot be resolved.`,
+        message: `\`${name}\` has a YAML alias that cannot be resolved.`,
         fix: "Quote a value that starts with *.",
         ...where,
       });
       continue;
     }
-    const mistake = source.has(name) ? { message: `${name} is set twice.` } : refusal(name, text);
+    const mistake = source.has(name) ? { message: `\`${name}\` is set twice.` } : findMistake(name, text);
     if (mistake) mistakes.push({ ...mistake, ...where });
     else source.set(name, { text: text ?? "", ...where });
   }
@@ -62,26 +62,29 @@ function textOf(name: string, value: unknown): string | undefined {
   return entries.map(([key, item]) => (isList ? "" : `${key}=`) + (item as string)).join("\n");
 }
 
-function refusal(name: string, text: string | undefined): Problem | undefined {
+function findMistake(name: string, text: string | undefined): Problem | undefined {
   const input = vocabulary.get(name);
   if (!input) {
     const meant = nearest(name, [...vocabulary.keys()]);
     return {
       message: `${quoted(name)} is not a setting.`,
-      fix: meant ? `Did you mean ${meant}?` : "slipway STEP --help lists a step's inputs.",
+      fix: meant ? `Did you mean \`${meant}\`?` : "`slipway STEP --help` lists a step's inputs.",
     };
   }
   if (isSecret(input, text ?? "\n")) {
     return {
-      message: `${name} is a secret, and this file gets committed.`,
-      fix: `Give it in with:, as ${variableOf(name)} or with --${name}-file.`,
+      message: `\`${name}\` is a secret, so it must not be in this file, which is committed.`,
+      fix: `Set it in \`with:\`, in the variable ${variableOf(name)}, or with --${name}-file.`,
     };
   }
   if (input.oneRun)
-    return { message: `${name} is a decision about one run, not a setting.`, fix: `Give it in with: or as --${name}.` };
+    return {
+      message: `\`${name}\` applies to one run only, so it cannot be in this file.`,
+      fix: `Set it in \`with:\`, or with --${name}.`,
+    };
   if (text === undefined)
     return {
-      message: `${name} takes ${input.shape === "list" || input.shape === "pairs" ? "a flat list" : "a single value"}.`,
+      message: `\`${name}\` takes ${input.shape === "list" || input.shape === "pairs" ? "a flat list" : "a single value"}.`,
     };
   return undefined;
 }

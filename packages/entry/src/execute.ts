@@ -16,9 +16,10 @@ import {
   type TemporaryFolder,
   UsageError,
 } from "@slipway/core";
-import { jobFolderFor, keepRecords, maskRecord, runAndRecord, type StepRecord } from "@slipway/report";
+import { keepRecords, maskRecord, runAndRecord, type StepRecord } from "@slipway/report";
 import { workingDirectory } from "@slipway/steps/inputs";
 import { secretsIn } from "./given-secrets.ts";
+import { jobFolderFor } from "./job-folder.ts";
 import { type Note, readSettingsFile } from "./settings-file.ts";
 import { type Given, readVariables } from "./variables.ts";
 
@@ -43,8 +44,8 @@ export async function execute(name: string, step: Step, host: Host): Promise<Ste
   const conceal = (secret = ""): void => {
     secrets.add(secret);
   };
-  const log = guard(host.log, secrets);
-  const services = { log, signal: cancellation(log), conceal, secrets };
+  const log = makeSafeLog(host.log, secrets);
+  const services = { log, signal: listenForCancel(log), conceal, secrets };
 
   let place = placeAt(process.cwd());
   let scratch: TemporaryFolder | undefined;
@@ -62,7 +63,7 @@ export async function execute(name: string, step: Step, host: Host): Promise<Ste
       sources.push(file.source);
       note = file.note;
     } finally {
-      // Only with the file is it known which values are public names. Nothing has been shown yet.
+      // The settings file also says which values are public names. Nothing has been shown yet.
       for (const secret of [...secretsIn(sources), ...ambientSecrets(env)]) conceal(secret);
     }
     if (note) log[note.isWarning ? "warn" : "info"](note.text);
@@ -82,7 +83,7 @@ function placeAt(directory: string): Place {
   return { directory, env: process.env, jobFolder, runFolder: jobFolder, planned: new PlannedFiles() };
 }
 
-function guard(log: Log, secrets: Secrets): Log {
+function makeSafeLog(log: Log, secrets: Secrets): Log {
   // Twice, as removing colour codes can join the parts of a secret, and `inert` can split one.
   const safe = (text: string): string => secrets.redact(inert(secrets.redact(text)));
   return {
@@ -97,7 +98,7 @@ function guard(log: Log, secrets: Secrets): Log {
 }
 
 /** Later signals change nothing: the runner follows SIGINT with SIGTERM while Terraform may still be saving state. */
-function cancellation(log: Log): AbortSignal {
+function listenForCancel(log: Log): AbortSignal {
   const controller = new AbortController();
   setMaxListeners(0, controller.signal);
   for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) {

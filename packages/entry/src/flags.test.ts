@@ -21,12 +21,12 @@ test.each([
 test.each([
   ["--gpg-passphrase hunter2", "Use SLIPWAY_GPG_PASSPHRASE or --gpg-passphrase-file"],
   ["--s3cfg=[default]\nsecret_key=hunter2", "--s3cfg is a secret"],
-  ["--gpg-pasphrase hunter2", "Did you mean --gpg-passphrase?"],
+  ["--gpg-pasphrase hunter2", "Did you mean `--gpg-passphrase`?"],
   ["--bucket", "needs a value"],
-  ["--dry-run hunter2", "Argument 2 belongs to no flag"],
+  ["--dry-run hunter2", "Argument 2 is not a flag"],
   ["--bucket -hunter2", "needs a value"],
-  ["--dry-run=true -hunter2", "Argument 2 belongs to no flag"],
-  ["--namespace a", "belongs to another step"],
+  ["--dry-run=true -hunter2", "Argument 2 is not a flag"],
+  ["--namespace a", "is an input of another step"],
   ["--gpg-passphrase-file /nowhere", "cannot be read"],
 ])("%j is refused without repeating a value", async (line, cause) => {
   const { mistakes } = await read(line);

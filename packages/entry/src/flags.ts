@@ -16,7 +16,7 @@ interface Flag {
 
 /** No message repeats a value: next to a misspelt flag it may be a secret. */
 export async function readFlags(args: string[], inputs: NamedInputs): Promise<Flags> {
-  const { flags, mistakes } = pairUp(args, inputs);
+  const { flags, mistakes } = pairFlagsWithValues(args, inputs);
   const source = new Map<string, Setting>();
   const set = (name: string, text: string): void => {
     const earlier = /list|pairs/.test(inputs.get(name)?.shape ?? "") ? source.get(name)?.text : undefined;
@@ -31,7 +31,10 @@ export async function readFlags(args: string[], inputs: NamedInputs): Promise<Fl
     else if (inputs.get(negated)?.shape === "boolean" && value === undefined) set(negated, "false");
     else if (!input && !inputs.get(fromFile)?.secret) mistakes.push(unknownInput(name, inputs, "--"));
     else if (value === undefined)
-      mistakes.push({ message: `--${name} needs a value.`, fix: `Write --${name}=VALUE if it starts with a dash.` });
+      mistakes.push({
+        message: `--${name} needs a value.`,
+        fix: `Write --${name}=VALUE if the value starts with a dash.`,
+      });
     else if (!input) {
       try {
         set(fromFile, await readText(resolve(value)));
@@ -58,13 +61,13 @@ function secretAsFlag(name: string): Problem {
 
 function strayArgument(index: number): Problem {
   return {
-    message: `Argument ${index + 1} belongs to no flag.`,
-    fix: "Quote a value that holds spaces or a glob. A flag starts with two dashes.",
+    message: `Argument ${index + 1} is not a flag, and not the value of a flag.`,
+    fix: "Put quotes around a value that has spaces or a glob. A flag starts with two dashes.",
   };
 }
 
 /** Gives each flag the word after it, unless the flag is a switch and the word is not `true` or `false`. */
-function pairUp(args: string[], inputs: NamedInputs): { flags: Flag[]; mistakes: Problem[] } {
+function pairFlagsWithValues(args: string[], inputs: NamedInputs): { flags: Flag[]; mistakes: Problem[] } {
   const flags: Flag[] = [];
   const mistakes: Problem[] = [];
   const strays = new Set<number>();

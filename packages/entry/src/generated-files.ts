@@ -10,7 +10,7 @@ const workflowNotice =
   "Generated from the stage table by scripts/generate.ts. Do not edit. slipway init copies this file.";
 
 /** Every file that follows from the declarations, by its path in the repository. */
-export async function generatedFiles(): Promise<Map<string, string>> {
+export async function generateFiles(): Promise<Map<string, string>> {
   const steps = await loadSteps();
   const files = new Map([
     ["slipway.schema.json", JSON.stringify(configSchema())],

@@ -13,7 +13,7 @@ Steps:
 ${alignColumns(steps)}
 
 An input comes from a flag, a SLIPWAY_UPPER_SNAKE variable or slipway.yaml, in that order.
-slipway STEP --help lists a step's inputs.
+Run slipway STEP --help to list a step's inputs.
 
 Exit status: 0 done; 1 the step failed or a check found something; 2 bad input, and nothing was changed.`;
 }

@@ -16,10 +16,11 @@ export function inputsOf(step: Step): NamedInputs {
 
 export function unknownInput(name: string, inputs: NamedInputs, prefix = ""): Problem {
   const meant = nearest(name, [...inputs.keys()]);
-  const owner = vocabulary.has(name) ? "belongs to another step" : "is not an input of this step";
+  const owner = vocabulary.has(name) ? "is an input of another step" : "is not an input of this step";
+  const show = (key: string): string => `\`${prefix}${key}\``;
   return {
-    message: `${prefix}${name} ${owner}.`,
-    fix: meant ? `Did you mean ${prefix}${meant}?` : `Its inputs are ${[...inputs.keys()].join(", ")}.`,
+    message: `${show(name)} ${owner}.`,
+    fix: meant ? `Did you mean ${show(meant)}?` : `This step's inputs are ${[...inputs.keys()].map(show).join(", ")}.`,
   };
 }
 
@@ -29,7 +30,7 @@ export function describeInput(input: Input<unknown>): string {
   const notes = [
     input.description,
     input.shape === "list" && "A list.",
-    input.shape === "pairs" && "One `KEY=VALUE` a line.",
+    input.shape === "pairs" && "One `KEY=VALUE` on each line.",
     input.secret === "value" && "Secret.",
     input.secret === "content" && "The content is a secret; a path is not.",
     fallback && `Default: ${fallback}.`,

@@ -6,7 +6,7 @@ export interface Given {
   mistakes: Problem[];
 }
 
-/** `SLIPWAY_*`. Users have variables of their own with this prefix, so only a near miss is a mistake. */
+/** `SLIPWAY_*`. Users have variables of their own with this prefix, so only a name that is close to an input's name is a mistake. */
 export function readVariables(env: Environment): Given {
   const source = new Map<string, Setting>();
   const mistakes: Problem[] = [];
@@ -20,7 +20,7 @@ export function readVariables(env: Environment): Given {
     // Among names as short as REF or DIR, two edits reach unrelated words.
     const meant = name.length > 4 ? nearest(name, [...vocabulary.keys()]) : undefined;
     if (meant)
-      mistakes.push({ message: `${variable} is no input of Slipway's.`, fix: `Did you mean ${variableOf(meant)}?` });
+      mistakes.push({ message: `${variable} is not an input of Slipway.`, fix: `Did you mean ${variableOf(meant)}?` });
   }
   return { source, mistakes };
 }

@@ -30,8 +30,8 @@ export async function compareCommits(context: Context, given: { base?: string; h
   if (/^0+$/.test(baseRef)) return { unknown: "this is the branch's first push" };
   const hint =
     (await git("rev-parse", "--is-shallow-repository")) === "true"
-      ? "the clone is shallow; give actions/checkout fetch-depth: 0"
-      : "as after a force push, or when it was never fetched";
+      ? "the clone is shallow; set `fetch-depth: 0` for actions/checkout"
+      : "perhaps because of a force push, or because it was never fetched";
   const base = await commitOf(baseRef);
   if (!base) return { unknown: `${baseRef} is not in this clone (${hint})` };
 
@@ -41,15 +41,15 @@ export async function compareCommits(context: Context, given: { base?: string; h
   if (given.head && !head) return { unknown: `${given.head} is not in this clone (${hint})` };
   // A push replaces what was shipped, so what a force push dropped has changed too.
   const from = isPush ? base : await git("merge-base", base, head ?? "HEAD");
-  if (!from) return { unknown: `${baseRef} has no common ancestor with this commit here (${hint})` };
+  if (!from) return { unknown: `${baseRef} has no common ancestor with this commit in this clone (${hint})` };
 
   const root = resolve(context.directory, relative(await realpath(context.directory), top));
-  const changes = await changesIn(context, root, from, head);
+  const changes = await listChanges(context, root, from, head);
   return changes ? { base: from, ...changes } : { unknown: "git could not compare the two commits" };
 }
 
 /** With no `to`, the working tree is compared, new files included. A rename counts at both ends. */
-async function changesIn(context: Context, root: string, from: string, to?: string): Promise<Changes | undefined> {
+async function listChanges(context: Context, root: string, from: string, to?: string): Promise<Changes | undefined> {
   const git = (...args: string[]): Promise<string | undefined> => askGit(context, "-C", root, ...args);
   // `ignore = all` in .gitmodules would hide a submodule's new commit.
   const options = ["--raw", "--no-abbrev", "--no-renames", "--no-relative", "--ignore-submodules=none", "-z"];
@@ -67,7 +67,7 @@ async function changesIn(context: Context, root: string, from: string, to?: stri
     const sides = [oldMode, newMode].filter((mode) => mode === submoduleMode).length;
     // In the empty folder of a submodule that is not checked out, git would answer for the outer repository.
     const isReadable = sides === 2 && kindOfPath(join(path, ".git")) !== undefined;
-    const inside = isReadable ? await changesIn(context, path, before, to && after) : undefined;
+    const inside = isReadable ? await listChanges(context, path, before, to && after) : undefined;
     found.push(inside ?? (sides > 0 ? { files: [], submodules: [path] } : { files: [path], submodules: [] }));
   }
   const added = untracked.split("\0").filter(Boolean);

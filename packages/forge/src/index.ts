@@ -3,3 +3,4 @@ export * from "./changed-files.ts";
 export * from "./event.ts";
 export * from "./parts/parts.ts";
 export * from "./parts/project-layout.ts";
+export * from "./proposal.ts";

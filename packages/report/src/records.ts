@@ -1,20 +1,8 @@
-import { hash } from "node:crypto";
-import { realpathSync } from "node:fs";
-import { homedir } from "node:os";
-import { join } from "node:path";
-import {
-  type Context,
-  type Environment,
-  kebabCase,
-  type Problem,
-  problemsOf,
-  type Result,
-  UsageError,
-} from "@slipway/core";
+import { type Context, kebabCase, type Problem, problemsOf, type Result, UsageError } from "@slipway/core";
 
 export interface StepRecord extends Result {
   step: string;
-  /** Tells two uses of a step in one job apart: the workflow's id for it, or the pipeline's. */
+  /** The step's id in the workflow, or the stage's id. It tells two uses of a step in one job apart. */
   id?: string;
   /** `refused` is bad input: nothing was changed. */
   status: "done" | "failed" | "refused" | "skipped";
@@ -22,19 +10,9 @@ export interface StepRecord extends Result {
   seconds: number;
 }
 
-/** On a runner, a folder that ends with the job. In a terminal, one per working directory. */
-export function jobFolderFor(directory: string, env: Environment): string {
-  if (env.RUNNER_TEMP) return join(env.RUNNER_TEMP, "slipway");
-  return join(
-    env.XDG_CACHE_HOME || join(homedir(), ".cache"),
-    "slipway",
-    hash("sha256", realpathSync(directory)).slice(0, 16),
-  );
-}
-
 export const headline = ([problem]: Problem[]): string => problem?.message.split("\n")[0] ?? "";
 
-/** Runs the work, and turns however it ends into a record. Nothing in it is masked yet. */
+/** Runs the work, and makes a record of its result or its error. Nothing in it is masked yet. */
 export async function runAndRecord(
   context: Pick<Context, "signal">,
   name: Pick<StepRecord, "step" | "id">,

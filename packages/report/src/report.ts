@@ -11,9 +11,9 @@ export interface Report {
   records: StepRecord[];
   title: string;
   note?: string;
-  /** Markdown of Slipway's own. */
+  /** Slipway's own Markdown, which is not escaped. */
   footer?: string;
-  /** What file names are shown from. */
+  /** File names are shown relative to this folder. */
   folder: string;
 }
 
@@ -25,17 +25,17 @@ export function parseWorkflowSteps(text: string): WorkflowSteps {
   const parsed = stepsSchema.safeParse(jsonOf(text));
   if (parsed.success) return parsed.data;
   throw new UsageError({
-    message: `This is not the steps context: ${describeIssues(parsed.error)}.`,
+    message: `The value is not the \`steps\` context: ${describeIssues(parsed.error)}.`,
     fix: "Write ${{ toJSON(steps) }}.",
   });
 }
 
-/** Adds the workflow's steps that left no record: skipped ones, and others' that failed. */
+/** Adds the workflow's steps that left no record: the skipped steps, and the failed steps of other actions. */
 export function withWorkflowSteps(records: StepRecord[], steps: WorkflowSteps): StepRecord[] {
   const unrecorded = Object.entries(steps).filter(
     ([id, { outcome }]) => outcome !== "success" && !records.some((record) => (record.id ?? record.step) === id),
   );
-  const stand = ([id, { outcome }]: (typeof unrecorded)[number]): StepRecord => {
+  const makeRecord = ([id, { outcome }]: (typeof unrecorded)[number]): StepRecord => {
     const isSkipped = outcome === "skipped";
     return {
       step: id,
@@ -47,7 +47,7 @@ export function withWorkflowSteps(records: StepRecord[], steps: WorkflowSteps): 
       outputs: {},
     };
   };
-  return [...records, ...unrecorded.map(stand).sort((a, b) => a.status.localeCompare(b.status))];
+  return [...records, ...unrecorded.map(makeRecord).sort((a, b) => a.status.localeCompare(b.status))];
 }
 
 export const hasFailed = ({ status }: StepRecord): boolean => status === "failed" || status === "refused";

@@ -1,4 +1,4 @@
-// Each step leaves its record for `report`. That is a convenience, so no fault here fails a step.
+// Each step leaves its record for `report`. That is a convenience, so no error here fails a step.
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { causeOf, type Context, jsonOf, kindOfPath, writeFiles } from "@slipway/core";
@@ -28,13 +28,13 @@ export async function readRecords({ jobFolder, log }: Job): Promise<{ records: S
   const folder = join(jobFolder, "results");
   const [records, unread]: [StepRecord[], string[]] = [[], []];
   const skip = (name: string) => (error: unknown) => {
-    log.warn(`${join(folder, name)} cannot be read, so the report lacks what it holds: ${causeOf(error)}`);
+    log.warn(`${join(folder, name)} cannot be read, so its result is missing from the report: ${causeOf(error)}`);
     unread.push(name || "results");
     return [];
   };
   const read = async (name: string): Promise<StepRecord[]> => {
     const { data } = recordSchema.safeParse(jsonOf(await readFile(join(folder, name), "utf8")));
-    if (!data) throw new Error("it is cut off, or is not a result of Slipway's.");
+    if (!data) throw new Error("it is incomplete, or it is not a result file of Slipway.");
     return [data];
   };
   const names = kindOfPath(folder) ? await readdir(folder).catch(skip("")) : [];

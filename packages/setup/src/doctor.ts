@@ -87,7 +87,7 @@ async function runCheck(
   } catch (error) {
     const problems = problemsOf(error).map((problem) => ({
       ...problem,
-      fix: problem.fix ?? "Correct the setting, or give the account the permission that it lacks.",
+      fix: problem.fix ?? "Correct the setting, or give the account the missing permission.",
     }));
     return {
       name,

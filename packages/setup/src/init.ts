@@ -26,8 +26,8 @@ import {
   s3Endpoint,
   workflowsDirectory,
 } from "@slipway/steps/inputs";
-import { secretsToSet, starterSettings, starterWorkflows } from "./starter-files.ts";
-import { survey } from "./survey.ts";
+import { secretsToSet, makeStarterSettings, makeStarterWorkflows } from "./starter-files.ts";
+import { surveyRepository } from "./survey.ts";
 import { chooseWorkflowFiles, usualFile, workflowNames } from "./workflow-files.ts";
 
 export default defineStep({
@@ -38,7 +38,7 @@ export default defineStep({
     runsOn,
     workflowsDirectory,
     image: optional(image),
-    manifests: optional({ ...manifests, default: { says: "those that it finds" } }),
+    manifests: optional({ ...manifests, default: { says: "the manifests that `init` finds" } }),
     namespace,
     pullSecret,
     provider: optional(provider),
@@ -49,13 +49,13 @@ export default defineStep({
   },
   outputs: {
     files: output.json<string[]>("The files that were written."),
-    kept: output.json<string[]>("The files of `init` that exist with other content, and were left."),
+    kept: output.json<string[]>("The files of `init` that exist with other content, and were not changed."),
     secrets: output.json<string[]>("The names of the secrets and variables to set."),
   },
   needs: {
     async project(inputs, context) {
       const given = inputs.manifests?.map((path) => relative(context.directory, path) || ".");
-      const project = await survey(context, given?.[0]);
+      const project = await surveyRepository(context, given?.[0]);
       if (given && given.length > 1) project.settings.manifests = given.join(", ");
       if (project.parts.length > 0) return project;
       throw new UsageError({
@@ -74,7 +74,7 @@ export default defineStep({
       bucket: inputs.bucket,
       "s3-endpoint": inputs.s3Endpoint,
     };
-    const settings = starterSettings(
+    const settings = makeStarterSettings(
       { ...project.settings, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value)) },
       parts,
     );
@@ -83,7 +83,7 @@ export default defineStep({
       [".forgejo", ".gitea"].map((forge) => join(top, forge, "workflows")).find(kindOfPath) ??
       join(top, ".github/workflows");
     const workflowFiles = await chooseWorkflowFiles(folder);
-    const workflows = await starterWorkflows({
+    const workflows = await makeStarterWorkflows({
       ...project,
       files: workflowFiles,
       actions: inputs.actions,
@@ -113,22 +113,26 @@ export default defineStep({
     );
     for (const name of workflowNames.filter((one) => workflowFiles[one] !== usualFile(one)))
       if (kindOfPath(join(folder, usualFile(name))))
-        log.info(`${usualFile(name)} is your own workflow, so Slipway's is ${workflowFiles[name]}.`);
+        log.info(`${usualFile(name)} is your own workflow, so Slipway's workflow is ${workflowFiles[name]}.`);
     if (project.otherCharts.length > 0)
       log.warn(
-        `The operator is deployed from ${project.manifests ?? ""}. To use the chart in ${listed(project.otherCharts, "or")} instead, set manifests to it.`,
+        `The operator is deployed from ${project.manifests ?? ""}. To use the chart in ${listed(project.otherCharts, "or")} instead, set \`manifests\` to that folder.`,
       );
-    if (kept.length > 0) log.warn(`Left as they are: ${listed(kept)}. --overwrite replaces them.`);
-    if (settings.open.length > 0) log.warn(`In slipway.yaml, fill in what applies: ${listed(settings.open)}.`);
+    if (kept.length > 0)
+      log.warn(`These files exist and were not changed: ${listed(kept)}. To replace them, use --overwrite.`);
+    if (settings.open.length > 0)
+      log.warn(
+        `In slipway.yaml, fill in those of these settings that you need: ${listed(settings.open.map((name) => `\`${name}\``))}.`,
+      );
     if (project.runsExamples && !project.hasBackends)
       log.warn(
-        `The examples have no backend, so a release will not apply them. Add one, or set allow-local-state in ${workflowFiles.release}.`,
+        `The examples have no backend, so a release will not apply them. Add a backend, or set \`allow-local-state\` in ${workflowFiles.release}.`,
       );
     const secrets = secretsToSet(parts.filter((part) => part !== "examples" || project.runsExamples));
     return {
-      summary: `${inputs.dryRun ? "Dry run: would write" : "Wrote"} ${count(files.length, "file")}. Set the above in the repository, and check with slipway doctor`,
+      summary: `${inputs.dryRun ? "Dry run: would write" : "Wrote"} ${count(files.length, "file")}. Set the secrets and variables above in the repository, then run \`slipway doctor\``,
       outputs: { files, kept, secrets: secrets.map(([, name = ""]) => name) },
-      table: [["Set the", "Named", "To"], ...secrets],
+      table: [["Kind", "Name", "Value"], ...secrets],
     };
   },
 });

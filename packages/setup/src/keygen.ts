@@ -3,7 +3,7 @@ import { freeKeyFiles, generateKey } from "@slipway/provider";
 import { gpgPassphrase, keyDirectory, keyEmail, keyName } from "@slipway/steps/inputs";
 
 export default defineStep({
-  description: "Make a signing key that every Terraform and OpenTofu can verify.",
+  description: "Create a signing key that every version of Terraform and OpenTofu accepts.",
   terminalOnly: true,
   inputs: { keyName, keyEmail, keyDirectory, gpgPassphrase },
   outputs: {
@@ -19,8 +19,8 @@ export default defineStep({
       outputs: { keyId, ...files },
       table: [
         ["File", "Use"],
-        [files.privateKeyFile, "Store it as the secret for gpg-private-key, and back it up"],
-        [files.publicKeyFile, "Public"],
+        [files.privateKeyFile, "The private key. Store it as the secret for `gpg-private-key`, and back it up"],
+        [files.publicKeyFile, "The public key"],
       ],
     };
   },

@@ -7,7 +7,7 @@ import { containersOf, isWorkload, parseDocuments, podSpecOf, readManifestsIfAny
 
 export interface OperatorSurvey {
   manifests?: string;
-  /** Those that were found and not chosen. */
+  /** The charts that were found and not chosen. */
   otherCharts: string[];
   hasWorkload: boolean;
   image?: string;
@@ -35,10 +35,11 @@ export async function surveyOperator(context: Context, given: string | undefined
     // A chart of CRDs alone is often kept beside the operator's.
     .sort((a, b) => Number(/crds?$/.test(a)) - Number(/crds?$/.test(b)) || a.length - b.length);
   const folders = given ? [given] : ["deployments/k8s", "config/default", "deploy", "manifests", "k8s"].filter(exists);
-  const plain = await Promise.all(folders.map((folder) => fromManifests(context, folder)));
+  const plain = await Promise.all(folders.map((folder) => surveyManifests(context, folder)));
   const chart = given ? charts.find((one) => one === given) : charts[0];
 
-  const found = plain.find(({ hasWorkload }) => hasWorkload) ?? (chart ? await fromChart(directory, chart) : plain[0]);
+  const found =
+    plain.find(({ hasWorkload }) => hasWorkload) ?? (chart ? await surveyChart(directory, chart) : plain[0]);
   const makefile = await readMakefile(directory);
   const inChart = chart && exists(join(chart, "crds")) ? join(chart, "crds") : undefined;
   const crdFolder = crdFolderIn(makefile, usualCrdFolder) ?? (exists(usualCrdFolder) ? undefined : inChart);
@@ -58,7 +59,7 @@ function repositoryOf(image: unknown): string | undefined {
 
 const isMain = (name: string): boolean => /manager|operator|controller/i.test(name);
 
-async function fromManifests(context: Context, manifests: string): Promise<Findings> {
+async function surveyManifests(context: Context, manifests: string): Promise<Findings> {
   const found = await readManifestsIfAny(context, [join(context.directory, manifests)]).catch(() => []);
   const objects = found.map(({ object }) => object);
   const workload = objects.find(isWorkload);
@@ -77,7 +78,7 @@ async function fromManifests(context: Context, manifests: string): Promise<Findi
 }
 
 /** It reads the files, so that `init` needs no helm. */
-async function fromChart(directory: string, chart: string): Promise<Findings> {
+async function surveyChart(directory: string, chart: string): Promise<Findings> {
   const read = (file: string): Promise<unknown> =>
     readText(join(directory, chart, file))
       .then((text) => parseDocuments(text)[0])

@@ -23,7 +23,7 @@ export interface Adaptation {
 }
 
 /** Each as its file's name and its text. */
-export async function starterWorkflows(adaptation: Adaptation): Promise<[string, string][]> {
+export async function makeStarterWorkflows(adaptation: Adaptation): Promise<[string, string][]> {
   return Promise.all(
     workflowNames.map(async (name) => [
       adaptation.files[name],
@@ -101,8 +101,8 @@ const examplesOf: [Part, string, string][] = [
   ["provider", "s3-endpoint", "https://s3.example.com"],
 ];
 
-/** A setting that is not known stands as a comment, to fill in. */
-export function starterSettings(
+/** A setting that is not known is written as a comment, for the user to fill in. */
+export function makeStarterSettings(
   settings: Record<string, string | undefined>,
   parts: Part[],
 ): { text: string; open: string[] } {
@@ -126,12 +126,17 @@ const secrets: [Part[], string, string, string][] = [
     "The staging cluster's kubeconfig, which pull requests deploy with",
   ],
   [["crds", "operator"], "secret", "PRODUCTION_KUBECONFIG", "The production cluster's kubeconfig"],
-  [["operator"], "variable", "REGISTRY_USERNAME", "Who pushes the image, to its repository and to the same with -pr"],
+  [["operator"], "variable", "REGISTRY_USERNAME", "The user who pushes the image, to IMAGE and to IMAGE-pr"],
   [["operator"], "secret", "REGISTRY_PASSWORD", "That user's password or token"],
-  [["operator"], "variable", "PULL_USERNAME", "Who the cluster pulls as, if Slipway is to make the pull secret"],
+  [
+    ["operator"],
+    "variable",
+    "PULL_USERNAME",
+    "The user that the cluster pulls with, if Slipway creates the pull secret",
+  ],
   [["operator"], "secret", "PULL_PASSWORD", "That user's password or token"],
-  [["provider"], "secret", "GPG_PRIVATE_KEY", "The signing key; slipway keygen makes one"],
-  [["provider"], "secret", "GPG_PASSPHRASE", "Its passphrase, if it has one"],
+  [["provider"], "secret", "GPG_PRIVATE_KEY", "The signing key. `slipway keygen` creates one"],
+  [["provider"], "secret", "GPG_PASSPHRASE", "The key's passphrase, if it has one"],
   [["provider"], "secret", "S3CFG", "The bucket's .s3cfg"],
   [
     ["examples"],

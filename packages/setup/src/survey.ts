@@ -7,7 +7,7 @@ import { type Files, findAddress, findProvider } from "./provider-survey.ts";
 
 export interface Survey {
   parts: Part[];
-  /** Settings of slipway.yaml that the repository's own files give away. */
+  /** Settings of slipway.yaml that the repository's own files show. */
   settings: Record<string, string | undefined>;
   /** False if they are all fragments for the docs. */
   runsExamples: boolean;
@@ -21,8 +21,8 @@ export interface Survey {
   defaultBranch: string;
 }
 
-/** Reads a repository for what `init` need not ask. Whatever it cannot make out stays unset. */
-export async function survey(context: Context, givenManifests?: string): Promise<Survey> {
+/** Reads a repository for what `init` need not ask. What it cannot find stays unset. */
+export async function surveyRepository(context: Context, givenManifests?: string): Promise<Survey> {
   const { directory } = context;
   const exists = (path: string): boolean => kindOfPath(join(directory, path)) !== undefined;
   const read = (path: string): Promise<string> => readText(join(directory, path), 8 * mebibyte).catch(() => "");
@@ -71,11 +71,11 @@ export async function survey(context: Context, givenManifests?: string): Promise
     runsExamples:
       has.examples && !(await findExamples(directory, [join(directory, "examples")]).then(isDocsOnly, () => false)),
     hasBackends: examples.some(([, text]) => /\bbackend\s+"|\bcloud\s*\{/.test(text)),
-    ...(await repositoryOf(context)),
+    ...(await readGitFacts(context)),
   };
 }
 
-async function repositoryOf(context: Context): Promise<Pick<Survey, "top" | "folder" | "defaultBranch">> {
+async function readGitFacts(context: Context): Promise<Pick<Survey, "top" | "folder" | "defaultBranch">> {
   const [up = "", prefix = "", remote, usual = "", current] = await Promise.all([
     askGit(context, "rev-parse", "--show-cdup"),
     askGit(context, "rev-parse", "--show-prefix"),

@@ -35,7 +35,7 @@ export async function chooseWorkflowFiles(folder: string): Promise<Record<Workfl
     const free = candidates.find((file) => !taken.includes(file));
     if (free) return [name, free];
     throw new UsageError({
-      message: `${folder} has both ${candidates.join(" and ")}, and init wrote neither.`,
+      message: `${folder} has both ${candidates.join(" and ")}, and \`slipway init\` did not write either of them.`,
       fix: "Rename one of them.",
     });
   };

@@ -10,7 +10,7 @@ import { parts } from "./inputs/pipeline.ts";
 import { base, head } from "./inputs/workflow.ts";
 
 export default defineStep({
-  description: "Decide which of the CRDs, the operator, the provider and the examples a change calls for.",
+  description: "Decide which of the CRDs, the operator, the provider and the examples a change affects.",
   inputs: {
     base,
     head,
@@ -31,9 +31,9 @@ export default defineStep({
     operatorChanged: output.boolean("Whether the API types, the operator's code or its manifests changed."),
     providerChanged: output.boolean("Whether the provider changed."),
     examplesChanged: output.boolean("Whether an example changed."),
-    changed: output.boolean("Whether any of the four did."),
+    changed: output.boolean("Whether any of the four parts changed."),
     base: output.string(
-      "The commit that was compared with, such as a pull request's merge base; empty if it is not known.",
+      "The commit that was compared with, such as a pull request's merge base. It is empty if it is not known.",
     ),
   },
   needs: {},
@@ -44,7 +44,7 @@ export default defineStep({
     const nameOf = (path: string): string => relative(context.directory, path);
     for (const folder of submodules)
       context.log.info(
-        `All of the submodule ${nameOf(folder)} counts as changed: it is new or removed, or this clone lacks its commits.`,
+        `All of the submodule ${nameOf(folder)} counts as changed: it is new or removed, or this clone does not have its commits.`,
       );
     const causes = [
       ...files.map((path) => ({ path, parts: partsOf(path, layout) })),
@@ -62,7 +62,7 @@ export default defineStep({
     return {
       summary: isKnown
         ? `Changed: ${listed(changed) || "nothing to ship"}`
-        : `Everything counts as changed, as ${comparison.unknown}`,
+        : `Everything counts as changed, because ${comparison.unknown}`,
       outputs: {
         crdsChanged: has("crds"),
         operatorChanged: has("operator"),

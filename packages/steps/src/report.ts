@@ -18,7 +18,7 @@ import { githubToken, note, steps } from "./inputs/workflow.ts";
 export default defineStep({
   description: "Write the job's results to its summary, and keep one pull request comment up to date.",
   inputs: { githubToken, steps, environment, note, dryRun },
-  outputs: { commentUrl: output.string("The comment's URL; empty if there is none.") },
+  outputs: { commentUrl: output.string("The comment's URL. It is empty if there is no comment.") },
   needs: { event: (_, { env }) => readEvent(env) },
   async run(inputs, context, { event }) {
     const { env } = context;
@@ -38,7 +38,7 @@ export default defineStep({
     };
 
     const number = event.pull_request?.number ?? event.number;
-    const commentUrl = number && !inputs.dryRun ? await comment(context, inputs.githubToken, number, report) : "";
+    const commentUrl = number && !inputs.dryRun ? await writeComment(context, inputs.githubToken, number, report) : "";
     const failed = records.filter(hasFailed).length;
     return {
       summary: `Reported ${count(records.length, "step")}${failed > 0 ? `, ${failed} of them failed` : ""}`,
@@ -53,9 +53,14 @@ export default defineStep({
 });
 
 /** A comment that cannot be written is no reason to fail a deploy. */
-async function comment(context: Context, token: string | undefined, number: number, report: Report): Promise<string> {
+async function writeComment(
+  context: Context,
+  token: string | undefined,
+  number: number,
+  report: Report,
+): Promise<string> {
   if (token === undefined) {
-    context.log.warn("There is no comment on the pull request, as github-token is not set.");
+    context.log.warn("No comment was written on the pull request, because `github-token` is not set.");
     return "";
   }
   try {
@@ -66,7 +71,9 @@ async function comment(context: Context, token: string | undefined, number: numb
     );
   } catch (error) {
     const isReadOnly = error instanceof ForgeError && [401, 403, 404].includes(error.status);
-    const why = isReadOnly ? " The token needs pull-requests: write, which a fork's pull request does not get." : "";
+    const why = isReadOnly
+      ? " The token needs the permission `pull-requests: write`, which a pull request from a fork does not get."
+      : "";
     context.log.warn(`The comment was not written: ${causeOf(error)}${why} The report is in the job's summary.`);
     return "";
   }

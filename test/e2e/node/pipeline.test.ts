@@ -5,40 +5,40 @@ import { kubectl } from "../support/cluster.ts";
 import { install } from "../support/installed.ts";
 import { bundle, edit, must, start, unique } from "../support/programs.ts";
 
-// These follow one team through its first releases, so each builds on the one before.
-let team, packed, cloned, settings;
+// The tests that write nothing share one team. The test that releases has a team of its own.
+let team, packed, cloned;
 beforeAll(async () => {
   [team, packed, cloned] = await Promise.all([setUpTeam(bundle, "terminal"), install("pack"), install("git")]);
-  const { secrets, vars } = team;
-  settings = {
-    SLIPWAY_REGISTRY_USERNAME: vars.REGISTRY_USERNAME,
-    SLIPWAY_REGISTRY_PASSWORD: secrets.REGISTRY_PASSWORD,
-    SLIPWAY_PULL_USERNAME: vars.REGISTRY_USERNAME,
-    SLIPWAY_PULL_PASSWORD: secrets.REGISTRY_PASSWORD,
-    SLIPWAY_GPG_PRIVATE_KEY: secrets.GPG_PRIVATE_KEY,
-    SLIPWAY_GPG_PASSPHRASE: secrets.GPG_PASSPHRASE,
-    // The last value is harmless, and is part of the image-ref that one stage hands to the next.
-    SLIPWAY_TERRAFORM_ENV: `SAMPLE_ENDPOINT=${vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${secrets.SAMPLE_TOKEN}\nHASH=sha256`,
-    SLIPWAY_PLATFORMS: "linux/amd64",
-    CI: undefined,
-  };
 });
 
-async function run(command, line, env) {
+const settingsOf = ({ secrets, vars }) => ({
+  SLIPWAY_REGISTRY_USERNAME: vars.REGISTRY_USERNAME,
+  SLIPWAY_REGISTRY_PASSWORD: secrets.REGISTRY_PASSWORD,
+  SLIPWAY_PULL_USERNAME: vars.REGISTRY_USERNAME,
+  SLIPWAY_PULL_PASSWORD: secrets.REGISTRY_PASSWORD,
+  SLIPWAY_GPG_PRIVATE_KEY: secrets.GPG_PRIVATE_KEY,
+  SLIPWAY_GPG_PASSPHRASE: secrets.GPG_PASSPHRASE,
+  // The last value is harmless, and is part of the image-ref that one stage hands to the next.
+  SLIPWAY_TERRAFORM_ENV: `SAMPLE_ENDPOINT=${vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${secrets.SAMPLE_TOKEN}\nHASH=sha256`,
+  SLIPWAY_PLATFORMS: "linux/amd64",
+  CI: undefined,
+});
+
+async function run(command, line, env, by = team) {
   const ran = await start(command, [...line.split(" "), "--json"], {
-    cwd: team.repository,
-    env: { ...settings, ...env },
+    cwd: by.repository,
+    env: { ...settingsOf(by), ...env },
   });
   const outputs = JSON.parse(ran.stdout);
   return {
     ...ran,
     outputs,
-    having: (status) => outputs.steps.filter((step) => step.status === status).map(({ id }) => id),
+    having: (status) => outputs.steps.filter((one) => one.status === status).map(({ step }) => step),
   };
 }
 
 const versions = async () => {
-  const answer = await fetch(`https://${process.env.SANDBOX_PROVIDER_HOST}/v1/providers/terminal/sample/versions`);
+  const answer = await fetch(`https://${process.env.SANDBOX_PROVIDER_HOST}/v1/providers/releases/sample/versions`);
   return answer.ok ? (await answer.json()).versions.map(({ version }) => version) : [];
 };
 
@@ -95,7 +95,7 @@ test("bad inputs, and then bad credentials, are all reported before the first wr
     SLIPWAY_GPG_PRIVATE_KEY: "",
   });
   expect(inputs.status).toBe(2);
-  for (const cause of ["rollout-timeout:", "absent was not found", "gpg-private-key is not set"])
+  for (const cause of ["rollout-timeout:", "absent was not found", "`gpg-private-key` is not set"])
     expect(inputs.stderr.split(cause), cause).toHaveLength(2);
 
   const credentials = await run(packed, "pipeline --version minor", wrongCredentials());
@@ -112,35 +112,33 @@ test("a dry run says what would happen", async () => {
   await expectNothingWritten();
 });
 
-test("a provider whose examples fail is not published, and the next run finishes the job", async () => {
-  const release = "pipeline --version minor --environment staging";
-  const failed = await run(packed, release, {
-    SLIPWAY_TERRAFORM_ENV: `SAMPLE_ENDPOINT=${team.vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${unique("wrong")}`,
+test("a provider whose examples fail is not published; the next run publishes it; patch publishes once for each commit", async () => {
+  const own = await setUpTeam(bundle, "releases");
+  const release = (env) => run(packed, "pipeline --version minor --environment staging", env, own);
+  const failed = await release({
+    SLIPWAY_TERRAFORM_ENV: `SAMPLE_ENDPOINT=${own.vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${unique("wrong")}`,
   });
-  expect(failed.having("failed"), failed.stderr).toEqual(["fresh-build"]);
-  expect(failed.having("skipped")).toEqual(["provider-publish", "version-bump", "registry"]);
+  expect(failed.having("failed"), failed.stderr).toEqual(["terraform-apply"]);
+  expect(failed.having("skipped")).toEqual(["provider-publish", "version-bump", "terraform-apply"]);
   expect(await versions()).toEqual([]);
 
-  const finished = await run(packed, release);
+  const finished = await release();
   expect(finished, finished.stderr).toMatchObject({
     status: 0,
     outputs: { version: "0.1.0", published: true, reused: true, results: [{ add: 2 }, { add: 2 }] },
   });
-  expect(
-    await kubectl([
-      "get",
-      "functions.terminal.slipway.test",
-      "--namespace=terminal",
-      "--output=jsonpath={.items[*].status.phase}",
-    ]),
-  ).toBe("Ready Ready");
-});
+  const phases = [
+    "functions.releases.slipway.test",
+    "--namespace=releases",
+    "--output=jsonpath={.items[*].status.phase}",
+  ];
+  expect(await kubectl(["get", ...phases])).toBe("Ready Ready");
 
-test("installed from git, patch publishes once for each commit", async () => {
-  edit(join(team.repository, "terraform/provider/client.go"), "not found", "there is no such object");
-  await commitAll(team.repository, "Reword an error");
+  edit(join(own.repository, "terraform/provider/client.go"), "not found", "there is no such object");
+  await commitAll(own.repository, "Reword an error");
   for (const published of [true, false]) {
-    const ran = await run(cloned, "pipeline --version patch");
+    // The Slipway that was installed from git.
+    const ran = await run(cloned, "pipeline --version patch", {}, own);
     expect(ran, ran.stderr).toMatchObject({
       status: 0,
       outputs: { version: "0.1.1", published, results: [{ version: "0.1.1", add: 0 }, { version: "0.1.1" }] },
@@ -152,8 +150,8 @@ test("installed from git, patch publishes once for each commit", async () => {
 test("a terminal shows which steps are running", async () => {
   const screen = await must(
     "script",
-    ["--quiet", "--return", "--command", `${packed} pipeline --parts crds`, "/dev/null"],
-    { cwd: team.repository, env: { ...settings, TERM: "xterm" } },
+    ["--quiet", "--return", "--command", `${packed} pipeline --parts crds --checks-only`, "/dev/null"],
+    { cwd: team.repository, env: { ...settingsOf(team), TERM: "xterm" } },
   );
   expect(screen).toMatch(/▸ crd-generate \d+ s/);
 });

@@ -48,10 +48,10 @@ export async function must(program, args, options) {
 
 export const cliEntry = fromSource || join(bundle, "bin/slipway.js");
 
-/** Runs a step in a terminal, with `inputs` as flags. */
-export async function slipway(step, inputs = {}, options = {}) {
+/** Runs a step in a terminal, with `inputs` as flags. `entry` is another version of Slipway. */
+export async function slipway(step, inputs = {}, { entry = cliEntry, ...options } = {}) {
   const flags = Object.entries(inputs).flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`));
-  const ran = await start(process.execPath, [cliEntry, step, ...flags, "--json"], { cwd: tmpdir(), ...options });
+  const ran = await start(process.execPath, [entry, step, ...flags, "--json"], { cwd: tmpdir(), ...options });
   return { ...ran, outputs: ran.stdout ? JSON.parse(ran.stdout) : undefined };
 }
 

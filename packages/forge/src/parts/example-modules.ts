@@ -18,7 +18,7 @@ export async function findExampleModules(context: Context, examples: string[]): 
     if (!(error instanceof UsageError)) throw error;
     const { file = context.directory } = error.problems[0] ?? {};
     context.log.warn(
-      `${relative(context.directory, file)} cannot be read as Terraform, so every Terraform file counts for the examples.`,
+      `${relative(context.directory, file)} cannot be read as Terraform, so a change to any Terraform file counts as a change to the examples.`,
     );
     return undefined;
   });

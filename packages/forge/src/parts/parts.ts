@@ -9,14 +9,14 @@ export type Part = (typeof partNames)[number];
 /** Absolute paths. */
 export interface ProjectLayout {
   directory: string;
-  /** Those that the project has. */
+  /** The parts that the project has. */
   parts: Part[];
   api: string[];
   crds: string[];
   operator?: {
     /** Build contexts that other parts may lie in. */
     contexts: string[];
-    /** Those that were named for their own files, all of which count. */
+    /** Named build contexts. Every file in them counts. */
     namedContexts: string[];
     /** The Dockerfile and the manifests. */
     files: string[];
@@ -41,37 +41,38 @@ const isProse = (path: string): boolean =>
 
 const isTerraform = (file: string): boolean => /\.(tf|tofu|tfvars|tftpl)(\.json)?$/i.test(file);
 
-/** The parts that a change to this file calls for. */
+/** The parts that a change to this file affects. */
 export function partsOf(file: string, layout: ProjectLayout): Part[] {
   const { directory, operator, provider } = layout;
   const path = relative(directory, file).replaceAll("\\", "/");
   if (/^slipway(\..+)?\.ya?ml$/.test(path)) return layout.parts;
   const isExample = isInAny(file, layout.examples) || isInExampleModule(file, layout);
-  const isProviders = provider !== undefined && isInAny(file, provider.paths);
+  const isInProvider = provider !== undefined && isInAny(file, provider.paths);
   const [isApi, isCrd] = [isInAny(file, layout.api), isInAny(file, layout.crds)];
 
   // Prose counts only where a build asks for it by name.
   if (isProse(path)) {
-    return chosen({
+    return selectParts({
       operator: operator && isInAny(file, [...operator.namedContexts, ...operator.go.files]),
       provider: provider && isInAny(file, provider.go.files),
     });
   }
   // What is in the image's context and is no other part's counts for the operator.
-  const isSpare = !isExample && !isProviders && !isCrd;
-  return chosen({
+  const isUnclaimed = !isExample && !isInProvider && !isCrd;
+  return selectParts({
     crds: isApi || isCrd,
     operator:
       operator &&
       (isApi ||
-        isInAny(file, [...operator.files, ...operator.namedContexts, ...(isSpare ? operator.contexts : [])]) ||
+        isInAny(file, [...operator.files, ...operator.namedContexts, ...(isUnclaimed ? operator.contexts : [])]) ||
         isCompiled(file, operator.go)),
-    provider: provider && (isExample ? isInAny(file, provider.go.files) : isProviders || isCompiled(file, provider.go)),
+    provider:
+      provider && (isExample ? isInAny(file, provider.go.files) : isInProvider || isCompiled(file, provider.go)),
     examples: isExample,
   });
 }
 
-/** The parts that a change to any file in this folder could call for. */
+/** The parts that a change to any file in this folder could affect. */
 export function partsOfFolder(folder: string, layout: ProjectLayout): Part[] {
   const { api, crds, operator, provider, examples, exampleModules = [] } = layout;
   const inside = [
@@ -93,6 +94,6 @@ function isInExampleModule(file: string, { directory, exampleModules }: ProjectL
   return exampleModules.some((module) => isWithin(module, file) && (isTerraform(file) || !isWithin(module, directory)));
 }
 
-function chosen(flags: Partial<Record<Part, boolean>>): Part[] {
+function selectParts(flags: Partial<Record<Part, boolean>>): Part[] {
   return partNames.filter((part) => flags[part]);
 }

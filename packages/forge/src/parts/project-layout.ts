@@ -26,7 +26,7 @@ const registryManifest = "terraform-registry-manifest.json";
 export async function readLayout(context: Context, given: Locations): Promise<ProjectLayout> {
   const { directory, env } = context;
   const isProviderModule = (await readGoMod(directory)).includes("github.com/hashicorp/terraform-plugin");
-  const hasOperator = await findsOperator(context, given, isProviderModule);
+  const hasOperator = await detectOperator(context, given, isProviderModule);
   const provider = given.providerDirectory ?? (isProviderModule && !hasOperator ? directory : undefined);
   const hasCrds = given.crds !== undefined || kindOfPath(given.crdOutput) !== undefined;
   // Next to a provider alone, `api/` is the client of its service.
@@ -50,7 +50,7 @@ export async function readLayout(context: Context, given: Locations): Promise<Pr
           contexts: [given.context, ...named.filter(holdsProject)],
           namedContexts: named.filter((folder) => !holdsProject(folder)),
           files: [given.dockerfile ?? [], given.manifests ?? [], given.helmValues].flat(),
-          go: await operatorSources(given.context, context),
+          go: await findOperatorSources(given.context, context),
         }
       : undefined,
     provider:
@@ -67,7 +67,7 @@ export async function readLayout(context: Context, given: Locations): Promise<Pr
   };
 }
 
-async function findsOperator(
+async function detectOperator(
   { directory, sources }: Context,
   given: Locations,
   isProviderModule: boolean,
@@ -83,7 +83,7 @@ async function findsOperator(
 }
 
 /** The context stands for a module that is in it, and leaves out the provider's folder. */
-async function operatorSources(folder: string, { env }: Context): Promise<GoSources> {
+async function findOperatorSources(folder: string, { env }: Context): Promise<GoSources> {
   const { modules, nested, files } = await findGoSources(folder, env);
   return { modules: modules.filter((one) => one !== folder), nested: [...nested, folder], files };
 }

@@ -28,7 +28,10 @@ export const githubToken = optional(
 
 export const steps = optional(
   text(
-    { description: "`toJSON(steps)`, to show steps that were skipped, and others' steps that failed.", oneRun: true },
+    {
+      description: "`toJSON(steps)`, so that the report also shows skipped steps, and failed steps of other actions.",
+      oneRun: true,
+    },
     // Loaded late, as every step loads this file.
     async (value) => (await import("@slipway/report")).parseWorkflowSteps(value),
   ),

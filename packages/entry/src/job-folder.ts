@@ -1,0 +1,15 @@
+import { hash } from "node:crypto";
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { Environment } from "@slipway/core";
+
+/** On a runner, a folder that is removed with the job. In a terminal, one folder for each working directory. */
+export function jobFolderFor(directory: string, env: Environment): string {
+  if (env.RUNNER_TEMP) return join(env.RUNNER_TEMP, "slipway");
+  return join(
+    env.XDG_CACHE_HOME || join(homedir(), ".cache"),
+    "slipway",
+    hash("sha256", realpathSync(directory)).slice(0, 16),
+  );
+}

@@ -1,0 +1,65 @@
+// Turns the changes in the working tree into a branch on the forge. The checkout and its index stay as they are.
+import { join } from "node:path";
+import { ask, type Context, type Environment, UsageError } from "@slipway/core";
+
+const author = { name: "Slipway", email: "slipway@noreply.invalid" };
+
+/** The branch that the workflow runs on, which a pull request from `head` is opened against. */
+export function findBaseBranch(env: Environment, head: string): string {
+  const base = /^refs\/heads\/(.+)/.exec(env.GITHUB_REF ?? "")?.[1];
+  if (!base)
+    throw new UsageError("The workflow does not run on a branch, so a pull request would have no base branch.");
+  if (base === head)
+    throw new UsageError({
+      message: `The workflow runs on the branch ${head}, and this step would replace that branch.`,
+      fix: "Set `branch` to another name.",
+    });
+  return base;
+}
+
+export interface StagedChanges {
+  files: string[];
+  /** Commits the changes on top of HEAD, and replaces the branch with that commit. */
+  push(target: { branch: string; message: string; token: string }): Promise<void>;
+}
+
+/** Stages the changes to tracked files, in an index of its own. `program` is git. */
+export async function stageChanges(context: Context, program: string): Promise<StagedChanges> {
+  const own = {
+    GIT_INDEX_FILE: join(context.scratch, "index"),
+    GIT_AUTHOR_NAME: author.name,
+    GIT_AUTHOR_EMAIL: author.email,
+    GIT_COMMITTER_NAME: author.name,
+    GIT_COMMITTER_EMAIL: author.email,
+  };
+  const git = (args: string[], env = {}): Promise<string> => ask(context, { program, args, env: { ...own, ...env } });
+  await git(["read-tree", "HEAD"]);
+  await git(["add", "--update", "."]);
+  return {
+    files: (await git(["diff", "--cached", "--name-only"])).split("\n").filter(Boolean),
+    async push({ branch, message, token }) {
+      const { GITHUB_SERVER_URL: server = "", GITHUB_REPOSITORY: repository = "" } = context.env;
+      const commit = await git(["commit-tree", await git(["write-tree"]), "-p", "HEAD", "-m", message]);
+      await git(
+        ["push", "--force", "--no-verify", `${server}/${repository}.git`, `${commit}:refs/heads/${branch}`],
+        makeLoginVariables(context, server, token),
+      );
+    },
+  };
+}
+
+/** In variables, because arguments show in process lists. */
+function makeLoginVariables(context: Context, server: string, token: string): Record<string, string> {
+  const login = Buffer.from(`x-access-token:${token}`).toString("base64");
+  context.conceal(login);
+  // The empty value first removes a header that actions/checkout has left, because forges refuse two.
+  const key = `http.${server}/.extraheader`;
+  return {
+    GIT_CONFIG_COUNT: "2",
+    GIT_CONFIG_KEY_0: key,
+    GIT_CONFIG_VALUE_0: "",
+    GIT_CONFIG_KEY_1: key,
+    GIT_CONFIG_VALUE_1: `Authorization: Basic ${login}`,
+    GIT_TERMINAL_PROMPT: "0",
+  };
+}

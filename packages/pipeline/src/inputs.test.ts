@@ -1,0 +1,20 @@
+import { expect, test } from "vitest";
+import { pipelineInputs, planInputs } from "./inputs.ts";
+import { loadStageStep } from "./stage-table.ts";
+import { stages } from "./stages.ts";
+
+const steps = await Promise.all(stages.map(loadStageStep));
+
+test("each input of a stage's step is an input of `pipeline`, is set by the table, or is left out on purpose", () => {
+  const wired = stages.flatMap(({ settings }) => Object.keys(settings));
+  const others = steps
+    .flatMap(({ inputs }) => Object.keys(inputs))
+    .filter((key) => !(key in pipelineInputs) && !wired.includes(key));
+  // It asks for a build for `dev_overrides`, which is not part of a release.
+  expect([...new Set(others)].sort()).toEqual(["devDirectory"]);
+});
+
+test("each input of `pipeline` is read by the plan or by a stage", () => {
+  const read = new Set([planInputs, ...steps.map(({ inputs }) => inputs)].flatMap(Object.keys));
+  expect(Object.keys(pipelineInputs).filter((key) => !read.has(key))).toEqual([]);
+});

@@ -1,0 +1,148 @@
+// These find stages by their steps and settings, never by id, so they still check after a stage is renamed.
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { partNames } from "@slipway/forge";
+import { makePlan, stageSettings } from "./plan.ts";
+import { stages } from "./stages.ts";
+
+const usual = {
+  parts: [...partNames],
+  publish: true,
+  checksOnly: false,
+  checkTargets: true,
+  parallel: true,
+  crossBuild: "always",
+  dryRun: false,
+  foundExamples: true,
+  hostPlatform: "linux/arm64",
+  crds: "config/crd/bases",
+};
+
+/** The planned stages, each with its settings and with every stage that it waits for, directly or not. */
+function planned(request) {
+  const plan = makePlan({ ...usual, ...request });
+  const byId = new Map();
+  for (const stage of plan.stages) {
+    const before = stage.after.map((id) => byId.get(id));
+    expect(before, `${stage.id} waits only for planned stages above it`).not.toContain(undefined);
+    const waitsFor = new Set(before.flatMap((one) => [one, ...one.waitsFor]));
+    byId.set(stage.id, { step: stage.step, settings: stageSettings(plan, stage, new Map()), waitsFor });
+  }
+  return [...byId.values()];
+}
+
+const step =
+  (name, settings = {}) =>
+  (stage) =>
+    stage.step === name && Object.entries(settings).every(([key, value]) => stage.settings[key] === value);
+const publish = step("provider-publish", { "dry-run": undefined });
+const dryPublish = step("provider-publish", { "dry-run": true });
+const onFreshBuild = step("terraform-apply", { "install-from": "artifacts" });
+const fromRegistry = step("terraform-apply", { "install-from": "registry" });
+const anyOf =
+  (...kinds) =>
+  (stage) =>
+    kinds.some((kind) => kind(stage));
+const changesCluster = anyOf(step("crd-apply"), step("operator-deploy"));
+const writes = anyOf(changesCluster, step("image-publish"), publish, step("version-bump"), step("terraform-apply"));
+
+const requests = fc.record({
+  parts: fc.subarray([...partNames]),
+  version: fc.constantFrom(undefined, "1.0.0"),
+  environment: fc.constantFrom(undefined, "Staging", "production"),
+  mode: fc.constantFrom(undefined, "plan", "apply", "test"),
+  mergeBase: fc.constantFrom(undefined, undefined, "abc123"),
+  publish: fc.constantFrom(true, true, false),
+  checksOnly: fc.constantFrom(false, false, true),
+  checkTargets: fc.boolean(),
+  parallel: fc.boolean(),
+  crossBuild: fc.constantFrom("always", "release"),
+  dryRun: fc.boolean(),
+});
+
+const forAnyRequest = (check) =>
+  fc.assert(
+    fc.property(requests, (request) => void check(planned(request), request)),
+    { seed: 9, numRuns: 1000 },
+  );
+
+test.each([
+  [{ version: "patch" }, ["artifacts plan", "registry apply"]],
+  [{ version: "patch", environment: "staging" }, ["artifacts test", "registry apply"]],
+  [{ version: "patch", mode: "apply" }, ["artifacts plan", "registry apply"]],
+  [{ version: "patch", mode: "plan", environment: "staging" }, ["artifacts plan", "registry plan"]],
+  [{ version: "patch", dryRun: true }, ["artifacts plan"]],
+  [{ version: "patch", parts: ["provider"] }, ["artifacts plan"]],
+  [{ version: "patch", parts: ["provider"], foundExamples: false }, []],
+  [{ environment: "staging" }, ["artifacts test"]],
+  [{ mode: "apply" }, ["artifacts apply"]],
+  [{ parts: ["examples"] }, ["registry apply"]],
+  [{ parts: ["examples"], mergeBase: "abc", environment: "staging" }, ["registry test"]],
+  [{ parts: ["examples"], mergeBase: "abc", environment: "production" }, ["registry plan"]],
+])("%j runs the examples as %j", async (request, expected) => {
+  const runs = planned(request).filter(step("terraform-apply"));
+  expect(runs.map(({ settings }) => `${settings["install-from"]} ${settings.mode}`)).toEqual(expected);
+});
+
+test.each([
+  ["the targets are tried before any write", step("target-check"), writes],
+  ["the CRDs are generated before they are checked", step("crd-generate"), step("crd-check")],
+  ["the API types are generated before the provider is built", step("crd-generate"), step("provider-build")],
+  ["the CRDs are checked before any write", step("crd-check"), writes],
+  ["the provider is checked before the cluster changes", step("provider-check"), changesCluster],
+  ["the publish is tried before the cluster changes", dryPublish, changesCluster],
+  ["the image is pushed before the cluster changes", step("image-publish"), changesCluster],
+  ["the CRDs are applied before the operator", step("crd-apply"), step("operator-deploy")],
+  ["the examples run after the deploy", changesCluster, step("terraform-apply")],
+  ["the provider is checked and tried before it is published", anyOf(step("provider-check"), onFreshBuild), publish],
+  ["the version is published before the examples get it", publish, anyOf(step("version-bump"), fromRegistry)],
+])("whatever is selected, %s", (_, isFirst, isLater) => {
+  let pairs = 0;
+  forAnyRequest((plan) => {
+    for (const first of plan.filter(isFirst))
+      for (const later of plan.filter(isLater)) {
+        pairs++;
+        expect(later.waitsFor.has(first), `${later.step} waits for ${first.step}`).toBe(true);
+      }
+  });
+  expect(pairs, "the rule applied to some plans").toBeGreaterThan(0);
+});
+
+test("the image and the provider are built side by side, unless `parallel` is false", () => {
+  for (const parallel of [true, false]) {
+    const plan = planned({ version: "patch", parallel });
+    const [image, provider] = [plan.find(step("image-publish")), plan.find(step("provider-build"))];
+    expect([image.waitsFor.has(provider), provider.waitsFor.has(image)]).toEqual([!parallel, false]);
+  }
+});
+
+test("only a release with a version publishes, and it builds every platform", () => {
+  forAnyRequest((plan, { parts, version, mergeBase, publish: mayPublish, checksOnly, crossBuild }) => {
+    const isRelease = parts.includes("provider") && !!version && !mergeBase && mayPublish && !checksOnly;
+    expect(plan.some(step("provider-publish"))).toBe(isRelease);
+    for (const { settings } of plan.filter(step("provider-build")))
+      expect(settings.platforms).toBe(isRelease || crossBuild === "always" ? "" : "linux/arm64");
+  });
+});
+
+test("`checks-only` writes nothing, and `test` runs outside staging only on request", () => {
+  forAnyRequest((plan, { checksOnly, environment, mode }) => {
+    if (checksOnly) expect(plan.filter(anyOf(writes, step("target-check")))).toEqual([]);
+    if (environment !== "Staging" && mode !== "test")
+      expect(plan.filter(step("terraform-apply", { mode: "test" }))).toEqual([]);
+  });
+});
+
+test("a pull request is compared with its merge base, and pushes to a repository of its own", () => {
+  const plan = planned({ mergeBase: "abc123" });
+  expect(plan.filter(step("crd-check")).map(({ settings }) => settings.baseline)).toEqual(["git:abc123", undefined]);
+  expect(plan.find(step("image-publish")).settings["image-suffix"]).toBe("-pr");
+  expect(planned({}).find(step("image-publish")).settings["image-suffix"]).toBe("");
+});
+
+test("every stage of the table runs for some request", () => {
+  const seen = [...fc.sample(requests, { seed: 9, numRuns: 300 })].flatMap(
+    (one) => makePlan({ ...usual, ...one }).stages,
+  );
+  expect(new Set(seen.map(({ id }) => id))).toEqual(new Set(stages.map(({ id }) => id)));
+});

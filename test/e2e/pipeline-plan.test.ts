@@ -1,0 +1,59 @@
+import { describe, expect, test } from "vitest";
+import { copySample } from "../demo/team.ts";
+import { action, folderWith, must, ship, slipway, unique } from "./support/programs.ts";
+import { newRegistry } from "./support/registry.ts";
+
+const stepsOf = (stages) => stages.map(({ step }) => step);
+
+describe("pipeline-plan", () => {
+  test("in a workflow, each stage's output is `true` or `false`, as the list of stages says", async () => {
+    const cwd = await copySample();
+    const { status, log, outputs } = await action(
+      "pipeline-plan",
+      { parts: "crds=true, operator=True, provider=false, examples=false", "merge-base": "main" },
+      { cwd },
+    );
+    expect(status, log).toBe(0);
+    const stages = JSON.parse(outputs.stages);
+    expect(stepsOf(stages).join(" ")).toBe(
+      "target-check crd-generate crd-check crd-check image-publish crd-apply operator-deploy",
+    );
+    expect(Object.keys(outputs).filter((name) => outputs[name] === "true")).toEqual(stages.map(({ id }) => id));
+    expect(outputs).toMatchObject({
+      "provider-publish": "false",
+      "uses-terraform": "false",
+      targets: "cluster, push",
+      "image-suffix": "-pr",
+      "refuse-crd": "data-loss",
+    });
+    expect(await must("git", ["status", "--porcelain"], { cwd })).toBe("");
+  });
+
+  test("it plans the stages that `pipeline` runs", async () => {
+    const [cwd, inputs] = [await copySample(), { "checks-only": true, "merge-base": "main", "cross-build": "release" }];
+    const { stages } = (await ship("pipeline-plan", inputs, { cwd })).outputs;
+    const { steps } = (await ship("pipeline", inputs, { cwd })).outputs;
+    expect(stepsOf(stages)).toContain("provider-check");
+    expect(steps).toMatchObject(stages.map(({ id, step }) => ({ id, step, status: "done" })));
+  });
+
+  test("a wrong value is refused only if a planned stage reads it", async () => {
+    const cwd = folderWith({ "slipway.yaml": "rollout-timeout: soon\n" });
+    expect(await slipway("pipeline-plan", { parts: "operator" }, { cwd })).toMatchObject({
+      status: 2,
+      stderr: expect.stringMatching(/slipway\.yaml:1: .*rollout-timeout.*"soon"/),
+    });
+    await ship("pipeline-plan", { parts: "provider" }, { cwd });
+  });
+});
+
+test("target-check tries only the named targets, reports every failure, and stores nothing", async () => {
+  const registry = await newRegistry();
+  const inputs = { ...registry.inputs, targets: "bucket, registry-host", image: "not an image" };
+  expect((await ship("target-check", inputs)).outputs).toEqual({ tried: ["bucket", "registry-host"] });
+  expect(await registry.keys()).toEqual([]);
+
+  const env = { AWS_SECRET_ACCESS_KEY: unique("wrong") };
+  const { status, stderr } = await slipway("target-check", { ...inputs, provider: "localhost:1/acme/demo" }, { env });
+  expect([status, stderr.match(/^error: /gm)?.length], stderr).toEqual([1, 2]);
+});
