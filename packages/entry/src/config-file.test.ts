@@ -42,9 +42,9 @@ test.each(["", "# nothing yet\n", "---\n"])("%j holds no settings", (text) => {
 test.each([
   ["namspace: acme", '"namspace" is not a setting. Did you mean `namespace`?'],
   ["pull_secret: a", "Did you mean `pull-secret`?"],
-  ["registry-password: hunter2", "registry-password is a secret"],
-  ["kubeconfig: |\n  users: []\n  token: hunter2", "kubeconfig is a secret"],
-  ["terraform-env:\n  TOKEN: hunter2", "terraform-env is a secret"],
+  ["registry-password: hunter2", "`registry-password` is a secret"],
+  ["kubeconfig: |\n  users: []\n  token: hunter2", "`kubeconfig` is a secret"],
+  ["terraform-env:\n  TOKEN: hunter2", "`terraform-env` is a secret"],
   ["mode: destroy", "applies to one run only"],
   ["bucket: [a, b]", "takes a single value"],
   ["bucket: a\nBucket: b", "set twice"],

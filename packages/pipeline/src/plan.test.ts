@@ -79,7 +79,7 @@ test.each([
   [{ parts: ["examples"] }, ["registry apply"]],
   [{ parts: ["examples"], mergeBase: "abc", environment: "staging" }, ["registry test"]],
   [{ parts: ["examples"], mergeBase: "abc", environment: "production" }, ["registry plan"]],
-])("%j runs the examples as %j", async (request, expected) => {
+])("%j runs the examples as %j", (request, expected) => {
   const runs = planned(request).filter(step("terraform-apply"));
   expect(runs.map(({ settings }) => `${settings["install-from"]} ${settings.mode}`)).toEqual(expected);
 });
@@ -96,9 +96,9 @@ test.each([
   ["the examples run after the deploy", changesCluster, step("terraform-apply")],
   ["the provider is checked and tried before it is published", anyOf(step("provider-check"), onFreshBuild), publish],
   ["the version is published before the examples get it", publish, anyOf(step("version-bump"), fromRegistry)],
-])("whatever is selected, %s", (_, isFirst, isLater) => {
+])("whatever is selected, %s", async (_, isFirst, isLater) => {
   let pairs = 0;
-  forAnyRequest((plan) => {
+  await forAnyRequest((plan) => {
     for (const first of plan.filter(isFirst))
       for (const later of plan.filter(isLater)) {
         pairs++;
@@ -116,8 +116,8 @@ test("the image and the provider are built side by side, unless `parallel` is fa
   }
 });
 
-test("only a release with a version publishes, and it builds every platform", () => {
-  forAnyRequest((plan, { parts, version, mergeBase, publish: mayPublish, checksOnly, crossBuild }) => {
+test("only a release with a version publishes, and it builds every platform", async () => {
+  await forAnyRequest((plan, { parts, version, mergeBase, publish: mayPublish, checksOnly, crossBuild }) => {
     const isRelease = parts.includes("provider") && !!version && !mergeBase && mayPublish && !checksOnly;
     expect(plan.some(step("provider-publish"))).toBe(isRelease);
     for (const { settings } of plan.filter(step("provider-build")))
@@ -125,8 +125,8 @@ test("only a release with a version publishes, and it builds every platform", ()
   });
 });
 
-test("`checks-only` writes nothing, and `test` runs outside staging only on request", () => {
-  forAnyRequest((plan, { checksOnly, environment, mode }) => {
+test("`checks-only` writes nothing, and `test` runs outside staging only on request", async () => {
+  await forAnyRequest((plan, { checksOnly, environment, mode }) => {
     if (checksOnly) expect(plan.filter(anyOf(writes, step("target-check")))).toEqual([]);
     if (environment !== "Staging" && mode !== "test")
       expect(plan.filter(step("terraform-apply", { mode: "test" }))).toEqual([]);
@@ -140,8 +140,8 @@ test("a pull request is compared with its merge base, and pushes to a repository
   expect(planned({}).find(step("image-publish")).settings["image-suffix"]).toBe("");
 });
 
-test("every stage of the table runs for some request", () => {
-  const seen = [...fc.sample(requests, { seed: 9, numRuns: 300 })].flatMap(
+test("every stage of the table runs for some request", async () => {
+  const seen = (await fc.sample(requests, { seed: 9, numRuns: 300 })).flatMap(
     (one) => makePlan({ ...usual, ...one }).stages,
   );
   expect(new Set(seen.map(({ id }) => id))).toEqual(new Set(stages.map(({ id }) => id)));
