@@ -172,35 +172,35 @@ inputs:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
 outputs:
   target-check:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Tries the credentials for each target that the run will use, if `check-targets` is true."
   crd-generate:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Generates the CRDs and the deep-copy code, if the CRDs are selected."
   merge-base:
-    description: "`true` if this stage runs, or else `false`. Its step is `crd-check`."
+    description: "`true` if this stage runs, or else `false`. Compares the CRDs with those of `merge-base`, in a pull request."
   crd-check:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Compares the CRDs with the baseline, before anything is pushed."
   provider-version:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Finds the provider's version, if the provider is selected."
   provider-build:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Builds the provider's zips, if the provider is selected."
   provider-check:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Compares the provider's schema with the published one, if the provider is selected."
   rehearsal:
-    description: "`true` if this stage runs, or else `false`. Its step is `provider-publish`."
+    description: "`true` if this stage runs, or else `false`. Tries the key, the bucket and the version before the cluster is changed: a dry run of the publish, in a release that is not a dry run itself."
   image-publish:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Builds and pushes the image, if the operator is selected."
   crd-apply:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Applies the CRDs, if they are selected."
   operator-deploy:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Deploys the image and waits for the rollout, if the operator is selected."
   fresh-build:
-    description: "`true` if this stage runs, or else `false`. Its step is `terraform-apply`."
+    description: "`true` if this stage runs, or else `false`. Runs the examples with the provider that was just built, if both are selected. A release does this even if the examples are not selected."
   provider-publish:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Signs and publishes the provider, in a release."
   version-bump:
-    description: "`true` if this stage runs, or else `false`."
+    description: "`true` if this stage runs, or else `false`. Writes the new version into the examples, in a release with the examples selected."
   registry:
-    description: "`true` if this stage runs, or else `false`. Its step is `terraform-apply`."
+    description: "`true` if this stage runs, or else `false`. Runs the examples with the provider from the registry, if they are selected. If the provider is selected too, only a release that is not a dry run does this."
   uses-terraform:
     description: "`true` if a stage that runs needs Terraform or OpenTofu, or else `false`."
   stages:

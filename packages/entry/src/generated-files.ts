@@ -1,13 +1,12 @@
 import { type Input, kebabCase, type Step } from "@slipway/core";
-import { makePipelineWorkflow } from "@slipway/setup";
+import { makePipelineWorkflow, makeStagePage } from "@slipway/setup";
 import { vocabulary } from "@slipway/steps";
 import { loadSteps } from "./catalog.ts";
 import { stringify } from "yaml";
 import { describeInput, inputsOf } from "./step-inputs.ts";
 
 const notice = "Generated from the step declarations by scripts/generate.ts. Do not edit.";
-const workflowNotice =
-  "Generated from the stage table by scripts/generate.ts. Do not edit. slipway init copies this file.";
+const stagesNotice = "Generated from the stage table by scripts/generate.ts. Do not edit.";
 
 /** Every file that follows from the declarations, by its path in the repository. */
 export async function generateFiles(): Promise<Map<string, string>> {
@@ -15,7 +14,11 @@ export async function generateFiles(): Promise<Map<string, string>> {
   const files = new Map([
     ["slipway.schema.json", JSON.stringify(configSchema())],
     ["docs/reference.md", reference(steps)],
-    [".github/workflows/pipeline.yml", `# ${workflowNotice}\n${await makePipelineWorkflow()}`],
+    ["docs/stages.md", `<!-- ${stagesNotice} -->\n\n${makeStagePage()}`],
+    [
+      ".github/workflows/pipeline.yml",
+      `# ${stagesNotice} slipway init copies this file.\n${await makePipelineWorkflow()}`,
+    ],
   ]);
   for (const [name, step] of [...steps].filter(([, { terminalOnly }]) => !terminalOnly)) {
     files.set(`actions/${name}/action.yml`, actionYaml(name, step));

@@ -27,9 +27,9 @@ const inputs: typeof planInputs = { ...planInputs, ...passedOn };
 
 const outputs: Record<string, Output<unknown>> = {
   ...Object.fromEntries(
-    stages.map(({ id, step }) => [
+    stages.map(({ id, description }) => [
       id,
-      output.string(`\`true\` if this stage runs, or else \`false\`.${id === step ? "" : ` Its step is \`${step}\`.`}`),
+      output.string(`\`true\` if this stage runs, or else \`false\`. ${description}`),
     ]),
   ),
   usesTerraform: output.string("`true` if a stage that runs needs Terraform or OpenTofu, or else `false`."),

@@ -25,6 +25,8 @@ type Wire<Earlier extends StepsById> =
 
 export interface Stage<Id extends string = string> {
   id: Id;
+  /** What it does and when, for the docs. */
+  description: string;
   step: StepName;
   runsIf(decisions: Decisions): boolean;
   /** The stages to wait for. If one of them does not run, this stage waits for what that one would wait for. */
@@ -43,7 +45,7 @@ export interface Stage<Id extends string = string> {
 
 interface Row<Earlier extends StepsById, Name extends StepName> extends Pick<
   Stage,
-  "runsIf" | "withoutSecrets" | "usesTerraform"
+  "description" | "runsIf" | "withoutSecrets" | "usesTerraform"
 > {
   step: Name;
   after: (keyof Earlier & string)[];

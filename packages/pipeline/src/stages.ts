@@ -1,4 +1,4 @@
-// The one order of a release. `pipeline` runs this table, and pipeline.yml is generated from it.
+// The one order of a release. `pipeline` runs this table, and pipeline.yml and docs/stages.md are generated from it.
 import { type OutputValues, StageTable } from "./stage-table.ts";
 
 const crds = { from: "plan", output: "crds" } as const;
@@ -10,6 +10,7 @@ const zipHashes = { from: "provider-build", output: "zipHashes" } as const;
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- The table starts with no stage.
 const table = new StageTable<{}>()
   .add("target-check", {
+    description: "Tries the credentials for each target that the run will use, if `check-targets` is true.",
     step: "target-check",
     runsIf: ({ targets }) => targets.length > 0,
     after: [],
@@ -21,11 +22,13 @@ const table = new StageTable<{}>()
     },
   })
   .add("crd-generate", {
+    description: "Generates the CRDs and the deep-copy code, if the CRDs are selected.",
     step: "crd-generate",
     runsIf: ({ has }) => has.crds,
     after: ["target-check"],
   })
   .add("merge-base", {
+    description: "Compares the CRDs with those of `merge-base`, in a pull request.",
     step: "crd-check",
     runsIf: ({ has, isPullRequest }) => has.crds && isPullRequest,
     after: ["crd-generate"],
@@ -34,6 +37,7 @@ const table = new StageTable<{}>()
     withoutSecrets: true,
   })
   .add("crd-check", {
+    description: "Compares the CRDs with the baseline, before anything is pushed.",
     step: "crd-check",
     runsIf: ({ has, deploys }) => has.crds && deploys,
     after: ["crd-generate"],
@@ -41,6 +45,7 @@ const table = new StageTable<{}>()
     writtenEarlier: ["crds"],
   })
   .add("provider-version", {
+    description: "Finds the provider's version, if the provider is selected.",
     step: "provider-version",
     runsIf: ({ has }) => has.provider,
     after: ["target-check"],
@@ -48,6 +53,7 @@ const table = new StageTable<{}>()
     placeholders: () => ({ version: "0.0.0" }),
   })
   .add("provider-build", {
+    description: "Builds the provider's zips, if the provider is selected.",
     step: "provider-build",
     runsIf: ({ has }) => has.provider,
     // The provider may import the generated API types.
@@ -55,14 +61,16 @@ const table = new StageTable<{}>()
     settings: { version, platforms: { from: "plan", output: "platforms" } },
   })
   .add("provider-check", {
+    description: "Compares the provider's schema with the published one, if the provider is selected.",
     step: "provider-check",
     runsIf: ({ has }) => has.provider,
     after: [],
     settings: { version, zipHashes },
     usesTerraform: true,
   })
-  // The key, the bucket and the version are tried before the cluster is changed.
   .add("rehearsal", {
+    description:
+      "Tries the key, the bucket and the version before the cluster is changed: a dry run of the publish, in a release that is not a dry run itself.",
     step: "provider-publish",
     runsIf: ({ publishes, dryRun }) => publishes && !dryRun,
     after: [],
@@ -70,6 +78,7 @@ const table = new StageTable<{}>()
     writtenEarlier: ["artifacts"],
   })
   .add("image-publish", {
+    description: "Builds and pushes the image, if the operator is selected.",
     step: "image-publish",
     runsIf: ({ has, deploys }) => has.operator && deploys,
     after: ["merge-base", "crd-check"],
@@ -77,6 +86,7 @@ const table = new StageTable<{}>()
     placeholders: ({ image }) => ({ imageRef: image }),
   })
   .add("crd-apply", {
+    description: "Applies the CRDs, if they are selected.",
     step: "crd-apply",
     runsIf: ({ has, deploys }) => has.crds && deploys,
     after: ["provider-check", "rehearsal", "image-publish"],
@@ -84,13 +94,15 @@ const table = new StageTable<{}>()
     writtenEarlier: ["crds"],
   })
   .add("operator-deploy", {
+    description: "Deploys the image and waits for the rollout, if the operator is selected.",
     step: "operator-deploy",
     runsIf: ({ has, deploys }) => has.operator && deploys,
     after: ["crd-apply"],
     settings: { imageRef: { from: "image-publish", output: "imageRef" }, crds, refuseCrd },
   })
-  // No provider is published untried, even if the examples are not selected.
   .add("fresh-build", {
+    description:
+      "Runs the examples with the provider that was just built, if both are selected. A release does this even if the examples are not selected.",
     step: "terraform-apply",
     runsIf: ({ has, deploys, publishes, foundExamples }) =>
       has.provider && deploys && (has.examples || (publishes && foundExamples)),
@@ -99,6 +111,7 @@ const table = new StageTable<{}>()
     usesTerraform: true,
   })
   .add("provider-publish", {
+    description: "Signs and publishes the provider, in a release.",
     step: "provider-publish",
     runsIf: ({ publishes }) => publishes,
     after: ["fresh-build"],
@@ -106,13 +119,15 @@ const table = new StageTable<{}>()
     writtenEarlier: ["artifacts"],
   })
   .add("version-bump", {
+    description: "Writes the new version into the examples, in a release with the examples selected.",
     step: "version-bump",
     runsIf: ({ has, publishes }) => has.examples && publishes,
     after: ["provider-publish"],
     settings: { version },
   })
-  // With the provider selected, this stage needs the version that this run has really published.
   .add("registry", {
+    description:
+      "Runs the examples with the provider from the registry, if they are selected. If the provider is selected too, only a release that is not a dry run does this.",
     step: "terraform-apply",
     runsIf: ({ has, deploys, publishes, dryRun }) =>
       has.examples && deploys && (!has.provider || (publishes && !dryRun)),

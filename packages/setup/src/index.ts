@@ -4,3 +4,4 @@ export const setupSteps = {
   keygen: () => import("./keygen.ts"),
 };
 export * from "./pipeline-workflow.ts";
+export * from "./stage-page.ts";

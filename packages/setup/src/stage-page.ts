@@ -1,0 +1,38 @@
+// docs/stages.md: the stage table, for readers.
+import { type Stage, stages } from "@slipway/pipeline";
+
+const code = (text: string): string => `\`${text}\``;
+
+function waitsFor(stage: Stage, id: string): boolean {
+  return stages.some((other) => stage.after.includes(other.id) && (other.id === id || waitsFor(other, id)));
+}
+
+/** Without the stages that it waits for through another one. */
+function directWaits(stage: Stage): string[] {
+  const earlier = stages.filter(({ id }) => stage.after.includes(id));
+  return stage.after.filter((id) => !earlier.some((other) => waitsFor(other, id)));
+}
+
+export function makeStagePage(): string {
+  const arrows = stages.flatMap((stage) => directWaits(stage).map((id) => `  ${id} --> ${stage.id}`));
+  const rows = stages.map(
+    ({ id, step, description }) => `| ${code(id)} | [${code(step)}](reference.md#${step}) | ${description} |`,
+  );
+  return `# Stages
+
+A stage is one use of a step. \`pipeline\` and \`pipeline.yml\` run the same stages, and [Workflows](workflows.md#one-order-two-ways-to-run-it) says how they differ. \`slipway pipeline-plan\` shows which stages your inputs select.
+
+| Stage | Step | What it does, and when |
+| --- | --- | --- |
+${rows.join("\n")}
+
+With \`checks-only\`, no stage runs that uses the cluster, the image's repository or the bucket. A run is a **release** if the provider is selected, \`version\` is set, \`publish\` is true, and \`merge-base\` is not set.
+
+With \`parallel: false\`, the stages run in the order of the table. Otherwise a stage starts when the stages that point to it are done. After a failure, the running stages finish, and no other stage starts.
+
+\`\`\`mermaid
+flowchart TD
+${arrows.join("\n")}
+\`\`\`
+`;
+}
