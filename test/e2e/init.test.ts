@@ -157,7 +157,7 @@ test("a workflow that it did not write is never offered for overwriting, nor rep
   const cwd = await providerAlone({ ".github/workflows/pipeline.yml": own["pipeline.yml"] });
   const first = await ship("init", { actions }, { cwd });
   expect(first.outputs.kept).toEqual([]);
-  expect(first.stderr).toContain("release.yml is your own workflow, so Slipway's is slipway-release.yml.");
+  expect(first.stderr).toContain("release.yml is your own workflow, so Slipway's workflow is slipway-release.yml.");
   expect(first.stderr).not.toContain("--overwrite");
 
   await ship("init", { actions: "OWNER/slipway@v2", overwrite: true }, { cwd });
