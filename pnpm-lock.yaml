@@ -182,10 +182,7 @@ settings:
   excludeLinksFromLockfile: false
 
 patchedDependencies:
-  '@actions/core': 5bef88cc39b38250959386171cf28c0e9df35377704d24798709ac462420e4c4
-  '@kubernetes/client-node': e21f003206e58c910a4a53ec3967346b1a4f7945fb24d1afe64188eb4c475df9
-  js-yaml@5.6.1: 9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070
-  yazl: 012dfe5d237e55cf29a49cc99322d1101853dbf83f3a450896bf0ad24fbb4b2f
+  js-yaml@5.6.1: 2c74b5970efe4068344fa4dffbd5ffa9684a8e548928c6f1779a43cc397c0e8b
 
 importers:
 
@@ -284,7 +281,7 @@ importers:
     dependencies:
       '@actions/core':
         specifier: ^3.0.1
-        version: 3.0.1(patch_hash=5bef88cc39b38250959386171cf28c0e9df35377704d24798709ac462420e4c4)
+        version: 3.0.1
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
@@ -339,6 +336,9 @@ importers:
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
+      '@slipway/http':
+        specifier: workspace:*
+        version: link:../http
       '@slipway/oci':
         specifier: workspace:*
         version: link:../oci
@@ -356,7 +356,7 @@ importers:
     dependencies:
       '@kubernetes/client-node':
         specifier: ^2.0.2
-        version: 2.0.2(patch_hash=e21f003206e58c910a4a53ec3967346b1a4f7945fb24d1afe64188eb4c475df9)(bare-buffer@3.7.4)
+        version: 2.0.2(bare-buffer@3.7.4)
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
@@ -368,7 +368,7 @@ importers:
         version: link:../oci
       js-yaml:
         specifier: ^5.6.1
-        version: 5.6.1(patch_hash=9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070)
+        version: 5.6.1(patch_hash=2c74b5970efe4068344fa4dffbd5ffa9684a8e548928c6f1779a43cc397c0e8b)
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -446,7 +446,7 @@ importers:
         version: 3.4.0
       yazl:
         specifier: ^3.3.1
-        version: 3.3.1(patch_hash=012dfe5d237e55cf29a49cc99322d1101853dbf83f3a450896bf0ad24fbb4b2f)
+        version: 3.3.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -2116,7 +2116,7 @@ packages:
 
 snapshots:
 
-  '@actions/core@3.0.1(patch_hash=5bef88cc39b38250959386171cf28c0e9df35377704d24798709ac462420e4c4)':
+  '@actions/core@3.0.1':
     dependencies:
       '@actions/exec': 3.0.0
       '@actions/http-client': 4.0.1
@@ -2480,7 +2480,7 @@ snapshots:
 
   '@keyv/serialize@1.1.1': {}
 
-  '@kubernetes/client-node@2.0.2(patch_hash=e21f003206e58c910a4a53ec3967346b1a4f7945fb24d1afe64188eb4c475df9)(bare-buffer@3.7.4)':
+  '@kubernetes/client-node@2.0.2(bare-buffer@3.7.4)':
     dependencies:
       '@types/js-yaml': 4.0.9
       '@types/node': 26.6.12
@@ -2488,7 +2488,7 @@ snapshots:
       form-data: 4.0.7
       hpagent: 1.2.0
       isomorphic-ws: 5.0.0(ws@8.23.4)
-      js-yaml: 5.6.1(patch_hash=9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070)
+      js-yaml: 5.6.1(patch_hash=2c74b5970efe4068344fa4dffbd5ffa9684a8e548928c6f1779a43cc397c0e8b)
       jsonpath-plus: 10.4.0
       openid-client: 6.9.1
       rfc4648: 1.5.4
@@ -3174,7 +3174,7 @@ snapshots:
 
   jose@6.3.1: {}
 
-  js-yaml@5.6.1(patch_hash=9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070):
+  js-yaml@5.6.1(patch_hash=2c74b5970efe4068344fa4dffbd5ffa9684a8e548928c6f1779a43cc397c0e8b):
     dependencies:
       argparse: 3.0.5
 
@@ -3564,7 +3564,7 @@ snapshots:
     dependencies:
       pend: 1.2.0
 
-  yazl@3.3.1(patch_hash=012dfe5d237e55cf29a49cc99322d1101853dbf83f3a450896bf0ad24fbb4b2f):
+  yazl@3.3.1:
     dependencies:
       buffer-crc32: 1.0.0
 

@@ -8,7 +8,7 @@ export function findGo(place: Place): Promise<string> {
   return findTool("go", place, "Install Go; in a workflow, add actions/setup-go before this step.");
 }
 
-/** The compiler's `file.go:line:column: message` lines, also behind a prefix such as an image builder's. */
+/** The compiler's `file.go:line:column: message` lines, also after a prefix, such as the one that an image builder adds. */
 export function goErrors(lines: string[], directory: string): Problem[] {
   const found = new Map<string, Problem>();
   for (const text of lines) {
@@ -19,7 +19,7 @@ export function goErrors(lines: string[], directory: string): Problem[] {
   return [...found.values()];
 }
 
-/** For `.catch`: a command that failed on Go code fails with the compiler's errors, at their files and lines. */
+/** For `.catch`: replaces a command's failure with the Go compiler's errors, each with its file and line. */
 export function liftGoErrors(directory: string): (error: unknown) => never {
   return (error) => {
     const problems = error instanceof CommandFailure ? goErrors(error.lines, directory) : [];
@@ -27,30 +27,30 @@ export function liftGoErrors(directory: string): (error: unknown) => never {
   };
 }
 
-/** The files that the pattern `./...` stands for, and those of nested modules. */
+/** The files that the pattern `./...` matches, and the files of nested modules. */
 export function goFilesIn(folder: string): Promise<string[]> {
   const ignore = ["**/{vendor,testdata,node_modules,_*}/**"];
   return glob("**/*.go", { cwd: folder, absolute: true, ignore, followSymbolicLinks: false });
 }
 
-/** The modules on disk that code in some folder can be compiled with. All are absolute paths. */
+/** The modules on disk that the code in a folder can import. All are absolute paths. */
 export interface LocalModules {
-  /** The folder of its own go.mod. */
+  /** The folder of the code's own go.mod. */
   own?: string;
-  /** The go.work that is in force, and the folders that it uses. */
+  /** The go.work that applies, and the folders that it uses. */
   workspace?: string;
   members: string[];
-  /** The folders that `replace` lines name, in any of these. */
+  /** The folders that `replace` lines name, in the go.work or in any of these modules. */
   replacements: string[];
 }
 
-/** Reads the files itself, as a job that only decides what changed has no Go. */
+/** Parses the files without Go, because a job that only detects changes has no Go installed. */
 export async function localModules(folder: string, { GOWORK }: Environment): Promise<LocalModules> {
   const ownFile = findUpward(folder, "go.mod");
   const workspace = GOWORK === "off" ? undefined : GOWORK && GOWORK !== "auto" ? GOWORK : findUpward(folder, "go.work");
-  const members = await foldersIn(workspace, "use");
+  const members = await readFolders(workspace, "use");
   const files = [ownFile, workspace, ...members.map((member) => join(member, "go.mod"))];
-  const replacements = await Promise.all(files.map((file) => foldersIn(file, "replace")));
+  const replacements = await Promise.all(files.map((file) => readFolders(file, "replace")));
   return { own: ownFile && dirname(ownFile), workspace, members, replacements: [...new Set(replacements.flat())] };
 }
 
@@ -59,7 +59,7 @@ export function findUpward(folder: string, name: string): string | undefined {
   return dirname(folder) === folder ? undefined : findUpward(dirname(folder), name);
 }
 
-async function foldersIn(file: string | undefined, verb: "use" | "replace"): Promise<string[]> {
+async function readFolders(file: string | undefined, verb: "use" | "replace"): Promise<string[]> {
   if (file === undefined || kindOfPath(file) !== "file") return [];
   // Each line ends with the folder, or else with the version of a module that is downloaded.
   return goDirectives(await readText(file), verb)

@@ -1,3 +1,4 @@
+export * from "./abort.ts";
 export * from "./environment.ts";
 export * from "./errors.ts";
 export * from "./files.ts";
@@ -12,6 +13,7 @@ export * from "./ownership.ts";
 export * from "./planned-files.ts";
 export * from "./prepare.ts";
 export * from "./process.ts";
+export * from "./query.ts";
 export * from "./retry.ts";
 export * from "./secrets.ts";
 export * from "./step.ts";

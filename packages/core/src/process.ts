@@ -1,11 +1,11 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename } from "node:path";
 import { createInterface } from "node:readline";
 import which from "which";
 import { childEnvironment, type Credentials } from "./environment.ts";
 import { causeOf, Failure, UsageError } from "./errors.ts";
-import { resolvePath } from "./files.ts";
+import { mebibyte, resolvePath } from "./files.ts";
 import type { Environment, Place } from "./input.ts";
 import { shareOwnership } from "./ownership.ts";
 import { startRelay } from "./relay.ts";
@@ -20,12 +20,18 @@ export interface Command {
   credentials?: Credentials[];
   /** Standard output is data: it is returned, and never logged or quoted. */
   capture?: boolean;
-  /** Takes the lines that would be logged. */
+  /** The text for standard input. */
+  input?: string;
+  /** Receives the lines that would be logged. */
   onLine?: (line: string) => void;
-  /** Exit codes other than 0 that are no failure. */
+  /** Exit codes other than 0 that count as success. */
   accept?: number[];
-  /** The child can finish its work if Slipway is killed. Not with `capture`. */
+  /** The child can finish its work if Slipway is killed. Do not combine it with `capture`. */
   outlives?: boolean;
+  /** After a cancel, the child may take as long as it needs. Terraform needs that to save its state. `outlives` implies it. */
+  neverKill?: boolean;
+  /** For a program that only prints credentials: it is stopped after this time, or when it prints too much. */
+  timeoutMs?: number;
 }
 
 export interface Completed {
@@ -35,6 +41,12 @@ export interface Completed {
 
 const linesKept = 200;
 const linesQuoted = 20;
+/** The Actions runner kills Slipway 10 s after a cancel, and Slipway must clean up before then. */
+const gracePeriodMs = 5000;
+const maxCredentialBytes = 16 * mebibyte;
+
+/** How long a program that prints credentials, such as an exec plugin, may take. It may wait for a login in a browser. */
+export const credentialTimeoutMs = 60_000;
 
 export class CommandFailure extends Failure {
   /** The last lines of output, for callers that can find the cause in them. */
@@ -67,47 +79,100 @@ export async function run(context: Context, command: Command): Promise<Completed
   const child = spawn(command.program, command.args, {
     cwd: command.directory ?? context.directory,
     env: { ...childEnvironment(context.env, command.credentials), ...command.env },
-    stdio: ["ignore", relay?.stdin ?? "pipe", relay?.stdin ?? "pipe"],
-    // Out of the terminal's process group, a child gets one signal, from here. Terraform loses state on a second.
+    stdio: [command.input === undefined ? "ignore" : "pipe", relay?.stdin ?? "pipe", relay?.stdin ?? "pipe"],
+    // In its own process group, a child gets Ctrl-C only once, from Slipway. Terraform loses state on a second signal.
     detached: process.platform !== "win32",
   });
   relay?.stdin.destroy();
+  child.stdin?.on("error", () => undefined).end(command.input);
   if (command.outlives && child.pid) shareOwnership(child.pid);
-  const interrupt = (): void => void child.kill("SIGINT");
-  context.signal.addEventListener("abort", interrupt);
+  const stopWatching = stopWhenNeeded(child, command, context.signal);
 
   const lines: string[] = [];
   const captured: Buffer[] = [];
   if (command.capture) child.stdout?.on("data", (chunk: Buffer) => captured.push(chunk));
   const pipes = (command.capture ? [child.stderr] : [child.stdout, child.stderr]).filter((pipe) => pipe !== null);
   const reading = (relay ? [relay.stdout] : pipes).map((input) => {
-    const reader = createInterface({ input, crlfDelay: Infinity }).on("line", (line) => {
+    createInterface({ input, crlfDelay: Infinity }).on("line", (line) => {
       if (line.trim() !== "" && lines.push(line) > linesKept) lines.shift();
       if (command.onLine) command.onLine(line);
       else context.log.info(`  ${line}`);
     });
-    return once(reader, "close");
+    return once(input, "close");
   });
 
   let code: number | null;
+  let exceededLimit: string | undefined;
   try {
     [code] = (await once(child, "close")) as [number | null];
     await Promise.all(reading);
   } catch (error) {
     throw new CommandFailure(command, `could not be started: ${causeOf(error)}`, []);
   } finally {
-    context.signal.removeEventListener("abort", interrupt);
+    exceededLimit = stopWatching();
   }
+  if (exceededLimit) throw new CommandFailure(command, exceededLimit, lines);
   if (code === 0 || (code !== null && command.accept?.includes(code)))
     return { code, stdout: Buffer.concat(captured).toString() };
   throw new CommandFailure(
     command,
-    code === null ? `was ended by ${child.signalCode ?? "a signal"}` : `exited with ${code}`,
+    code === null ? `was stopped by ${child.signalCode ?? "a signal"}` : `exited with ${code}`,
     lines,
   );
 }
 
-/** What a program answers, without a word in the log. */
+/**
+ * On a cancel, sends the child one SIGINT, and kills its process group after the grace period. At a limit, kills the
+ * group at once. Call the result when the child has ended: it says which limit was exceeded, if any.
+ */
+function stopWhenNeeded(
+  child: ChildProcess,
+  { outlives, neverKill = outlives, timeoutMs }: Command,
+  signal: AbortSignal,
+): () => string | undefined {
+  const timers: NodeJS.Timeout[] = [];
+  let exceededLimit: string | undefined;
+  const kill = (limit?: string): void => {
+    exceededLimit ??= limit;
+    killGroup(child);
+  };
+  const interrupt = (): void => {
+    child.kill("SIGINT");
+    if (!neverKill) timers.push(setTimeout(kill, gracePeriodMs));
+  };
+  signal.addEventListener("abort", interrupt);
+
+  if (timeoutMs !== undefined) {
+    timers.push(setTimeout(kill, timeoutMs, `did not finish in ${timeoutMs / 1000} s, and was killed`));
+    let bytes = 0;
+    for (const pipe of [child.stdout, child.stderr])
+      pipe?.on("data", (chunk: Buffer) => {
+        bytes += chunk.length;
+        if (bytes > maxCredentialBytes) kill(`printed more than ${maxCredentialBytes / mebibyte} MiB, and was killed`);
+      });
+  }
+  return () => {
+    signal.removeEventListener("abort", interrupt);
+    timers.forEach(clearTimeout);
+    // A wrapper script may exit on the signal, and leave its own children running.
+    if (signal.aborted && !neverKill) kill();
+    return exceededLimit;
+  };
+}
+
+function killGroup(child: ChildProcess): void {
+  try {
+    if (child.pid) process.kill(-child.pid, "SIGKILL");
+  } catch {
+    // The group has ended already, or this is Windows, which has no process groups.
+    child.kill("SIGKILL");
+  }
+  // A process that has left the group may still hold the pipes open.
+  child.stdout?.destroy();
+  child.stderr?.destroy();
+}
+
+/** Runs a program and returns its standard output. Nothing is logged. */
 export async function ask(context: Context, command: Command): Promise<string> {
   return (await run(context, { ...command, capture: true, onLine: () => undefined })).stdout.trim();
 }

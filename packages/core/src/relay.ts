@@ -2,9 +2,9 @@ import { type ChildProcessByStdio, spawn } from "node:child_process";
 import type { Readable, Writable } from "node:stream";
 
 /**
- * Passes a child's output on, and goes on reading it if Slipway is killed: a write to a closed pipe would end the
- * child. A file would do that too, but on a full disk it loses Terraform's last resort, which is to print the state.
- * Windows ends no process for a closed pipe, and needs none.
+ * Forwards a child's output, and keeps reading it if Slipway is killed, because a write to a closed pipe would kill the
+ * child (SIGPIPE). Writing to a file would also avoid SIGPIPE, but on a full disk it would lose the state that Terraform
+ * prints when it cannot save it. Windows has no SIGPIPE, so it needs no relay.
  */
 export function startRelay(): ChildProcessByStdio<Writable, Readable, null> | undefined {
   if (process.platform === "win32") return undefined;

@@ -5,15 +5,17 @@ import type { Context } from "./step.ts";
 export interface Retry {
   attempts: number;
   firstDelayMs: number;
-  /** Whether to try again after this error; a number is the least time to wait, as in `Retry-After`. */
+  /** No attempt starts after this time, which is a value of `Date.now()`. */
+  deadline?: number;
+  /** Whether to retry after this error. A number means yes, and is the minimum delay in ms, as in `Retry-After`. */
   when(error: unknown): boolean | number;
 }
 
-const longestDelayMs = 30_000;
+const maxDelayMs = 30_000;
 /** A dropped keep-alive connection is routine, and not worth a line in the log. */
-const noticeableMs = 200;
+const minLoggedDelayMs = 200;
 
-/** Backs off exponentially, with jitter, so that racing publishers drift apart. */
+/** Backs off exponentially, with jitter, so that concurrent publishers do not retry at the same moment. */
 export async function retry<T>(
   { signal, log }: Pick<Context, "signal" | "log">,
   policy: Retry,
@@ -27,8 +29,9 @@ export async function retry<T>(
       const again = number < policy.attempts && !signal.aborted && policy.when(error);
       if (again === false) throw error;
       const backoff = policy.firstDelayMs * 2 ** (number - 1) * (0.5 + Math.random());
-      const delay = Math.min(longestDelayMs, Math.max(backoff, again === true ? 0 : again));
-      if (delay >= noticeableMs) log.info(`Trying again: ${causeOf(error)}`);
+      const delay = Math.min(maxDelayMs, Math.max(backoff, again === true ? 0 : again));
+      if (Date.now() + delay >= (policy.deadline ?? Infinity)) throw error;
+      if (delay >= minLoggedDelayMs) log.info(`Retrying: ${causeOf(error)}`);
       await sleep(delay, undefined, { signal });
     }
   }

@@ -1,7 +1,21 @@
-import { causeOf, type Context, Failure, isRecord, jsonOf, retry, UsageError } from "@slipway/core";
+import type { getOctokit } from "@actions/github";
+import { type Context, Failure, UsageError } from "@slipway/core";
+import {
+  BadStatus,
+  createFetch,
+  errorTextOf,
+  expectSuccess,
+  HttpClient,
+  isTransient,
+  NoResponse,
+  retryRequest,
+} from "@slipway/http";
 import * as z from "zod";
 
+type Octokit = ReturnType<typeof getOctokit>;
+
 export class ForgeError extends Failure {
+  /** 0 if there was no answer. */
   readonly status: number;
 
   constructor(status: number, message: string) {
@@ -18,100 +32,138 @@ const commentSchema = z.object({
   user: userSchema.nullish(),
 });
 const pullSchema = z.object({ html_url: z.string(), head: z.object({ ref: z.string() }) });
-const timeoutMs = 30_000;
+const maxPages = 200;
 
-/** The workflow's repository, through the few REST calls that GitHub, Gitea and Forgejo share. */
+const hasStatus = (error: unknown, status: number): error is BadStatus =>
+  error instanceof BadStatus && error.reply.status === status;
+
+/** GitHub reports its secondary rate limit as 403 with `Retry-After`. */
+const isRetryable = (error: unknown): boolean =>
+  isTransient(error) || (hasStatus(error, 403) && "retry-after" in error.reply.headers);
+
+/** The workflow's repository. Only REST calls that GitHub, Gitea and Forgejo all support are used. */
 export class Forge {
   readonly #context: Context;
   readonly #api: string;
-  readonly #repository: string;
+  readonly #repository: { owner: string; repo: string };
   readonly #token: string;
 
   constructor(context: Context, token: string) {
     const { GITHUB_API_URL: api, GITHUB_REPOSITORY: repository } = context.env;
     if (!api || !repository)
-      throw new UsageError("GITHUB_API_URL and GITHUB_REPOSITORY are not set, as they are in a workflow.");
+      throw new UsageError(
+        "GITHUB_API_URL and GITHUB_REPOSITORY are not set. Run this step in a workflow, or set both.",
+      );
+    const [owner = "", repo = ""] = repository.split("/");
     this.#context = context;
     this.#api = api.replace(/\/$/, "");
-    this.#repository = `/repos/${repository}`;
+    this.#repository = { owner, repo };
     this.#token = token;
   }
 
   /** Edits the comment that starts with the marker, or adds one. Returns its URL. */
   upsertComment(number: number, marker: string, text: string): Promise<string> {
-    const body = { body: `${marker}\n${text}` };
-    return this.#patiently([], async () => {
-      const marked = (await this.#all(`${this.#repository}/issues/${number}/comments`, commentSchema)).filter((one) =>
-        one.body?.startsWith(marker),
+    const issue = { ...this.#repository, issue_number: number };
+    const body = `${marker}\n${text}`;
+    return this.#withRetries(isRetryable, async ({ issues, users }) => {
+      const marked = await this.#findAll(
+        (page) => issues.listComments({ ...issue, ...page }),
+        commentSchema,
+        (one) => one.body?.startsWith(marker) === true,
       );
-      const self = marked.length > 0 ? await this.#self() : undefined;
+      const self = marked.length > 0 ? await findOwnId(users) : undefined;
       // Anyone can write the marker. A workflow's token has no user: it writes as a bot, or on Gitea with a negative id.
       const own = marked.find(({ user }) =>
         self === undefined ? user?.type === "Bot" || (user?.id ?? 0) < 0 : user?.id === self,
       );
-      const [method, path] = own ? ["PATCH", `issues/comments/${own.id}`] : ["POST", `issues/${number}/comments`];
-      return commentSchema.parse((await this.#send(method, `${this.#repository}/${path}`, body)).data).html_url;
+      const { data } = own
+        ? await issues.updateComment({ ...this.#repository, comment_id: own.id, body })
+        : await issues.createComment({ ...issue, body });
+      return commentSchema.parse(data).html_url;
     });
   }
 
   /** Opens a pull request, unless its branch has an open one. Returns its URL. */
   openPullRequest(request: { head: string; base: string; title: string; body: string }): Promise<string> {
-    // Gitea learns of a pushed branch a moment later, and answers 404 until then.
-    return this.#patiently([404], async () => {
-      const open = (await this.#all(`${this.#repository}/pulls`, pullSchema)).find(
+    // Gitea sees a pushed branch a moment later, and answers 404 until then.
+    const when = (error: unknown): boolean => isRetryable(error) || hasStatus(error, 404);
+    return this.#withRetries(when, async ({ pulls }) => {
+      const [open] = await this.#findAll(
+        (page) => pulls.list({ ...this.#repository, ...page }),
+        pullSchema,
         ({ head }) => head.ref === request.head,
       );
-      return (open ?? pullSchema.parse((await this.#send("POST", `${this.#repository}/pulls`, request)).data)).html_url;
+      return (open ?? pullSchema.parse((await pulls.create({ ...this.#repository, ...request })).data)).html_url;
     });
   }
 
-  async #self(): Promise<number | undefined> {
+  /** The whole exchange is repeated, with its reads, so that a write whose answer was lost is not made twice. */
+  async #withRetries<T>(when: (error: unknown) => boolean, exchange: (api: Octokit["rest"]) => Promise<T>): Promise<T> {
+    const { rest } = await createOctokit(this.#context, this.#api, this.#token);
     try {
-      return userSchema.parse((await this.#send("GET", "/user")).data).id;
+      return await retryRequest(this.#context, { attempts: 5, firstDelayMs: 500, when }, () => exchange(rest));
     } catch (error) {
-      if (error instanceof ForgeError && error.status >= 400 && error.status < 500) return undefined;
-      throw error;
-    }
-  }
-
-  /** The whole exchange is repeated, reads included, so that a write whose answer was lost is not made twice. */
-  #patiently<T>(passing: number[], exchange: () => Promise<T>): Promise<T> {
-    const when = (error: unknown): boolean =>
-      error instanceof ForgeError && ([0, ...passing].includes(error.status) || error.status >= 500);
-    return retry(this.#context, { attempts: 5, firstDelayMs: 500, when }, exchange);
-  }
-
-  /** Gitea ignores paging for comments, so only its Link header says whether there are more. */
-  async #all<T>(path: string, schema: z.ZodType<T>): Promise<T[]> {
-    const items: T[] = [];
-    for (let page = 1; ; page++) {
-      const { data, hasNext } = await this.#send("GET", `${path}?per_page=100&page=${page}`);
-      items.push(...z.array(schema).parse(data));
-      if (!hasNext) return items;
-    }
-  }
-
-  async #send(method: string, path: string, body?: object): Promise<{ data: unknown; hasNext: boolean }> {
-    const headers = {
-      authorization: `token ${this.#token}`,
-      "content-type": "application/json",
-      accept: "application/json",
-      "user-agent": "slipway",
-    };
-    const signal = AbortSignal.any([this.#context.signal, AbortSignal.timeout(timeoutMs)]);
-    let response: Response;
-    let data: unknown;
-    try {
-      response = await fetch(this.#api + path, { method, headers, body: JSON.stringify(body), signal });
-      data = jsonOf(await response.text());
-    } catch (error) {
-      throw new ForgeError(0, `${this.#api} cannot be reached: ${causeOf(error)}.`);
-    }
-    if (!response.ok)
+      if (error instanceof NoResponse) throw new ForgeError(0, `${this.#api} ${error.outcome}.`);
+      if (!(error instanceof BadStatus)) throw error;
       throw new ForgeError(
-        response.status,
-        `${method} ${path} was answered with ${response.status}${isRecord(data) ? `: ${String(data.message)}` : ""}.`,
+        error.reply.status,
+        `${error.message} ${errorTextOf(error.reply).replace(/[^.]$/, "$&.")}`.trim(),
       );
-    return { data, hasNext: response.headers.get("link")?.includes('rel="next"') ?? false };
+    }
   }
+
+  /**
+   * Gitea ignores paging for comments, so only the Link header says whether there are more. Octokit's `paginate` would
+   * send the token to the URL in that header, which on Gitea has the public host and not the one in GITHUB_API_URL.
+   */
+  async #findAll<T>(
+    list: (page: { page: number; per_page: number }) => Promise<{ data: unknown; headers: { link?: string } }>,
+    schema: z.ZodType<T>,
+    isWanted: (item: T) => boolean,
+  ): Promise<T[]> {
+    const found: T[] = [];
+    for (let page = 1; page <= maxPages; page++) {
+      const { data, headers } = await list({ page, per_page: 100 });
+      found.push(...z.array(schema).parse(data).filter(isWanted));
+      if (!headers.link?.includes('rel="next"')) return found;
+    }
+    throw new Failure(`${this.#api} sent a list that is over the limit of ${maxPages} pages.`);
+  }
+}
+
+async function findOwnId(users: Octokit["rest"]["users"]): Promise<number | undefined> {
+  try {
+    return userSchema.parse((await users.getAuthenticated()).data).id;
+  } catch (error) {
+    if (error instanceof BadStatus && error.reply.status < 500 && !isRetryable(error)) return undefined;
+    throw error;
+  }
+}
+
+async function createOctokit(context: Context, baseUrl: string, token: string): Promise<Octokit> {
+  const client = new HttpClient(context, { followRedirects: true, reachable: new URL(baseUrl) });
+  const fetch = createFetch(async (request) => expectSuccess(await client.send(request)));
+  const octokit = (await importLibrary()).getOctokit(token, { baseUrl, userAgent: "slipway", request: { fetch } });
+  // Octokit wraps what `fetch` throws in an error with status 500.
+  octokit.hook.error("request", (error) => {
+    throw error.cause instanceof Failure ? error.cause : error;
+  });
+  return octokit;
+}
+
+let library: Promise<typeof import("@actions/github")> | undefined;
+
+/**
+ * While it loads, @actions/github builds a proxy agent that Slipway does not use. That throws for addresses that other
+ * tools accept, such as proxy:3128 and socks5://proxy, unless `no_proxy` matches.
+ */
+function importLibrary(): NonNullable<typeof library> {
+  if (library) return library;
+  const { no_proxy: original } = process.env;
+  process.env.no_proxy = "*";
+  library = import("@actions/github").finally(() => {
+    if (original === undefined) delete process.env.no_proxy;
+    else process.env.no_proxy = original;
+  });
+  return library;
 }

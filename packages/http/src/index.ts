@@ -1,1 +1,6 @@
-export {};
+export * from "./client.ts";
+export type { TlsSettings } from "./dispatcher.ts";
+export * from "./fetch.ts";
+export * from "./messages.ts";
+export { isLoopback } from "./proxy.ts";
+export * from "./transient.ts";

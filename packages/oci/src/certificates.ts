@@ -1,12 +1,12 @@
 import { X509Certificate } from "node:crypto";
 import { UsageError } from "@slipway/core";
 
-/** The certificates of a PEM text, written out afresh, as OpenSSL skips indented ones without a word. */
+/** The certificates of a PEM text, formatted again, because OpenSSL silently skips indented ones. */
 export function parseCertificates(text: string): string {
   const blocks = [...text.matchAll(/-----BEGIN CERTIFICATE-----([^-]*)-----END CERTIFICATE-----/g)];
   if (blocks.length === 0)
     throw new UsageError({
-      message: "It holds no certificate.",
+      message: "The text holds no certificate.",
       fix: "Give PEM text, which starts with -----BEGIN CERTIFICATE-----.",
     });
   return blocks

@@ -1,56 +1,72 @@
-import { type Context, Failure, type Problem, retry } from "@slipway/core";
-import { BadStatus, isLoopback, NoAnswer, type Reply, type Send, succeeded, wordsOf } from "./http.ts";
-import { briefly, isTransient } from "./transient.ts";
+import { type Context, Failure, type Problem } from "@slipway/core";
+import {
+  errorTextOf,
+  type HttpClient,
+  type HttpResponse,
+  isLoopback,
+  isSuccess,
+  NoResponse,
+  type RequestRetry,
+  retryRequest,
+  throwIfTransient,
+} from "@slipway/http";
 
-const unknownAuthority = /^(UNABLE_TO_(GET_ISSUER_CERT|VERIFY_LEAF)|SELF_SIGNED_CERT|DEPTH_ZERO_SELF|CERT_SIGNATURE)/;
 const notTls = /wrong version number|packet length too long/;
 
-/** Docker Hub serves its API under another name than its images have. */
+/** For the checks before a build, which must report a problem within seconds. */
+export const quickRetry: RequestRetry = { attempts: 4, firstDelayMs: 300, maxTimeouts: 1 };
+
+/** Docker Hub serves its API on another host than the one in its images' names. */
 export function apiHost(registry: string): string {
   return registry === "docker.io" ? "registry-1.docker.io" : registry;
 }
 
-/** The answer to `GET /v2/`: over HTTPS, or over HTTP where the server has nothing else and that is allowed. */
-export async function firstContact(context: Context, send: Send, registry: string, plainHttp: boolean): Promise<Reply> {
+/** Sends `GET /v2/` over HTTPS. Falls back to HTTP if the server has no HTTPS and plain HTTP is allowed. */
+export async function pingRegistry(
+  context: Context,
+  client: HttpClient,
+  registry: string,
+  plainHttp: boolean,
+): Promise<HttpResponse> {
   const url = (scheme: string): URL => new URL(`${scheme}://${apiHost(registry)}/v2/`);
-  const ping = (scheme: string): Promise<Reply> =>
-    retry(context, briefly, async () => {
-      const reply = await send({ method: "GET", url: url(scheme), patienceMs: 6000 });
-      if (isTransient(new BadStatus(reply))) throw new BadStatus(reply);
-      return reply;
-    });
+  const ping = (scheme: string): Promise<HttpResponse> =>
+    retryRequest(context, quickRetry, async () =>
+      throwIfTransient(await client.send({ method: "GET", url: url(scheme), timeoutMs: 6000 })),
+    );
   const mayFallBack = (error: unknown): boolean =>
-    error instanceof NoAnswer &&
+    error instanceof NoResponse &&
     (notTls.test(error.reason) || error.code === "ECONNREFUSED") &&
     (plainHttp || isLoopback(url("http")));
 
   const reply = await ping("https")
     .catch((error: unknown) => (mayFallBack(error) ? ping("http") : Promise.reject(error as Error)))
     .catch((error: unknown) => {
-      throw error instanceof NoAnswer ? new Failure(explainSilence(registry, error)) : error;
+      throw error instanceof NoResponse ? new Failure(explainNoResponse(registry, error)) : error;
     });
-  if (succeeded(reply) || reply.status === 401) return reply;
+  if (isSuccess(reply) || reply.status === 401) return reply;
   throw new Failure({
-    message: `${registry} does not answer as an image registry: GET /v2/ gave ${reply.status}.`,
-    evidence: wordsOf(reply),
+    message: `${registry} does not answer as an image registry: GET /v2/ returned ${reply.status}.`,
+    evidence: errorTextOf(reply),
     fix: "Check the host in the image's name.",
   });
 }
 
-export function explainSilence(registry: string, { code, reason }: Pick<NoAnswer, "code" | "reason">): Problem {
-  if (unknownAuthority.test(code))
+export function explainNoResponse(registry: string, error: NoResponse): Problem {
+  const { code, reason } = error;
+  if (error.hasUnknownAuthority)
     return {
       message: `The certificate of ${registry} is signed by an unknown authority.`,
-      fix: "Give that authority's certificate as registry-ca.",
+      fix: "Set `registry-ca` to that authority's certificate.",
     };
   if (code.includes("CERT")) return { message: `The certificate of ${registry} is not valid: ${reason}.` };
   if (notTls.test(reason))
     return {
       message: `${registry} does not speak HTTPS.`,
-      fix: "Set registry-plain-http if the login may cross this network unencrypted.",
+      fix: "Set `registry-plain-http` if the login may be sent unencrypted on this network.",
     };
+  if (error.isTooLarge) return { message: `${registry} ${error.outcome}.`, fix: "Check the host in the image's name." };
   return {
     message: `${registry} cannot be reached from here: ${reason}.`,
-    fix: "Check the host and port in the image's name, and that this machine has a route to it, or HTTPS_PROXY.",
+    fix: "Check the host and port in the image's name. Check that this machine has a route to it, or set HTTPS_PROXY.",
   };
 }

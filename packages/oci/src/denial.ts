@@ -1,5 +1,5 @@
 import type { Problem } from "@slipway/core";
-import { type Reply, wordsOf } from "./http.ts";
+import { errorTextOf, type HttpResponse } from "@slipway/http";
 import type { Registry } from "./registry.ts";
 
 const loginAdvice: Record<string, string> = {
@@ -12,37 +12,44 @@ const pushAdvice: Record<string, string> = {
   "ghcr.io": "Give the job `permissions: packages: write`, and this repository write access to the package.",
 };
 
-/** Registries answer alike for no login, a wrong one, and one without the right. This tells the first two apart. */
-export async function loginProblem(registry: Registry, action: "push to" | "pull from"): Promise<Problem | undefined> {
+/** Registries give the same answer for no login, a wrong login, and a missing permission. This finds the first two. */
+export async function findLoginProblem(
+  registry: Registry,
+  action: "push to" | "pull from",
+): Promise<Problem | undefined> {
   const { login, repository } = registry;
   if (!login)
     return {
       message: `${repository.registry} needs a login to ${action} ${repository.path}, and there is none.`,
-      fix: `Set ${action === "push to" ? "registry-username and registry-password" : "pull-username and pull-password"}, or run docker login first. A fork's pull request gets no secrets.`,
+      fix: `Set ${action === "push to" ? "`registry-username` and `registry-password`" : "`pull-username` and `pull-password`"}, or run docker login first. A pull request from a fork gets no secrets.`,
     };
   if (await registry.acceptsLogin()) return undefined;
   return {
     message: `${repository.registry} refused the login of ${login.username}: the user name or the password is wrong.`,
     fix: /^robot[^$]*$/.test(login.username)
-      ? "A Harbor robot's name holds a $, as in robot$acme+ci. In a shell, put it in single quotes."
+      ? "A Harbor robot's name contains a $, as in robot$acme+ci. In a shell, put it in single quotes."
       : (loginAdvice[repository.registry] ?? "Check both, and that the password or token has not expired."),
   };
 }
 
-export function rightsProblem({ login, repository }: Registry, action: "push to" | "pull from", reply: Reply): Problem {
+export function explainMissingPermission(
+  { login, repository }: Registry,
+  action: "push to" | "pull from",
+  reply: HttpResponse,
+): Problem {
   return {
-    message: `${login?.username ?? "A visitor"} may not ${action} ${repository.name} (${reply.status}).`,
-    evidence: wordsOf(reply),
+    message: `${login?.username ?? "An anonymous user"} may not ${action} ${repository.name} (${reply.status}).`,
+    evidence: errorTextOf(reply),
     fix:
       (action === "push to" ? pushAdvice[repository.registry] : undefined) ??
-      "The login is valid. Check the repository's name, and give the account that right.",
+      "The login is valid. Check the repository's name, and give the account that permission.",
   };
 }
 
 export async function explainDenial(
   registry: Registry,
   action: "push to" | "pull from",
-  reply: Reply,
+  reply: HttpResponse,
 ): Promise<Problem> {
-  return (await loginProblem(registry, action)) ?? rightsProblem(registry, action, reply);
+  return (await findLoginProblem(registry, action)) ?? explainMissingPermission(registry, action, reply);
 }

@@ -33,7 +33,7 @@ export const configSchema = z.object({
 
 export type Descriptor = z.infer<typeof descriptorSchema>;
 
-/** A manifest's digest is that of its bytes, so they are never written anew. */
+/** A manifest's digest is that of its bytes, so the bytes are never encoded again. */
 export interface Manifest {
   mediaType: string;
   bytes: Buffer;

@@ -1,6 +1,6 @@
 import { Failure, isRecord, jsonOf } from "@slipway/core";
+import { BadStatus, errorTextOf, expectSuccess, type HttpResponse, isSuccess } from "@slipway/http";
 import * as z from "zod";
-import { BadStatus, expectSuccess, type Reply, succeeded, wordsOf } from "./http.ts";
 import { digestSchema, labelsSchema } from "./formats.ts";
 import type { Registry } from "./registry.ts";
 
@@ -18,7 +18,7 @@ async function isHarbor(registry: Registry): Promise<boolean> {
 }
 
 /** The project whose absence explains a refused push, if this is Harbor and that is the cause. */
-export async function missingProject(registry: Registry, refusal: Reply): Promise<string | undefined> {
+export async function findMissingProject(registry: Registry, refusal: HttpResponse): Promise<string | undefined> {
   if (!(await isHarbor(registry))) return undefined;
   const { registry: host, path } = registry.repository;
   const [project = "", ...rest] = path.split("/");
@@ -29,8 +29,8 @@ export async function missingProject(registry: Registry, refusal: Reply): Promis
     });
   const { status } = await registry.api(`/api/v2.0/projects?project_name=${project}`, { method: "HEAD" });
   if (status === 200) return undefined;
-  // A robot may be kept out of the API, and then the refusal's text is all there is.
-  return status === 404 || /project .*not found/i.test(wordsOf(refusal)) ? project : undefined;
+  // A robot account may have no access to the API. Then only the text of the refusal tells the cause.
+  return status === 404 || /project .*not found/i.test(errorTextOf(refusal)) ? project : undefined;
 }
 
 export async function createProject(registry: Registry, project: string): Promise<void> {
@@ -41,8 +41,8 @@ export async function createProject(registry: Registry, project: string): Promis
   });
   if (reply.status === 401 || reply.status === 403)
     throw new Failure({
-      message: `The Harbor project ${project} does not exist on ${registry.repository.registry}, and ${registry.login?.username ?? "a visitor"} may not create it.`,
-      fix: "Create it in Harbor, or push as an account that may. A project's robot never may.",
+      message: `The Harbor project ${project} does not exist on ${registry.repository.registry}, and ${registry.login?.username ?? "an anonymous user"} may not create it.`,
+      fix: "Create it in Harbor, or push with an account that may create projects. A project's robot account cannot create projects.",
     });
   // 409: another job was quicker.
   if (reply.status !== 409) {
@@ -63,13 +63,13 @@ function artifactPath({ repository }: Registry, name: string): string {
   return `/api/v2.0/projects/${project}/repositories/${rest.join("%252F")}/artifacts/${name}`;
 }
 
-/** What Harbor's API, which no such policy closes, knows of a tag or a digest. A robot may be kept out of it. */
+/** Looks up a tag or a digest in Harbor's API, which such a policy does not block. A robot account may have no access. */
 export async function findArtifact(registry: Registry, name: string): Promise<Artifact | "missing" | "unknown"> {
   const reply = await registry.api(artifactPath(registry, name), { method: "GET" });
   const answer = jsonOf(reply.body.toString());
   // A 404 that is not in Harbor's own format may be from a proxy that hides the API.
   if (reply.status === 404 && isRecord(answer) && "errors" in answer) return "missing";
-  return (succeeded(reply) && artifactSchema.safeParse(answer).data) || "unknown";
+  return (isSuccess(reply) && artifactSchema.safeParse(answer).data) || "unknown";
 }
 
 /** Gives an image a new tag without its manifest. False if Harbor refuses. */
@@ -79,5 +79,5 @@ export async function addArtifactTag(registry: Registry, digest: string, tag: st
     headers: { "content-type": "application/json" },
     body: Buffer.from(JSON.stringify({ name: tag })),
   });
-  return succeeded(reply);
+  return isSuccess(reply);
 }

@@ -1,4 +1,4 @@
-import type { Reply } from "./http.ts";
+import type { HttpResponse } from "@slipway/http";
 
 const refusals = [
   // Harbor, ECR, GitLab and Quay say "immutable"; Docker Hub and Artifact Registry say "immutability".
@@ -13,6 +13,6 @@ const refusals = [
 ];
 
 /** Whether a refused write of a tag means that the tag may not move. Registries share no status or code for that. */
-export function meansImmutable({ status, body }: Pick<Reply, "status" | "body">): boolean {
+export function meansImmutable({ status, body }: Pick<HttpResponse, "status" | "body">): boolean {
   return status === 412 || refusals.some((words) => words.test(body.toString()));
 }

@@ -1,9 +1,9 @@
+export { BadStatus, errorTextOf as wordsOf } from "@slipway/http";
 export * from "./certificates.ts";
 export * from "./contact.ts";
 export * from "./credential-helper.ts";
 export * from "./formats.ts";
 export * from "./harbor.ts";
-export * from "./http.ts";
 export * from "./immutability.ts";
 export * from "./layout.ts";
 export * from "./login.ts";

@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { Failure } from "@slipway/core";
 import { configSchema, decode, type Descriptor, manifestSchema, mediaTypes } from "./formats.ts";
 
-/** An image in a folder in the OCI layout, which is what every builder hands over. */
+/** An image in a folder in the OCI layout, which is what every builder produces. */
 export interface LocalImage {
   folder: string;
   root: Descriptor;
@@ -58,19 +58,19 @@ export async function buildEachPlatform(
   for (const platform of platforms) {
     const root = await build(platform);
     if (platforms.length === 1) return { folder, root };
-    manifests.push({ ...root, platform: await platformOf(folder, root, platform) });
+    manifests.push({ ...root, platform: await checkPlatform(folder, root, platform) });
   }
   return { folder, root: await addManifest(folder, mediaTypes.index, { manifests }) };
 }
 
-/** A base image that lacks a platform can make a builder hand over another one, with a warning at most. */
-async function platformOf(folder: string, image: Descriptor, wanted: string): Promise<object> {
+/** A base image that lacks a platform can make a builder produce an image for another platform, with a warning at most. */
+async function checkPlatform(folder: string, image: Descriptor, wanted: string): Promise<object> {
   const [os, architecture, variant] = wanted.split("/");
   const { config } = decode(await readFile(blobPath(folder, image.digest)), manifestSchema, "The builder's manifest");
   const built = decode(await readFile(blobPath(folder, config?.digest ?? "")), configSchema, "The image's config");
   if (built.os === os && built.architecture === architecture) return { os, architecture, variant };
   throw new Failure({
     message: `The build for ${wanted} gave an image for ${built.os ?? "?"}/${built.architecture ?? "?"}.`,
-    fix: "Check that the last stage's base image exists for that platform, and that its FROM names no other.",
+    fix: "Check that the last stage's base image exists for that platform, and that its FROM line names no other platform.",
   });
 }

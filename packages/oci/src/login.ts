@@ -5,7 +5,7 @@ export interface Login {
   password: string;
 }
 
-/** Both halves or neither. `prefix` is how the two inputs' names begin. */
+/** The user name and the password must be set together. `prefix` is the start of the two inputs' names. */
 export function loginFrom(
   prefix: string,
   username: string | undefined,
@@ -15,8 +15,8 @@ export function loginFrom(
   if (username === undefined && password === undefined) return undefined;
   const [given, lacking] = username === undefined ? ["password", "username"] : ["username", "password"];
   throw new UsageError({
-    message: `${prefix}-${given} is set, but ${prefix}-${lacking} is not.`,
-    fix: "Set both. A fork's pull request gets no secrets.",
+    message: `\`${prefix}-${given}\` is set, but \`${prefix}-${lacking}\` is not.`,
+    fix: "Set both. A pull request from a fork gets no secrets.",
   });
 }
 

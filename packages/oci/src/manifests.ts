@@ -17,7 +17,7 @@ import { type Connection, isDenial, openRegistry, type Registry } from "./regist
 /** A registry answers 404 for a tag whose media type is not asked for. */
 const headers = { accept: Object.values(mediaTypes).join(", ") };
 
-/** In place of the digest of an image that exists, and of which Harbor tells nothing. */
+/** Used as the digest of an image that exists, when Harbor does not give its digest. */
 export const unknownDigest = "unknown";
 
 /** Docker Hub counts each GET of a manifest as a pull. */
@@ -49,7 +49,7 @@ export async function resolveDigest(
 /** What the registry has under a tag or a digest. */
 export async function findStored(registry: Registry, name: string): Promise<Stored | undefined> {
   try {
-    const digest = await servedDigest(registry, name);
+    const digest = await fetchDigest(registry, name);
     return digest === undefined ? undefined : { digest, withheld: false };
   } catch (error) {
     if (!isWithheld(error)) throw error;
@@ -60,8 +60,8 @@ export async function findStored(registry: Registry, name: string): Promise<Stor
 }
 
 /** Asks with HEAD first, which Docker Hub does not count as a pull. */
-async function servedDigest(registry: Registry, name: string): Promise<string | undefined> {
-  const reply = await registry.patiently(() => registry.find(`manifests/${name}`, { method: "HEAD", headers }));
+async function fetchDigest(registry: Registry, name: string): Promise<string | undefined> {
+  const reply = await registry.withRetries(() => registry.find(`manifests/${name}`, { method: "HEAD", headers }));
   if (!reply) return undefined;
   const stated = digestSchema.safeParse(reply.headers["docker-content-digest"]).data;
   if (stated) return stated;
@@ -70,7 +70,7 @@ async function servedDigest(registry: Registry, name: string): Promise<string | 
 }
 
 export async function fetchManifest(registry: Registry, name: string): Promise<Manifest | undefined> {
-  const reply = await registry.patiently(() => registry.find(`manifests/${name}`, { method: "GET", headers }));
+  const reply = await registry.withRetries(() => registry.find(`manifests/${name}`, { method: "GET", headers }));
   return reply && { mediaType: reply.headers["content-type"] ?? mediaTypes.manifest, bytes: reply.body };
 }
 
@@ -80,12 +80,12 @@ export async function putManifest(
   name: string,
   { mediaType, bytes }: Manifest,
 ): Promise<string | undefined> {
-  const call = { method: "PUT", headers: { "content-type": mediaType }, body: bytes, patienceMs: 60_000 } as const;
-  const reply = await registry.patiently(() => registry.request(`manifests/${name}`, call));
+  const call = { method: "PUT", headers: { "content-type": mediaType }, body: bytes, timeoutMs: 60_000 } as const;
+  const reply = await registry.withRetries(() => registry.request(`manifests/${name}`, call));
   return digestSchema.safeParse(reply.headers["docker-content-digest"]).data;
 }
 
-/** An image's labels, or those of an index's first image. `undefined` if Harbor does not tell them. */
+/** An image's labels, or those of an index's first image. `undefined` if Harbor does not give them. */
 export function fetchLabels(registry: Registry, digest: string): Promise<Labels | undefined> {
   return knownLabels(`${registry.repository.name}@${digest}`, () => readLabels(registry, digest));
 }
@@ -106,6 +106,6 @@ async function readLabels(registry: Registry, digest: string): Promise<Labels | 
   const { manifests, config } = manifestSchema.safeParse(jsonOf(String(manifest?.bytes))).data ?? {};
   if (manifests?.[0]) return fetchLabels(registry, manifests[0].digest);
   if (!config) return {};
-  const reply = await registry.patiently(() => registry.find(`blobs/${config.digest}`, { method: "GET" }));
+  const reply = await registry.withRetries(() => registry.find(`blobs/${config.digest}`, { method: "GET" }));
   return configSchema.safeParse(jsonOf(String(reply?.body))).data?.config?.Labels ?? {};
 }

@@ -1,12 +1,11 @@
-import { type Context, Failure, retry } from "@slipway/core";
-import { explainSilence } from "./contact.ts";
-import { loginProblem, rightsProblem } from "./denial.ts";
-import { missingProject } from "./harbor.ts";
-import { BadStatus, NoAnswer } from "./http.ts";
+import { type Context, Failure } from "@slipway/core";
+import { BadStatus, NoResponse, retryRequest } from "@slipway/http";
+import { explainNoResponse, quickRetry } from "./contact.ts";
+import { findLoginProblem, explainMissingPermission } from "./denial.ts";
+import { findMissingProject } from "./harbor.ts";
 import { beginUpload } from "./push.ts";
 import type { Repository } from "./reference.ts";
 import { type Access, isDenial, openRegistry, type Registry } from "./registry.ts";
-import { briefly } from "./transient.ts";
 
 export interface PushAccess extends Access {
   /** Whether a missing Harbor project will be created later, and so is no failure. */
@@ -14,7 +13,7 @@ export interface PushAccess extends Access {
 }
 
 export interface Permission {
-  /** The Harbor project that must be created first. The login is valid; its right to create cannot be asked. */
+  /** The Harbor project that must be created first. The login is valid, but Harbor does not tell whether it may create a project. */
   missingProject?: string;
 }
 
@@ -26,28 +25,28 @@ export async function provePush(context: Context, repository: Repository, access
 export async function checkPermission(registry: Registry, projectMayBeMissing: boolean): Promise<Permission> {
   const refusal = await tryUpload(registry);
   if (!refusal) return {};
-  const problem = isDenial(refusal) && (await loginProblem(registry, "push to"));
+  const problem = isDenial(refusal) && (await findLoginProblem(registry, "push to"));
   if (problem) throw new Failure(problem);
 
-  const project = await missingProject(registry, refusal.reply);
-  if (project === undefined) throw new Failure(rightsProblem(registry, "push to", refusal.reply));
+  const project = await findMissingProject(registry, refusal.reply);
+  if (project === undefined) throw new Failure(explainMissingPermission(registry, "push to", refusal.reply));
   if (projectMayBeMissing) return { missingProject: project };
   throw new Failure({
     message: `The Harbor project ${project} does not exist on ${registry.repository.registry}.`,
-    fix: "Create it in Harbor, or set create-harbor-project to true.",
+    fix: "Create it in Harbor, or set `create-harbor-project` to true.",
   });
 }
 
-/** Reads prove nothing, as they may be open to all. An upload that gets no bytes and is cancelled stores nothing. */
+/** A read proves nothing, because it may be public. An upload that gets no bytes and is cancelled stores nothing. */
 async function tryUpload(registry: Registry): Promise<BadStatus | undefined> {
   try {
-    const upload = await retry(registry.context, briefly, () => beginUpload(registry));
+    const upload = await retryRequest(registry.context, quickRetry, () => beginUpload(registry));
     // Some registries allow no cancelling, and let the upload expire.
     await registry.request(upload, { method: "DELETE" }).catch(() => undefined);
     return undefined;
   } catch (error) {
     if (error instanceof BadStatus && [400, 401, 403, 404, 405].includes(error.reply.status)) return error;
     // The token service may be another host than the registry.
-    throw error instanceof NoAnswer ? new Failure(explainSilence(error.host, error)) : error;
+    throw error instanceof NoResponse ? new Failure(explainNoResponse(error.host, error)) : error;
   }
 }

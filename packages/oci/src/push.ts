@@ -1,3 +1,4 @@
+import { createReadStream } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { Failure, gather } from "@slipway/core";
 import pLimit from "p-limit";
@@ -7,8 +8,8 @@ import { decode, type Descriptor, type Manifest, manifestSchema } from "./format
 import type { Registry } from "./registry.ts";
 
 const parallelUploads = 4;
-/** A registry is silent while it moves a large layer into its store. */
-const uploadPatienceMs = 300_000;
+/** A registry sends nothing while it moves a large layer into its store. */
+const uploadTimeoutMs = 300_000;
 
 /** Sends all that the image's top manifest refers to, and returns that manifest, which a tag then publishes. */
 export async function pushContent(registry: Registry, { folder, root }: LocalImage): Promise<Manifest> {
@@ -21,26 +22,27 @@ export async function pushContent(registry: Registry, { folder, root }: LocalIma
   const blobs = new Map([...(config ? [config] : []), ...(layers ?? [])].map((blob) => [blob.digest, blob]));
   const limit = pLimit(parallelUploads);
   await gather(
-    [...blobs.values()].map((blob) => limit(() => registry.patiently(() => pushBlob(registry, folder, blob)))),
+    [...blobs.values()].map((blob) => limit(() => registry.withRetries(() => pushBlob(registry, folder, blob)))),
   );
   return { mediaType: root.mediaType, bytes };
 }
 
 export async function beginUpload(registry: Registry): Promise<URL> {
   const { headers, request } = await registry.request("blobs/uploads/", { method: "POST" });
-  if (!headers.location) throw new Failure(`${registry.repository.registry} began an upload without a Location.`);
+  if (!headers.location)
+    throw new Failure(`${registry.repository.registry} started an upload, but sent no Location header.`);
   return new URL(headers.location, request.url);
 }
 
 async function pushBlob(registry: Registry, folder: string, { digest, size }: Descriptor): Promise<void> {
   if (await registry.find(`blobs/${digest}`, { method: "HEAD" })) return;
   const upload = await beginUpload(registry);
-  // Appended as text: the query may be signed as it is spelled.
+  // Appended as text: the query may be signed, so its encoding must not change.
   upload.search += `${upload.search ? "&" : ""}digest=${encodeURIComponent(digest)}`;
   await registry.request(upload, {
     method: "PUT",
-    headers: { "content-type": "application/octet-stream" },
-    body: { file: blobPath(folder, digest), size },
-    patienceMs: uploadPatienceMs,
+    headers: { "content-type": "application/octet-stream", "content-length": String(size) },
+    body: () => createReadStream(blobPath(folder, digest)),
+    timeoutMs: uploadTimeoutMs,
   });
 }

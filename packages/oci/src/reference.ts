@@ -19,7 +19,7 @@ const dockerHub = "docker.io";
 const hostPattern = /^([a-z\d]([a-z\d.-]*[a-z\d])?|\[[\da-f:]+\])(:\d+)?$/;
 const partPattern = /^[a-z\d]+((\.|__?|-+)[a-z\d]+)*$/;
 
-/** Takes any text apart, valid or not, as manifests may hold placeholders. */
+/** Splits any text, valid or not, as manifests may hold placeholders. */
 export function splitReference(text: string): Reference {
   const [, written = "", tag, digest] = /^(.*?)(?::([^:/@]*))?(?:@(.*))?$/s.exec(text) ?? [];
   const name = written.toLowerCase();
@@ -56,8 +56,8 @@ export function parseRepository(text: string): Repository {
   const { repository, tag, digest } = parseReference(text);
   if (tag === undefined && digest === undefined) return repository;
   throw new UsageError({
-    message: `${quoted(text)} is more than a repository.`,
-    fix: `Write ${repository.name}, and give a tag as tag.`,
+    message: `${quoted(text)} has a tag or a digest, but only a repository is expected.`,
+    fix: `Write ${repository.name}, and set the tag in \`tag\`.`,
   });
 }
 
@@ -68,7 +68,7 @@ export function parseTag(text: string): string {
     .slice(0, 128);
   if (valid === text && text !== "") return text;
   throw new UsageError({
-    message: `${quoted(text)} is not a tag: up to 128 letters, digits, "_", "." and "-", with neither of the last two first.`,
+    message: `${quoted(text)} is not a tag: up to 128 letters, digits, "_", "." and "-", not starting with "." or "-".`,
     fix: valid && `Write ${valid}.`,
   });
 }

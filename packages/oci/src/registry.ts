@@ -1,33 +1,40 @@
-import { type Context, Failure, jsonOf, retry } from "@slipway/core";
+import { type Context, Failure, jsonOf } from "@slipway/core";
+import {
+  BadStatus,
+  expectSuccess,
+  HttpClient,
+  type HttpRequest,
+  type HttpResponse,
+  retryRequest,
+  throwIfTransient,
+} from "@slipway/http";
 import * as z from "zod";
 import { type Challenge, parseChallenge } from "./challenge.ts";
-import { apiHost, firstContact } from "./contact.ts";
-import { BadStatus, expectSuccess, httpClient, type Reply, type Request, type Send } from "./http.ts";
+import { apiHost, pingRegistry } from "./contact.ts";
 import { encodeLogin, type Login } from "./login.ts";
 import type { Repository } from "./reference.ts";
 import { identityTokenUser, savedLogin } from "./saved-logins.ts";
-import { isTransient } from "./transient.ts";
-import { trustFor } from "./trust.ts";
+import { readDockerAuthorities } from "./trust.ts";
 
 export interface Connection {
   /** PEM certificates to trust, besides the machine's. */
   ca?: string;
-  /** Whether a registry that is not on this machine may do without TLS. */
+  /** Whether a registry that is not on this machine may be used without TLS. */
   plainHttp?: boolean;
   /** How often a request is tried. */
   attempts?: number;
 }
 
 export interface Access extends Connection {
-  /** Without one, an earlier `docker login` is used. */
+  /** Without a login, an earlier `docker login` is used. */
   login?: Login;
 }
 
-type Call = Omit<Request, "url">;
+type Call = Omit<HttpRequest, "url">;
 type Bearer = Extract<Challenge, { scheme: "bearer" }>;
 
 interface Session {
-  send: Send;
+  client: HttpClient;
   base: URL;
   scope: string;
   access: Access;
@@ -46,10 +53,11 @@ export async function openRegistry(
   actions: "pull" | "pull,push",
   access: Access,
 ): Promise<Registry> {
-  const send = httpClient(context, await trustFor(repository.registry, access.ca));
-  const { request, headers } = await firstContact(context, send, repository.registry, access.plainHttp ?? false);
+  const extraCa = [...(await readDockerAuthorities(repository.registry)), access.ca ?? ""].filter(Boolean);
+  const client = new HttpClient(context, { tls: { extraCa }, followRedirects: true });
+  const { request, headers } = await pingRegistry(context, client, repository.registry, access.plainHttp ?? false);
   return new Registry(context, repository, {
-    send,
+    client,
     base: new URL(`${request.url.protocol}//${apiHost(repository.registry)}`),
     scope: `repository:${repository.path}:${actions}`,
     access: { ...access, login: access.login ?? (await savedLogin(context, repository.registry)) },
@@ -72,20 +80,20 @@ export class Registry {
     this.#session = session;
   }
 
-  /** Tries `work` again after resets, 5xx and 429. */
-  patiently<T>(work: () => Promise<T>): Promise<T> {
+  /** Runs `work` again after a transient failure. */
+  withRetries<T>(work: () => Promise<T>): Promise<T> {
     const attempts = this.#session.access.attempts ?? 4;
-    return retry(this.context, { attempts, firstDelayMs: 500, when: (error) => isTransient(error) }, work);
+    return retryRequest(this.context, { attempts, firstDelayMs: 500 }, work);
   }
 
   /** `path` is below the repository, or a URL that the registry gave. Any status but success throws. */
-  async request(path: string | URL, call: Call): Promise<Reply> {
-    const { send, base, scope } = this.#session;
+  async request(path: string | URL, call: Call): Promise<HttpResponse> {
+    const { client, base, scope } = this.#session;
     const url = new URL(path, new URL(`/v2/${this.repository.path}/`, base));
-    if (url.origin !== base.origin) return expectSuccess(await send({ ...call, url }));
-    const attempt = async (): Promise<Reply> => {
+    if (url.origin !== base.origin) return expectSuccess(await client.send({ ...call, url }));
+    const attempt = async (): Promise<HttpResponse> => {
       const authorization = (this.#authorization ??= await this.#authorize(scope));
-      return send({ ...call, url, headers: { ...call.headers, authorization } });
+      return client.send({ ...call, url, headers: { ...call.headers, authorization } });
     };
 
     const reply = await attempt();
@@ -99,7 +107,7 @@ export class Registry {
   }
 
   /** Like `request`, with `undefined` for what does not exist. */
-  async find(path: string, call: Call): Promise<Reply | undefined> {
+  async find(path: string, call: Call): Promise<HttpResponse | undefined> {
     try {
       return await this.request(path, call);
     } catch (error) {
@@ -108,23 +116,22 @@ export class Registry {
     }
   }
 
-  /** A request to the host's own API, beside the registry's. Only a status that is worth a retry throws. */
-  api(path: string, call: Call): Promise<Reply> {
-    const { send, base } = this.#session;
+  /** A request to another API on the registry's host, such as Harbor's. Only a transient status throws. */
+  api(path: string, call: Call): Promise<HttpResponse> {
+    const { client, base } = this.#session;
     const headers = { authorization: this.#basic(), ...call.headers };
-    return this.patiently(async () => {
-      const reply = await send({ ...call, url: new URL(path, base), headers });
-      return isTransient(new BadStatus(reply)) ? expectSuccess(reply) : reply;
-    });
+    return this.withRetries(async () =>
+      throwIfTransient(await client.send({ ...call, url: new URL(path, base), headers })),
+    );
   }
 
-  /** What `docker login` asks: whether the login is valid, whatever it may do. */
+  /** Like `docker login`, checks that the login is valid, but not its permissions. */
   async acceptsLogin(): Promise<boolean> {
-    const { send, base } = this.#session;
+    const { client, base } = this.#session;
     try {
-      await this.patiently(async () => {
+      await this.withRetries(async () => {
         const headers = { authorization: await this.#authorize() };
-        expectSuccess(await send({ method: "GET", url: new URL("/v2/", base), headers }));
+        expectSuccess(await client.send({ method: "GET", url: new URL("/v2/", base), headers }));
       });
       return true;
     } catch (error) {
@@ -133,7 +140,7 @@ export class Registry {
     }
   }
 
-  /** A token holds the rights of the moment when it was issued. */
+  /** A token has only the permissions that the account had when it was issued. */
   forgetToken(): void {
     this.#authorization = undefined;
   }
@@ -143,9 +150,9 @@ export class Registry {
   }
 
   async #authorize(scope?: string): Promise<string | undefined> {
-    const { challenge, send } = this.#session;
+    const { challenge, client } = this.#session;
     if (challenge?.scheme !== "bearer") return challenge && this.#basic();
-    const reply = expectSuccess(await send(this.#tokenRequest(challenge, scope)));
+    const reply = expectSuccess(await client.send(this.#tokenRequest(challenge, scope)));
     const answer = tokenSchema.safeParse(jsonOf(reply.body.toString())).data;
     const token = answer?.token || answer?.access_token;
     if (!token) throw new Failure(`${challenge.realm} answered without a token.`);
@@ -153,13 +160,13 @@ export class Registry {
     return `Bearer ${token}`;
   }
 
-  #tokenRequest({ realm, service }: Bearer, scope: string | undefined): Request {
+  #tokenRequest({ realm, service }: Bearer, scope: string | undefined): HttpRequest {
     const { base, access } = this.#session;
     const url = new URL(realm, base);
     if (url.protocol !== "https:" && base.protocol === "https:" && !access.plainHttp)
       throw new Failure({
         message: `${this.repository.registry} asks for the login at ${url.origin}, without TLS.`,
-        fix: "Correct the registry's external URL, or set registry-plain-http.",
+        fix: "Correct the registry's external URL, or set `registry-plain-http`.",
       });
     const query = { ...(service && { service }), ...(scope && { scope }) };
     if (this.login?.username === identityTokenUser) {

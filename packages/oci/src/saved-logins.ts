@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Context, type Environment, isRecord, kindOfPath, parseJson, readText } from "@slipway/core";
 import * as z from "zod";
-import { loginInHelper } from "./credential-helper.ts";
+import { getLoginFromHelper } from "./credential-helper.ts";
 import type { Login } from "./login.ts";
 import { authKey, registryOf } from "./reference.ts";
 
@@ -40,7 +40,7 @@ async function readConfig(file: string | undefined): Promise<DockerConfig> {
   return parseJson((await readText(file)).trim() || "{}", configSchema, file);
 }
 
-/** The user's Docker config, with what `buildah login` and `podman login` have saved beneath its own logins. */
+/** The user's Docker config, with the logins of `buildah login` and `podman login` added. Docker's own logins win. */
 export async function readDockerConfig(env: Environment): Promise<DockerConfig> {
   const docker = await readConfig(join(dockerHome(env), "config.json"));
   const buildah = await readConfig(
@@ -68,7 +68,7 @@ export function loginInConfig(config: DockerConfig, registry: string): Login | u
 export async function savedLogin(context: Context, registry: string): Promise<Login | undefined> {
   const config = await readDockerConfig(context.env);
   const helper = entryFor(config.credHelpers, registry) ?? config.credsStore;
-  const kept = helper ? await loginInHelper(context, helper, authKey(registry)) : undefined;
+  const kept = helper ? await getLoginFromHelper(context, helper, authKey(registry)) : undefined;
   const login = kept ?? loginInConfig(config, registry);
   if (helper && !login) context.log.info(`docker-credential-${helper} cannot run, or has no login for ${registry}.`);
   context.conceal(login?.password);

@@ -1,21 +1,9 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { createSecureContext, getCACertificates, type SecureContext } from "node:tls";
-import { kindOfPath, memo } from "@slipway/core";
 
-const trusted = memo<SecureContext>();
-
-/** Whoever Docker would trust for this registry, and the given authority. */
-export function trustFor(registry: string, ca: string | undefined): Promise<SecureContext> {
-  return trusted(JSON.stringify([registry, ca]), () => readTrust(registry, ca));
-}
-
-async function readTrust(registry: string, ca: string | undefined): Promise<SecureContext> {
+/** The certificate authorities that Docker is set up to trust for this registry. */
+export async function readDockerAuthorities(registry: string): Promise<string[]> {
   const folder = join("/etc/docker/certs.d", registry);
-  const names = kindOfPath(folder) === "folder" ? await readdir(folder).catch(() => []) : [];
-  const dockers = await Promise.all(
-    names.filter((name) => name.endsWith(".crt")).map((name) => readFile(join(folder, name), "utf8").catch(() => "")),
-  );
-  const all = [...getCACertificates("default"), ...getCACertificates("system"), ...dockers, ca ?? ""];
-  return createSecureContext({ ca: [...new Set(all)].filter(Boolean) });
+  const names = (await readdir(folder).catch(() => [])).filter((name) => name.endsWith(".crt"));
+  return Promise.all(names.map((name) => readFile(join(folder, name), "utf8").catch(() => "")));
 }

@@ -1,14 +1,14 @@
-import { once } from "node:events";
-import http, { type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
-import https from "node:https";
-import { text as readAll } from "node:stream/consumers";
+import { AsyncLocalStorage } from "node:async_hooks";
 import { setTimeout as sleep } from "node:timers/promises";
-import { causeOf, type Context, Failure, jsonOf, retry } from "@slipway/core";
+import { type Context, mebibyte } from "@slipway/core";
+import { expectSuccess, type HttpResponse, NoResponse, retryRequest } from "@slipway/http";
 import pLimit from "p-limit";
-import * as z from "zod";
+import { except, hasStatus, isRetryable, ResponseTooLarge, toApiError } from "./api-error.ts";
 import { openSession, type Session } from "./credentials.ts";
 import type { Access } from "./kubeconfig.ts";
 import { decodeJson, encodeJson } from "../manifests/yaml.ts";
+
+export { ApiError, except, hasStatus } from "./api-error.ts";
 
 export interface Request {
   method?: "GET" | "PATCH" | "POST" | "PUT" | "DELETE";
@@ -17,61 +17,26 @@ export interface Request {
   body?: unknown;
   contentType?: string;
   accept?: string;
-  /** The server's warnings about it are not the user's business. */
+  /** The server's warnings about this request are not logged. */
   isQuiet?: boolean;
 }
 
 /** For `accept`: a list without the objects' content. */
 export const metadataOnly = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
 
-const statusSchema = z.object({
-  message: z.string(),
-  metadata: z.object({ continue: z.string().optional() }).optional(),
-  details: z
-    .object({ causes: z.array(z.object({ field: z.string(), message: z.string() }).partial()) })
-    .partial()
-    .optional(),
-});
+const timeoutsMs = {
+  firstRequest: 5000,
+  /** The API server ends a request after 60 s. */
+  attempt: 70_000,
+  allAttempts: 90_000,
+  /** Near or after a deadline, a server that works must still have time to answer. */
+  lateRead: 5000,
+  /** By default, the API server waits 10 s for a webhook. */
+  lateWrite: 15_000,
+};
+const maxBytes = 64 * mebibyte;
 
-type Status = z.infer<typeof statusSchema>;
-
-export class ApiError extends Failure {
-  /** 0 if the server gave no answer. */
-  readonly status: number;
-  /** What is wrong with which field, in an object that is invalid. */
-  readonly causes: { field?: string; message?: string }[];
-  /** Where a list can go on after its token has expired. */
-  readonly continueAt: string | undefined;
-
-  constructor(status: number, message: string, fix?: string, answer?: Status) {
-    super({ message, fix });
-    this.status = status;
-    this.causes = answer?.details?.causes ?? [];
-    this.continueAt = answer?.metadata?.continue;
-  }
-
-  /** A 500 is not: it is how the server refuses a misspelt field. */
-  get isPassing(): boolean {
-    return [0, 429, 502, 503, 504].includes(this.status);
-  }
-}
-
-const connectTimeoutMs = 5000;
-/** The server gives up on a request after 60 s. */
-const answerTimeoutMs = 70_000;
-
-export const hasStatus = (error: unknown, ...statuses: number[]): error is ApiError =>
-  error instanceof ApiError && statuses.includes(error.status);
-
-/** For `catch`: these answers are no failure, and give `undefined`. */
-export function except(...statuses: number[]): (error: unknown) => undefined {
-  return (error) => {
-    if (!hasStatus(error, ...statuses)) throw error;
-    return undefined;
-  };
-}
-
-/** Sends objects as they are, and returns them as they come. */
+/** A client for the API server. It does not rename or drop any field of an object. */
 export class Cluster {
   readonly context: Context;
   readonly access: Access;
@@ -79,6 +44,10 @@ export class Cluster {
   readonly #warned = new Set<string>();
   #session: Promise<Session> | undefined;
   #hasAnswered = false;
+  /** The deadline of the `withDeadline` call that a request is made from. */
+  readonly #deadline = new AsyncLocalStorage<number>();
+  /** Set by a timeout, and cleared by the next answer. */
+  #stall: NoResponse | undefined;
 
   constructor(context: Context, access: Access) {
     this.context = context;
@@ -101,7 +70,7 @@ export class Cluster {
     return this.json<T>({ path }).catch(except(404));
   }
 
-  /** False too if the account may not read it, as one that is confined to its namespace may not read the Namespace. */
+  /** Also false if the account may not read it. An account that is limited to one namespace may not read the Namespace. */
   async isMissing(path: string): Promise<boolean> {
     const isMissing = this.find(path).then((found) => found === undefined);
     return (await isMissing.catch(except(403))) ?? false;
@@ -112,12 +81,20 @@ export class Cluster {
       items: T[] | null;
       metadata: { continue?: string };
     }
+    let limit = 500;
     const pageAt = (token: string): Promise<Page> =>
-      this.json({ path, accept, query: { limit: "500", ...query, continue: token } });
+      this.json<Page>({ path, accept, query: { limit: String(limit), ...query, continue: token } }).catch(
+        (error: unknown) => {
+          // 25 objects of the largest size that etcd stores fit in one response.
+          if (!(error instanceof ResponseTooLarge) || limit === 25) throw error;
+          limit = 25;
+          return pageAt(token);
+        },
+      );
     let next: string | undefined = "";
     do {
       const page: Page = await pageAt(next).catch((error: unknown) => {
-        // A token lasts about five minutes. The one in the refusal goes on from the same object, in a newer list.
+        // A token lasts about five minutes. The token in the error continues from the same object, in a newer list.
         if (hasStatus(error, 410) && error.continueAt) return pageAt(error.continueAt);
         throw error;
       });
@@ -132,66 +109,77 @@ export class Cluster {
     return items;
   }
 
-  /** A cluster that has never answered is reported at once; one that has may be restarting. */
-  text(request: Request): Promise<string> {
-    const when = (error: unknown): boolean => this.#hasAnswered && error instanceof ApiError && error.isPassing;
-    return retry(this.context, { attempts: 7, firstDelayMs: 200, when }, () => this.#limit(() => this.#send(request)));
+  /**
+   * Keeps a stalled server from holding up `work` for much longer than `timeoutMs`. After that time, its requests get
+   * one short attempt each, and once one of them has timed out, the others fail at once.
+   */
+  withDeadline<T>(timeoutMs: number, work: () => Promise<T>): Promise<T> {
+    return this.#deadline.run(Date.now() + timeoutMs, work);
   }
 
-  async #send({ method = "GET", path, query, body, contentType, accept, isQuiet }: Request): Promise<string> {
-    if (!this.#session || (await this.#session).expires < Date.now())
-      this.#session = openSession(this.context, this.access);
-    const { options } = await this.#session;
-    const content = body === undefined ? undefined : encodeJson(body);
-    const headers = {
-      ...(options.headers as OutgoingHttpHeaders),
-      accept: accept ?? "application/json, */*",
-      "user-agent": "slipway",
-      // Node frames the body of a DELETE only if it is told the length.
-      ...(content && {
-        "content-type": contentType ?? "application/json",
-        "content-length": Buffer.byteLength(content),
-      }),
-    };
-    const url = `${this.server}${path}${query ? `?${new URLSearchParams(query).toString()}` : ""}`;
-
-    let response: IncomingMessage;
-    let text: string;
+  async text(request: Request): Promise<string> {
+    // Cleaning up after a stall must not take the full time again for each request.
+    const wanted = this.#deadline.getStore() ?? (this.#stall ? Date.now() + timeoutsMs.lateRead : Infinity);
+    const deadline = Math.min(wanted, Date.now() + timeoutsMs.allAttempts);
+    const policy = { attempts: 7, firstDelayMs: 200, deadline, maxTimeouts: Infinity, when: isRetryable };
     try {
-      const outgoing = (url.startsWith("https:") ? https : http).request(url, {
-        ...options,
-        method,
-        headers,
-        signal: this.context.signal,
-      });
-      const patience = this.#hasAnswered ? answerTimeoutMs : connectTimeoutMs;
-      const timer = setTimeout(() => outgoing.destroy(new Error(`no answer in ${patience / 1000} s`)), patience);
-      outgoing.on("close", () => {
-        clearTimeout(timer);
-      });
-      // Once the answer has begun, reading it reports the error.
-      outgoing.on("error", () => undefined).end(content);
-      [response] = (await once(outgoing, "response")) as [IncomingMessage];
-      text = await readAll(response);
-    } catch (error) {
-      const fix =
-        "Check the kubeconfig's server and CA, and that this machine has a route to it; a private cluster needs a runner in its network.";
-      throw new ApiError(0, `The cluster at ${this.server} cannot be reached: ${causeOf(error)}.`, fix);
-    }
-    this.#hasAnswered = true;
-    if (!isQuiet) for (const warning of response.headersDistinct.warning ?? []) this.#warn(warning);
-
-    const status = response.statusCode ?? 0;
-    if (status < 300) return text;
-    if (status === 401)
-      throw new ApiError(
-        status,
-        `The cluster at ${this.server} refused the credentials of context ${this.access.name} (401).`,
-        "They may have expired.",
+      const { body } = await retryRequest(this.context, policy, () =>
+        this.#limit(() => this.#attempt(request, deadline)),
       );
-    const answer = statusSchema.safeParse(jsonOf(text)).data;
-    const message = answer?.message ?? `${method} ${path}: ${text.slice(0, 300).trim()}`;
-    throw new ApiError(status, `${message} (${status})`, undefined, answer);
+      return body.toString();
+    } catch (error) {
+      throw toApiError(error, this.server, this.access.name);
+    }
+  }
+
+  async #attempt(request: Request, deadline: number): Promise<HttpResponse> {
+    let session = this.#session ?? this.#renewSession(undefined);
+    if ((await session).expires < Date.now()) session = this.#renewSession(session);
+    let response = await this.#send(await session, request, deadline);
+    // A plugin's token can be revoked, or expire without an expirationTimestamp.
+    if (response.status === 401 && this.access.user.exec)
+      response = await this.#send(await this.#renewSession(session), request, deadline);
+    if (!request.isQuiet) this.#logWarnings(response.headers.warning);
+    return expectSuccess(response);
+  }
+
+  /** Concurrent requests that had the same session share one login. */
+  #renewSession(old: Promise<Session> | undefined): Promise<Session> {
+    if (!this.#session || this.#session === old)
+      this.#session = openSession(this.context, this.access, this.#hasAnswered);
+    return this.#session;
+  }
+
+  async #send({ client, headers }: Session, request: Request, deadline: number): Promise<HttpResponse> {
+    const {
+      method = "GET",
+      path,
+      query,
+      body,
+      contentType = "application/json",
+      accept = "application/json, */*",
+    } = request;
+    const leftMs = deadline - Date.now();
+    if (this.#stall && leftMs <= 0) throw this.#stall;
+    const leastMs = method === "GET" ? timeoutsMs.lateRead : timeoutsMs.lateWrite;
+    try {
+      const response = await client.send({
+        method,
+        url: new URL(`${this.server}${path}${query ? `?${new URLSearchParams(query).toString()}` : ""}`),
+        headers: { ...headers, accept, "content-type": body === undefined ? undefined : contentType },
+        body: body === undefined ? undefined : encodeJson(body),
+        timeoutMs: this.#hasAnswered
+          ? Math.min(Math.max(leftMs, leastMs), timeoutsMs.attempt)
+          : timeoutsMs.firstRequest,
+        maxBytes,
+      });
+      this.#hasAnswered = true;
+      this.#stall = undefined;
+      return response;
+    } catch (error) {
+      if (error instanceof NoResponse && error.isTimeout) this.#stall = error;
+      throw error;
+    }
   }
 
   /** Waits, unless the step is cancelled. */
@@ -199,14 +187,15 @@ export class Cluster {
     return sleep(milliseconds, undefined, { signal: this.context.signal });
   }
 
-  #warn(header: string): void {
-    if (this.#warned.has(header)) return;
-    this.#warned.add(header);
-    this.context.log.warn(`The cluster warns: ${header.replace(/^299 - "|"$/g, "").replaceAll('\\"', '"')}`);
+  #logWarnings(header = ""): void {
+    for (const [, text = ""] of header.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)) {
+      if (!this.#warned.has(text)) this.context.log.warn(`The cluster warns: ${text.replace(/\\(.)/g, "$1")}`);
+      this.#warned.add(text);
+    }
   }
 }
 
-/** Reaches the cluster once, so that a wrong address is reported once and soon. */
+/** Sends a first request, so that a wrong address is reported early and only once. */
 export async function connect(context: Context, access: Access): Promise<Cluster> {
   const cluster = new Cluster(context, access);
   const { gitVersion } = await cluster.json<{ gitVersion: string }>({ path: "/version" });

@@ -1,10 +1,12 @@
 import type { RequestOptions } from "node:https";
-import { ask, type Context, Failure, findTool, jsonOf } from "@slipway/core";
+import { ask, type Context, credentialTimeoutMs, Failure, findTool, jsonOf, unlessAborted } from "@slipway/core";
+import { HttpClient, type HttpRequest } from "@slipway/http";
 import * as z from "zod";
 import type { Access, ExecPlugin } from "./kubeconfig.ts";
 
 export interface Session {
-  options: RequestOptions;
+  client: HttpClient;
+  headers: HttpRequest["headers"];
   expires: number;
 }
 
@@ -17,11 +19,10 @@ const credentialSchema = z.object({
   }),
 });
 
-const pluginTimeoutMs = 60_000;
 const base64 = (pem: string | undefined): string | undefined => pem && Buffer.from(pem).toString("base64");
 
-/** The TLS settings, proxy and headers of a request to this cluster. */
-export async function openSession(context: Context, { cluster, user }: Access): Promise<Session> {
+/** Logs in. The library turns the kubeconfig's entries into TLS settings and headers, and Slipway's client uses them. */
+export async function openSession(context: Context, { cluster, user }: Access, isReachable: boolean): Promise<Session> {
   const [{ KubeConfig }, plugin] = await Promise.all([
     // The package's index would load its 19 MB of generated clients, which rename and drop fields.
     import("@kubernetes/client-node/dist/config.js"),
@@ -33,10 +34,9 @@ export async function openSession(context: Context, { cluster, user }: Access): 
       name: "cluster",
       server: cluster.server,
       caData: cluster["certificate-authority-data"],
-      // The library takes plain HTTP, as from `kubectl proxy`, only with this set.
+      // The library accepts plain HTTP, as from `kubectl proxy`, only with this set.
       skipTLSVerify: cluster["insecure-skip-tls-verify"] === true || cluster.server.startsWith("http:"),
       tlsServerName: cluster["tls-server-name"],
-      proxyUrl: cluster["proxy-url"],
     },
     {
       name: "user",
@@ -49,10 +49,26 @@ export async function openSession(context: Context, { cluster, user }: Access): 
       authProvider: user["auth-provider"],
     },
   );
-  const options: RequestOptions = { headers: user["as-groups"] ? { "Impersonate-Group": user["as-groups"] } : {} };
-  await config.applyToHTTPSOptions(options);
-  Object.assign(options.agent ?? {}, { keepAlive: true });
-  return { options, expires: plugin?.expirationTimestamp ? Date.parse(plugin.expirationTimestamp) : Infinity };
+  const options: RequestOptions = {};
+  await unlessAborted(context.signal, config.applyToHTTPSOptions(options));
+  const { ca, cert, key, servername, rejectUnauthorized, auth } = options;
+  const { Authorization: bearer, "Impersonate-User": impersonated } = options.headers as Record<
+    string,
+    string | undefined
+  >;
+  return {
+    client: new HttpClient(context, {
+      tls: { ca, cert, key, servername, skipVerify: rejectUnauthorized === false },
+      proxy: cluster["proxy-url"],
+      reachable: isReachable ? new URL(cluster.server) : undefined,
+    }),
+    headers: {
+      authorization: bearer ?? (auth ? `Basic ${Buffer.from(auth).toString("base64")}` : undefined),
+      "impersonate-user": impersonated,
+      "impersonate-group": user["as-groups"] ?? undefined,
+    },
+    expires: plugin?.expirationTimestamp ? Date.parse(plugin.expirationTimestamp) : Infinity,
+  };
 }
 
 /** The library would run the plugin with no KUBERNETES_EXEC_INFO and no time limit. */
@@ -71,14 +87,15 @@ async function runPlugin(
     ...Object.fromEntries(plugin.env?.map(({ name, value }) => [name, value]) ?? []),
     KUBERNETES_EXEC_INFO: JSON.stringify({ apiVersion: plugin.apiVersion, kind: "ExecCredential", spec }),
   };
-  const signal = AbortSignal.any([context.signal, AbortSignal.timeout(pluginTimeoutMs)]);
-  const answer = await ask(
-    { ...context, signal },
-    { program, args: plugin.args ?? [], env, credentials: ["aws", "actions"] },
-  );
+  const answer = await ask(context, {
+    program,
+    args: plugin.args ?? [],
+    env,
+    credentials: ["aws", "actions"],
+    timeoutMs: credentialTimeoutMs,
+  });
   const status = credentialSchema.safeParse(jsonOf(answer)).data?.status;
-  if (!status)
-    throw new Failure(`${plugin.command}, which the kubeconfig logs in with, did not print an ExecCredential.`);
+  if (!status) throw new Failure(`The kubeconfig's exec plugin ${plugin.command} did not print an ExecCredential.`);
   context.conceal(status.token);
   context.conceal(status.clientKeyData);
   return status;

@@ -61,7 +61,7 @@ const contextSchema = z.object({ cluster: name, user: text, namespace: text });
 
 export type ExecPlugin = z.infer<typeof execSchema>;
 
-/** One context of a kubeconfig, with the files that it names read in. */
+/** One context of a kubeconfig, with the content of the files that it names. */
 export interface Access {
   name: string;
   namespace: string;
@@ -74,7 +74,7 @@ export async function readKubeconfig(
   given: Document | undefined,
   chosen: string | undefined,
 ): Promise<Access> {
-  const files = (given ? [given] : await usualKubeconfigs(context)).map(({ text: content, file }) => ({
+  const files = (given ? [given] : await readDefaultKubeconfigs(context)).map(({ text: content, file }) => ({
     file,
     ...check(fileSchema, parseDocuments(content, file ?? "kubeconfig")[0], "The kubeconfig", file),
   }));
@@ -99,7 +99,7 @@ export async function readKubeconfig(
 
   const current = chosen ?? files.map((one) => one["current-context"]).find(Boolean);
   if (current === undefined)
-    throw new UsageError({ message: "The kubeconfig has no current-context.", fix: "Choose one with kube-context." });
+    throw new UsageError({ message: "The kubeconfig has no current-context.", fix: "Choose one with `kube-context`." });
   const selected = entry("context", current, contextSchema).value;
   const { value: cluster, folder: clusterFolder } = entry("cluster", selected.cluster, clusterSchema);
   const { value: user, folder } = selected.user
@@ -118,16 +118,16 @@ export async function readKubeconfig(
   return { name: current, namespace: selected.namespace ?? "default", cluster, user };
 }
 
-async function usualKubeconfigs(context: Context): Promise<Document[]> {
+async function readDefaultKubeconfigs(context: Context): Promise<Document[]> {
   const variable = context.env.KUBECONFIG ?? "";
-  // A common slip in workflows: the secret itself in KUBECONFIG.
+  // A common mistake in workflows is to put the file's content in KUBECONFIG.
   if (isContent(variable)) return [await pathOrContent(variable, context)];
   const candidates = variable ? variable.split(delimiter).filter(Boolean) : [join(homedir(), ".kube", "config")];
   const files = candidates.map((file) => resolve(file)).filter((file) => kindOfPath(file));
   if (files.length === 0) {
     throw new UsageError({
-      message: `kubeconfig is not set, and there is no ${listed(candidates, "or")}.`,
-      fix: "Give kubeconfig a path, or the file's content from a secret.",
+      message: `\`kubeconfig\` is not set, and there is no ${listed(candidates, "or")}.`,
+      fix: "Set `kubeconfig` to a path, or to the file's content from a secret.",
     });
   }
   return Promise.all(files.map(async (file) => ({ file, text: await readText(file, 16 * 2 ** 20) })));

@@ -1,8 +1,8 @@
-// Where each value stands in a YAML file, so that one can be changed and every other byte stays.
+// The position of each value in a YAML file, so that one can be changed and every other byte stays.
 import { type Edit, lineEndingOf } from "@slipway/core";
 import * as yaml from "js-yaml";
 import type { Path } from "./image-matcher.ts";
-import { parseDocuments } from "./yaml.ts";
+import { parseDocuments, parseEvents } from "./yaml.ts";
 
 interface Scalar {
   value: string;
@@ -24,11 +24,11 @@ type Node = Scalar | Collection;
 const { EVENT_ID: id, SCALAR_STYLE: styles } = yaml;
 const isScalar = (node: Node | undefined): node is Scalar => node !== undefined && "value" in node;
 
-function rootsOf(text: string): Node[] {
+function parseRoots(text: string): Node[] {
   const top: Collection = { children: [], isMap: false, isFlow: false };
   const open: Collection[] = [];
   const anchors = new Map<string, Node>();
-  for (const event of yaml.parseEvents(text, {})) {
+  for (const event of parseEvents(text)) {
     if (event.type === id.POP) open.pop();
     else if (event.type === id.DOCUMENT) open.push(top);
     else {
@@ -58,8 +58,8 @@ function entryOf(map: Node | undefined, key: string): [Scalar, Node | undefined]
   return key === "<<" ? undefined : entryOf(entryOf(map, "<<")?.[1], key);
 }
 
-/** Quoted if it would be read as something else than text, such as the tag 1.10. */
-const written = (value: string): string =>
+/** Quoted if it would be read as something other than a string, such as the tag 1.10. */
+const formatScalar = (value: string): string =>
   /^\w/.test(value) && parseDocuments(value)[0] === value ? value : JSON.stringify(value);
 
 export class SourceDocument {
@@ -81,9 +81,9 @@ export class SourceDocument {
     if (start < 0) {
       const after = entryOf(this.#nodeAt(path.slice(0, -1)), String(path.at(-1)))?.[0].end ?? 0;
       const at = this.#text.indexOf(":", after) + 1;
-      return [{ start: at, end: at, text: ` ${written(value)}` }];
+      return [{ start: at, end: at, text: ` ${formatScalar(value)}` }];
     }
-    if (style === styles.PLAIN) return [{ start, end, text: written(value) }];
+    if (style === styles.PLAIN) return [{ start, end, text: formatScalar(value) }];
     const old = this.#text.slice(start, end);
     const isBlock = style === styles.LITERAL_BLOCK || style === styles.FOLDED_BLOCK;
     return [{ start, end, text: isBlock ? old.replace(old.trim(), () => value) : value }];
@@ -102,7 +102,7 @@ export class SourceDocument {
     const [text, start, end] = [this.#text, key.start - quote(key), last.end + quote(last)];
     const separator = map.isFlow ? ", " : lineEndingOf(text) + " ".repeat(start - text.lastIndexOf("\n", start) - 1);
     const at = map.isFlow ? end : end + text.slice(end).search(/\r?\n|$/);
-    const added = lacking.map(([name, value]) => `${separator}${name}: ${written(value)}`).join("");
+    const added = lacking.map(([name, value]) => `${separator}${name}: ${formatScalar(value)}`).join("");
     return [...edits, { start: at, end: at, text: added }];
   }
 
@@ -117,6 +117,6 @@ export class SourceDocument {
 /** The documents that are maps or lists. */
 export function parseSource(text: string, file: string): SourceDocument[] {
   const values = parseDocuments(text, file).filter((value) => typeof value === "object");
-  const roots = rootsOf(text).filter((root) => !isScalar(root));
+  const roots = parseRoots(text).filter((root) => !isScalar(root));
   return values.map((value, index) => new SourceDocument(text, value, roots[index]));
 }

@@ -21,13 +21,15 @@ export interface RollbackOptions {
   timeoutMs: number;
 }
 
+type Rollback = RollbackOptions & Surroundings & { resources: Target[] };
+
 export interface RolledBack {
   /** What was and was not restored, in sentences. */
   notes: string[];
   problems: Problem[];
 }
 
-/** Deletes the webhook configurations that this deploy made. With no one to answer, they would refuse others' requests. */
+/** Deletes the webhook configurations that this deploy created. If no pod answers them, they block other requests. */
 export async function removeNewWebhooks(cluster: Cluster, changes: Change[]): Promise<RolledBack> {
   const outcome: RolledBack = { notes: [], problems: [] };
   for (const change of changes.filter(({ action, after }) => action === "created" && isWebhookConfiguration(after))) {
@@ -48,11 +50,11 @@ export async function removeNewWebhooks(cluster: Cluster, changes: Change[]): Pr
  * Restores what the deploy updated, and marks those changes. A CRD, a hook, a Job that was replaced and the pull secret
  * stay new. `resources` are the operator's own custom resources.
  */
-export async function rollBack(
-  cluster: Cluster,
-  changes: Change[],
-  options: RollbackOptions & Surroundings & { resources: Target[] },
-): Promise<RolledBack> {
+export function rollBack(cluster: Cluster, changes: Change[], options: Rollback): Promise<RolledBack> {
+  return cluster.withDeadline(options.timeoutMs, () => restoreAll(cluster, changes, options));
+}
+
+async function restoreAll(cluster: Cluster, changes: Change[], options: Rollback): Promise<RolledBack> {
   const stays = ({ after }: Change): boolean =>
     isCrd(after) || isHook(after) || (isKind(after, "", "Secret") && after.metadata.name === options.pullSecret);
   const updated = changes.filter((change) => change.action === "configured" && !stays(change));
@@ -115,7 +117,7 @@ async function waitForRestored(
   undone: Change[],
   options: RollbackOptions & Surroundings,
 ): Promise<Problem[]> {
-  const all = await Promise.all(undone.map(async (change) => ({ change, pods: await stuckPods(cluster, change) })));
+  const all = await Promise.all(undone.map(async (change) => ({ change, pods: await findStuckPods(cluster, change) })));
   const stuck = all
     .filter(({ pods }) => pods.length > 0)
     .map(({ pods, change: { after } }) => ({
@@ -130,7 +132,7 @@ async function waitForRestored(
 /** `undefined` if the object is no longer as the deploy left it. */
 async function restore(cluster: Cluster, { target, before, after }: Change): Promise<KubeObject | undefined> {
   const current = await cluster.find<KubeObject>(pathOf(target));
-  // Where the file names no replicas, they are an autoscaler's to change.
+  // If the manifest sets no replicas, an autoscaler may change them.
   const isScaledByOthers =
     isRecord(current?.spec) &&
     "replicas" in current.spec &&
@@ -150,7 +152,7 @@ async function restore(cluster: Cluster, { target, before, after }: Change): Pro
     ...withInjectedBundles(scaled(before), current),
     metadata: { ...before.metadata, resourceVersion: current.metadata.resourceVersion },
   });
-  // The fields become helm's again, or its next upgrade would fail with a conflict.
+  // Helm must own the fields again, or its next upgrade would fail with a conflict.
   const { managedFields } = before.metadata;
   if (target.isAdopted && managedFields)
     await setManagedFields(cluster, pathOf(target), { name: before.metadata.name, managedFields });
@@ -160,7 +162,7 @@ async function restore(cluster: Cluster, { target, before, after }: Change): Pro
 const replicasOf = (object: KubeObject | undefined): unknown =>
   isRecord(object?.spec) ? object.spec.replicas : undefined;
 
-async function stuckPods(cluster: Cluster, { after }: Change): Promise<string[]> {
+async function findStuckPods(cluster: Cluster, { after }: Change): Promise<string[]> {
   if (!isWorkload(after) || after.kind !== "StatefulSet" || after.spec.podManagementPolicy === "Parallel") return [];
   const { currentRevision }: Workload["status"] = after.status ?? {};
   const pods = await podsOf(cluster, after).catch(() => []);

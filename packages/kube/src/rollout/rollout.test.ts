@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { faultsOf } from "./faults.ts";
-import { awaited } from "./rollout.ts";
+import { describeProgress } from "./rollout.ts";
 
 const partitioned = { replicas: 3, updateStrategy: { rollingUpdate: { partition: 2 } } };
 
@@ -31,9 +31,9 @@ test.each([
   ["StatefulSet", partitioned, { readyReplicas: 3 }, "0 of 1 pods are updated"],
   ["StatefulSet", { replicas: 1 }, { readyReplicas: 1, currentRevision: "a", updateRevision: "b" }, "updated"],
 ])("a %s with %j and %j waits for: %s", (kind, spec, status, state) => {
-  expect(awaited({ kind, metadata: { generation: 2 }, spec, status: { observedGeneration: 2, ...status } })).toEqual(
-    state && expect.stringContaining(state),
-  );
+  expect(
+    describeProgress({ kind, metadata: { generation: 2 }, spec, status: { observedGeneration: 2, ...status } }),
+  ).toEqual(state && expect.stringContaining(state));
 });
 
 const image = "registry.test:401/denied/app:1";

@@ -33,9 +33,9 @@ export function isObserved({ metadata, status }: Workload): boolean {
 }
 
 /** What a rollout still waits for, by the rules of `kubectl rollout status`; `undefined` when it is done. */
-export function awaited(workload: Workload): string | undefined {
+export function describeProgress(workload: Workload): string | undefined {
   const { kind, spec, status = {} } = workload;
-  const short = (have: number | undefined, want: number, what: string): string | undefined =>
+  const shortfall = (have: number | undefined, want: number, what: string): string | undefined =>
     (have ?? 0) < want ? `${have ?? 0} of ${want} pods are ${what}` : undefined;
   if (spec.updateStrategy?.type === "OnDelete") return undefined;
   if (!isObserved(workload)) return "its controller has not seen the change";
@@ -43,7 +43,8 @@ export function awaited(workload: Workload): string | undefined {
   if (kind === "DaemonSet") {
     const desired = status.desiredNumberScheduled ?? 0;
     return (
-      short(status.updatedNumberScheduled, desired, "updated") ?? short(status.numberAvailable, desired, "available")
+      shortfall(status.updatedNumberScheduled, desired, "updated") ??
+      shortfall(status.numberAvailable, desired, "available")
     );
   }
   const [replicas, updated] = [spec.replicas ?? 1, status.updatedReplicas ?? 0];
@@ -52,14 +53,14 @@ export function awaited(workload: Workload): string | undefined {
     const revised =
       status.updateRevision === status.currentRevision ? undefined : `${updated} of ${replicas} pods are updated`;
     return (
-      short(status.readyReplicas, replicas, "ready") ??
-      (partition === undefined ? revised : short(updated, replicas - partition, "updated"))
+      shortfall(status.readyReplicas, replicas, "ready") ??
+      (partition === undefined ? revised : shortfall(updated, replicas - partition, "updated"))
     );
   }
   const old = (status.replicas ?? 0) - updated;
   return (
-    short(updated, replicas, "updated") ??
-    short(status.availableReplicas, updated, "available") ??
+    shortfall(updated, replicas, "updated") ??
+    shortfall(status.availableReplicas, updated, "available") ??
     (old > 0 ? `${old} of the old pods still run` : undefined)
   );
 }

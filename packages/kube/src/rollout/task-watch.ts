@@ -15,7 +15,7 @@ export class TaskWatch {
   readonly #change: Change;
   readonly #diagnosis: Diagnosis;
   readonly #name: string;
-  #trouble = "";
+  #lastError: string | undefined;
 
   constructor(cluster: Cluster, change: Change, circumstances: Circumstances) {
     this.#cluster = cluster;
@@ -25,19 +25,20 @@ export class TaskWatch {
   }
 
   /** Throws if it has failed. */
-  async look(): Promise<void> {
+  async check(): Promise<void> {
     try {
       if (!this.hasEnded) await this.#poll();
+      this.#lastError = undefined;
     } catch (error) {
       // As in a rollout, an API server that restarts is waited for.
       if (!(error instanceof ApiError)) throw error;
-      if (error.message !== this.#trouble) this.#cluster.context.log.info(`${this.#name}: ${error.message}`);
-      this.#trouble = error.message;
+      if (error.message !== this.#lastError) this.#cluster.context.log.info(`${this.#name}: ${error.message}`);
+      this.#lastError = error.message;
     }
   }
 
   async #poll(): Promise<void> {
-    const task = (await this.#cluster.find<KubeObject>(pathOf(this.#change.target))) ?? (await this.#lastSeen());
+    const task = (await this.#cluster.find<KubeObject>(pathOf(this.#change.target))) ?? (await this.#findFinalState());
     const state = stateOf(task);
     if (state.is === "succeeded" || state.is === "suspended") {
       const { log } = this.#cluster.context;
@@ -51,28 +52,33 @@ export class TaskWatch {
     }
     const certain = await this.#diagnosis.lookIfAllowed(task, state.is === "failed");
     if (state.is === "failed")
-      throw await this.#failure(`failed: ${state.reason}.${this.#exit()}`, this.#diagnosis.suspect);
+      throw await this.#failure(`failed: ${state.reason}.${this.#describeExit()}`, this.#diagnosis.suspect);
     if (certain) throw await this.#failure(`did not start: ${certain.fault.cause}`, certain);
   }
 
-  async wait(timeoutMs: number): Promise<void> {
+  wait(timeoutMs: number): Promise<void> {
+    return this.#cluster.withDeadline(timeoutMs, () => this.#pollUntilEnded(timeoutMs));
+  }
+
+  async #pollUntilEnded(timeoutMs: number): Promise<void> {
     const deadline = Date.now() + timeoutMs;
     for (;;) {
-      await this.look();
+      await this.check();
       if (this.hasEnded) return;
       const { suspect } = this.#diagnosis;
+      const cause = this.#lastError ?? suspect?.fault.cause;
       if (Date.now() > deadline)
         throw await this.#failure(
-          `did not end in ${timeoutMs / 1000} s${suspect ? `: ${suspect.fault.cause}` : "."}`,
+          `did not end in ${timeoutMs / 1000} s${cause ? `: ${cause}` : "."}`,
           suspect,
-          "If it is only slow, raise rollout-timeout.",
+          "If it is only slow, raise `rollout-timeout`.",
         );
       await this.#cluster.pause(200);
     }
   }
 
-  /** `ttlSecondsAfterFinished: 0` deletes a Job as it ends. A watch from the apply on still tells how it ended. */
-  async #lastSeen(): Promise<KubeObject> {
+  /** `ttlSecondsAfterFinished: 0` deletes a Job as it ends. A watch that starts at the apply still shows its result. */
+  async #findFinalState(): Promise<KubeObject> {
     const { target, after } = this.#change;
     const { name, resourceVersion = "" } = after.metadata;
     const query = { watch: "true", timeoutSeconds: "1", resourceVersion, fieldSelector: `metadata.name=${name}` };
@@ -88,13 +94,13 @@ export class TaskWatch {
       .find((task) => /^(succeeded|failed)$/.test(stateOf(task).is));
     if (ended) return ended;
     throw new Failure({
-      message: `${this.#name} was deleted, and how it ended is not known.`,
-      fix: "If it has ttlSecondsAfterFinished, raise that, or give this account the right to watch it.",
+      message: `${this.#name} was deleted, so its result is not known.`,
+      fix: "If it has ttlSecondsAfterFinished, raise that, or give this account permission to watch it.",
       file: target.file,
     });
   }
 
-  #exit(): string {
+  #describeExit(): string {
     const { pod, fault } = this.#diagnosis.suspect ?? {};
     const status = pod && containerStatusesOf(pod).find(({ name }) => name === fault?.container);
     const ended = status?.state?.terminated ?? status?.lastState?.terminated;

@@ -7,7 +7,7 @@ import { isHook } from "../manifests/hooks.ts";
 import { type Condition, nameOf } from "../objects.ts";
 import type { OwnWebhooks } from "../webhooks/own-webhooks.ts";
 import { isReady, type Pod, podsOf } from "./revision.ts";
-import { awaited, isObserved, isWorkload, type Workload } from "./rollout.ts";
+import { describeProgress, isObserved, isWorkload, type Workload } from "./rollout.ts";
 import { pathOf } from "../apply/targets.ts";
 import type { TaskWatch } from "./task-watch.ts";
 
@@ -15,9 +15,9 @@ import type { TaskWatch } from "./task-watch.ts";
 export type Surroundings = Required<Pick<Circumstances, "own" | "promised">>;
 
 /** With no probe, a pod is ready once it has started. kubelet takes up to two seconds to see that it has crashed. */
-const provingMs = 2500;
+const minReadyMs = 2500;
 
-/** A quick rollout is seen to end at once, and a slow one is not asked about all the time. It needs no right to watch. */
+/** Polls often at first, and less often later. Polling needs no permission to watch. */
 const pauseAfter = (waitedMs: number): number => Math.min(Math.max(waitedMs / 50, 20), 250);
 
 /** Waits for every workload among the changes. The first failure, also of one of the Jobs, ends the wait for all. */
@@ -31,7 +31,9 @@ export async function waitForRollouts(
   const problems: Problem[] = [];
   const repeat = async (isDone: () => Promise<boolean>): Promise<void> => {
     try {
-      while (problems.length === 0 && !(await isDone())) await cluster.pause(pauseAfter(Date.now() - began));
+      await cluster.withDeadline(timeoutMs, async () => {
+        while (problems.length === 0 && !(await isDone())) await cluster.pause(pauseAfter(Date.now() - began));
+      });
     } catch (error) {
       problems.push(...problemsOf(error));
     }
@@ -48,7 +50,7 @@ export async function waitForRollouts(
   let isRollingOut = true;
   await Promise.all([
     Promise.all(rollouts).then(() => (isRollingOut = false)),
-    ...jobs.map((job) => repeat(() => job.look().then(() => job.hasEnded || !isRollingOut))),
+    ...jobs.map((job) => repeat(() => job.check().then(() => job.hasEnded || !isRollingOut))),
   ]);
   cluster.context.signal.throwIfAborted();
   return problems;
@@ -63,13 +65,13 @@ export async function waitForOldPods(cluster: Cluster, changes: Change[], timeou
     while (isWorkload(after) && (await podsOf(cluster, after, "leaving").catch(except(403)))?.some(isInGrace))
       await cluster.pause(200);
   };
-  await gather(changes.map(wait));
+  await cluster.withDeadline(timeoutMs, () => gather(changes.map(wait)));
 }
 
-const stalled = (workload: Workload | undefined): Condition | undefined =>
+const deadlineConditionOf = (workload: Workload | undefined): Condition | undefined =>
   workload?.status?.conditions?.find(({ reason }) => reason === "ProgressDeadlineExceeded");
 
-const isUnproven = ({ spec, status }: Pod): boolean =>
+const mayStillCrash = ({ spec, status }: Pod): boolean =>
   spec.containers.some((one) => !one.readinessProbe && !one.startupProbe) ||
   (status?.containerStatuses ?? []).some(({ restartCount }) => restartCount > 0);
 
@@ -111,14 +113,14 @@ class Rollout {
     const doneSince = this.#doneSince;
     this.#doneSince = undefined;
     const workload = await this.#cluster.json<Workload>({ path: pathOf(this.#change.target) });
-    const state = awaited(workload);
+    const state = describeProgress(workload);
     if (state === undefined) {
       if (!hasNewPods(this.#change) || workload.spec.updateStrategy?.type === "OnDelete") return true;
-      await this.#look(workload, true);
+      await this.#diagnose(workload, true);
       const { pods } = this.#diagnosis;
       if (!pods.every(isReady)) return false;
       this.#doneSince = doneSince ?? Date.now();
-      return !pods.some(isUnproven) || Date.now() - this.#doneSince >= provingMs;
+      return !pods.some(mayStillCrash) || Date.now() - this.#doneSince >= minReadyMs;
     }
 
     const uncreated = workload.status?.conditions?.find(({ reason }) => reason === "ReplicaSetCreateError")?.message;
@@ -132,15 +134,19 @@ class Rollout {
       });
     // The condition may be left over from the rollout before.
     const hasStalled =
-      stalled(workload) &&
+      deadlineConditionOf(workload) &&
       (this.#change.action === "unchanged" ||
-        !isDeepStrictEqual(stalled(workload), stalled(this.#change.before as Workload | undefined)));
-    await this.#look(workload, hasStalled === true);
-    if (hasStalled) throw await this.#failure("passed its own progress deadline", this.#diagnosis.suspect);
+        !isDeepStrictEqual(
+          deadlineConditionOf(workload),
+          deadlineConditionOf(this.#change.before as Workload | undefined),
+        ));
+    await this.#diagnose(workload, hasStalled === true);
+    if (hasStalled)
+      throw await this.#failure("passed its own progress deadline (ProgressDeadlineExceeded)", this.#diagnosis.suspect);
     return false;
   }
 
-  async #look(workload: Workload, isUrgent: boolean): Promise<void> {
+  async #diagnose(workload: Workload, isUrgent: boolean): Promise<void> {
     const certain = await this.#diagnosis.lookIfAllowed(workload, isUrgent);
     if (certain) throw await this.#failure("did not start", certain);
   }
@@ -151,7 +157,7 @@ class Rollout {
       return new Failure({
         message: `${nameOf(object)} ${what}.`,
         file,
-        fix: "If it is only slow, raise rollout-timeout.",
+        fix: "If it is only slow, raise `rollout-timeout`.",
       });
     return new Failure({
       message: `${nameOf(object)} ${what}: ${suspect.fault.cause}`,

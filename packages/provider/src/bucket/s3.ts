@@ -1,4 +1,4 @@
-// What Slipway uses of the SDK. Named here, the rest stays out of the bundle.
+// The parts of the SDK that Slipway uses. Listing them here keeps the rest out of the bundle.
 export {
   CopyObjectCommand,
   DeleteObjectCommand,

@@ -1,9 +1,10 @@
-import { Agent } from "node:https";
 import type { S3Client, S3ClientConfig } from "@aws-sdk/client-s3";
-import { causeOf, type Context, readText, retry, UsageError } from "@slipway/core";
+import { causeOf, type Context, readText, UsageError } from "@slipway/core";
+import { HttpClient, isTransient, NoResponse, retryRequest } from "@slipway/http";
 import { type Location, redirectedLocation } from "./region.ts";
+import { createRequestHandler } from "./s3-handler.ts";
 import type { StoreSettings } from "./s3cfg.ts";
-import { isTransient, readFault, requireFault, StoreFailure } from "./store-errors.ts";
+import { isTransientFault, readFault, StoreFailure } from "./store-errors.ts";
 
 type Sdk = typeof import("./s3.ts");
 
@@ -12,11 +13,11 @@ export interface StoreRequest {
   action: string;
   right: `s3:${string}`;
   isAnonymous?: boolean;
-  /** One more error code that is worth another try. */
+  /** An additional error code to retry on. */
   transientCode?: string;
 }
 
-/** It is called anew for each attempt, as a stream can be sent only once. */
+/** It is called again for each attempt, because a stream can be sent only once. */
 type Send<T> = (client: S3Client, options: { abortSignal: AbortSignal }) => Promise<T>;
 
 interface Route extends Location {
@@ -24,16 +25,15 @@ interface Route extends Location {
   anonymous: S3Client;
 }
 
-const mostRedirects = 2;
+const maxRedirects = 2;
 
-/** Sends requests about one bucket: it repeats them, follows the bucket to its region, and explains a failure. */
+/** Sends requests about one bucket: it retries them, follows the bucket to its region, and explains a failure. */
 export class StoreConnection {
   readonly sdk: Sdk;
   readonly #context: Context;
   readonly #bucket: string;
   readonly #config: S3ClientConfig;
   #route: Route;
-  #hasAnswered = false;
 
   private constructor(context: Context, sdk: Sdk, bucket: string, config: S3ClientConfig, location: Location) {
     this.sdk = sdk;
@@ -61,17 +61,13 @@ export class StoreConnection {
       followRegionRedirects: false,
       expectContinueHeader: false,
       logger: { debug: ignore, info: ignore, warn: ignore, error: ignore },
-      requestHandler: {
-        connectionTimeout: 8000,
-        socketTimeout: 60_000,
-        ...(ca && { httpsAgent: new Agent({ ca, keepAlive: true }) }),
-      },
+      requestHandler: createRequestHandler(new HttpClient(context, { tls: { extraCa: ca ? [ca] : [] } })),
     };
     const provider = new sdk.S3Client({ ...config, endpoint, region }).config.credentials;
     const credentials = await provider().catch((error: unknown) => {
       throw new UsageError({
         message: `There are no credentials for the bucket: ${causeOf(error)}.`,
-        fix: "Set s3cfg, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or assume a role before this step.",
+        fix: "Set `s3cfg`, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or assume a role before this step.",
       });
     });
     context.conceal(credentials.secretAccessKey);
@@ -86,33 +82,41 @@ export class StoreConnection {
   }
 
   /** Throws a `StoreFailure`. */
-  request<T>(request: StoreRequest, send: Send<T>): Promise<T> {
+  async request<T>(request: StoreRequest, send: Send<T>): Promise<T> {
     const when = (error: unknown): boolean | number => {
-      const fault = requireFault(error);
+      if (!(error instanceof StoreFailure)) return isTransient(error);
+      const { fault } = error;
       const isNamed = fault.code !== undefined && fault.code === request.transientCode;
-      return (isNamed || isTransient(fault, this.#hasAnswered)) && (fault.retryAfterMs ?? true);
+      return (isNamed || isTransientFault(fault)) && (fault.retryAfterMs ?? true);
     };
-    return retry(this.#context, { attempts: 8, firstDelayMs: 100, when }, () => this.#attempt(request, send));
+    try {
+      return await retryRequest(this.#context, { attempts: 8, firstDelayMs: 100, when }, () =>
+        this.#attempt(request, send),
+      );
+    } catch (error) {
+      throw error instanceof NoResponse ? this.#explain(request, error) : error;
+    }
   }
 
-  async #attempt<T>({ action, right, isAnonymous }: StoreRequest, send: Send<T>): Promise<T> {
+  async #attempt<T>(request: StoreRequest, send: Send<T>): Promise<T> {
     for (let redirects = 0; ; redirects++) {
       const route = this.#route;
       try {
-        const answer = await send(isAnonymous ? route.anonymous : route.signed, { abortSignal: this.#context.signal });
-        this.#hasAnswered = true;
-        return answer;
+        return await send(request.isAnonymous ? route.anonymous : route.signed, { abortSignal: this.#context.signal });
       } catch (error) {
-        const fault = readFault(error);
-        if (fault.status !== undefined) this.#hasAnswered = true;
-        const next = redirects < mostRedirects && redirectedLocation(route, fault);
-        if (!next)
-          throw new StoreFailure(fault, `${action} in bucket ${this.#bucket} at ${route.endpoint ?? "AWS"}`, right);
+        if (error instanceof NoResponse) throw error;
+        const next = redirects < maxRedirects && redirectedLocation(route, readFault(error));
+        if (!next) throw this.#explain(request, error);
         if (next.region === this.#route.region) continue;
         this.#context.log.info(`Bucket ${this.#bucket} is in region ${next.region}, not ${route.region}.`);
         this.#route = this.#createRoute(next);
       }
     }
+  }
+
+  #explain({ action, right }: StoreRequest, error: unknown): StoreFailure {
+    const attempt = `${action} in bucket ${this.#bucket} at ${this.#route.endpoint ?? "AWS"}`;
+    return new StoreFailure(readFault(error), attempt, right);
   }
 
   #createRoute(location: Location): Route {

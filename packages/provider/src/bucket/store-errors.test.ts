@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { isTransient, readFault, StoreFailure } from "./store-errors.ts";
+import { isTransientFault, readFault, StoreFailure } from "./store-errors.ts";
 
 const answer = (status, Code, message = "UnknownError") =>
   readFault(Object.assign(new Error(message), { Code, $metadata: { httpStatusCode: status } }));
@@ -19,5 +19,5 @@ test.each([
   const [{ message, fix }] = new StoreFailure(fault, "write a", "s3:PutObject").problems;
   expect(`${message} ${fix}`).toMatch(expected);
   expect(message).not.toContain("Unknown");
-  expect(isTransient(fault, true)).toBe(isRepeated);
+  expect(isTransientFault(fault)).toBe(isRepeated);
 });

@@ -1,4 +1,5 @@
 import { causeOf, Failure } from "@slipway/core";
+import { isTransientStatus, NoResponse, retryAfterMs } from "@slipway/http";
 
 interface SdkError extends Error {
   Code?: string;
@@ -8,7 +9,7 @@ interface SdkError extends Error {
   $response?: { statusCode?: number; headers?: Record<string, string> };
 }
 
-/** Why a request failed. It has no `status` if no whole answer came. */
+/** Why a request failed. It has no `status` if no complete answer came. */
 export interface Fault {
   status?: number;
   /** The store's code, such as AccessDenied, or the system's, such as ECONNRESET. */
@@ -17,9 +18,12 @@ export interface Fault {
   /** Where the store says that the bucket is. */
   region?: string;
   retryAfterMs?: number;
+  hasUnknownAuthority?: boolean;
 }
 
 export function readFault(error: unknown): Fault {
+  if (error instanceof NoResponse)
+    return { code: error.code, message: error.reason, hasUnknownAuthority: error.hasUnknownAuthority };
   const { Code, Region, code, message, $metadata, $response } = error as SdkError;
   const status = $metadata?.httpStatusCode ?? $response?.statusCode;
   if (status === undefined || (status < 300 && !Code)) return { code, message: causeOf(error) };
@@ -29,16 +33,17 @@ export function readFault(error: unknown): Fault {
     // The SDK fills in "UnknownError" where Ceph gives no message, and its parser's complaint for a proxy's page.
     message: Code && !/^(Unknown(Error)?)?$/.test(message) ? message : undefined,
     region: $response?.headers?.["x-amz-bucket-region"] ?? Region,
-    retryAfterMs: Number($response?.headers?.["retry-after"]) * 1000 || undefined,
+    retryAfterMs: retryAfterMs($response?.headers ?? {}),
   };
 }
 
-/** 409 is how AWS answers a race, and 429 how R2 answers two writes to a key in a second. */
-export function isTransient({ status, code = "" }: Fault, hasAnswered: boolean): boolean {
-  if (status === undefined) return hasAnswered || /^(ECONNRESET|EPIPE)$/.test(code);
-  // A copy can fail after its 200 was sent.
-  if (status < 300 || code === "RequestTimeout") return true;
-  return [408, 409, 429].includes(status) || (status >= 500 && status !== 501 && status !== 507);
+/**
+ * S3 has three more ways to report a transient failure: AWS answers 409 to concurrent writes and 400 RequestTimeout to a
+ * slow upload, and a copy can fail after its status 200 was sent.
+ */
+export function isTransientFault({ status, code }: Fault): boolean {
+  if (status === undefined) return false;
+  return isTransientStatus(status) || status === 409 || code === "RequestTimeout" || status < 300;
 }
 
 interface Explanation {
@@ -117,12 +122,15 @@ const explanations: Explanation[] = [
   { statuses: [507], cause: "The store is full.", fix: "Free some space in it, and run the step again." },
 ];
 
-function explain({ status, code = "", message = "" }: Fault, right: string): Omit<Explanation, "codes" | "statuses"> {
+function explain(
+  { status, code = "", hasUnknownAuthority }: Fault,
+  right: string,
+): Omit<Explanation, "codes" | "statuses"> {
   if (status === undefined) {
-    const fix = /certificate/i.test(message)
+    const fix = hasUnknownAuthority
       ? "For a private CA, set NODE_EXTRA_CA_CERTS, or ca_certs_file in the .s3cfg."
-      : "Check `s3-endpoint`, and that this machine has a route to it.";
-    return { cause: "No answer came.", fix };
+      : "Check `s3-endpoint`. Check that this machine has a route to it, or set HTTPS_PROXY.";
+    return { cause: "The store did not answer.", fix };
   }
   const known =
     explanations.find(({ codes }) => codes?.includes(code)) ??
@@ -143,7 +151,7 @@ function explain({ status, code = "", message = "" }: Fault, right: string): Omi
 export class StoreFailure extends Failure {
   readonly fault: Fault;
 
-  /** `attempt` completes "Could not", and `right` is the permission that it takes. */
+  /** `attempt` completes "Could not", and `right` is the permission that the request needs. */
   constructor(fault: Fault, attempt: string, right: string) {
     const { cause, fix } = explain(fault, right);
     const label = fault.status === undefined ? "" : `${fault.code ?? "HTTP error"} (${fault.status}): `;
@@ -152,7 +160,7 @@ export class StoreFailure extends Failure {
   }
 }
 
-/** The fault behind a failed request. Any other error is thrown on. */
+/** The fault behind a failed request. Any other error is thrown again. */
 export function requireFault(error: unknown): Fault {
   if (error instanceof StoreFailure) return error.fault;
   throw error;

@@ -7,7 +7,7 @@ import { chunksOf, digest, entriesOf } from "../release/unzip.ts";
 const compressionLevel = 4;
 const mode = 0o100755;
 
-/** One executable at the top level, and nothing in the bytes but its name and content. */
+/** One executable at the top level, and bytes that depend only on its name and content. */
 export async function writeZip(binary: string, name: string, file: string): Promise<void> {
   const { ZipFile } = await import("yazl");
   const [zip, input, output] = [new ZipFile(), chunksOf(binary), createWriteStream(file)];
@@ -18,7 +18,7 @@ export async function writeZip(binary: string, name: string, file: string): Prom
   await pipeline(zip.outputStream, output);
 }
 
-/** Whether `file` is a sound zip of this very binary. Finding out takes a quarter of the time that zipping does. */
+/** Whether `file` is a valid zip of exactly this binary. The check takes a quarter of the time that zipping does. */
 export async function isZipOf(binary: string, name: string, file: string): Promise<boolean> {
   const entries = await digest(file)
     .then(entriesOf)

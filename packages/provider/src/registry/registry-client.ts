@@ -1,4 +1,13 @@
-import { causeOf, type Context, describeIssues, Failure, jsonOf, retry } from "@slipway/core";
+import { type Context, describeIssues, Failure, jsonOf } from "@slipway/core";
+import {
+  BadStatus,
+  expectSuccess,
+  HttpClient,
+  type HttpRequest,
+  type HttpResponse,
+  NoResponse,
+  retryRequest,
+} from "@slipway/http";
 import type * as z from "zod";
 import {
   discoveryPath,
@@ -11,7 +20,7 @@ import {
 import type { Address, Platform } from "../names.ts";
 
 export class RegistryError extends Failure {
-  /** 0 if there was no answer, and 200 if the answer makes no sense. */
+  /** 0 if there was no answer, and 200 if the answer is malformed. */
   readonly status: number;
   readonly url: string;
 
@@ -23,11 +32,10 @@ export class RegistryError extends Failure {
   }
 }
 
-const silenceMs = 30_000;
-
-/** Asks a registry what Terraform would, in the same way. */
+/** Sends a provider registry the same requests as Terraform does. */
 export class RegistryClient {
   readonly #context: Context;
+  readonly #http: HttpClient;
   readonly address: Address;
   readonly #findToken: () => Promise<string | undefined>;
   #token: Promise<string | undefined> | undefined;
@@ -35,11 +43,12 @@ export class RegistryClient {
 
   constructor(context: Context, address: Address, findToken: () => Promise<string | undefined>) {
     this.#context = context;
+    this.#http = new HttpClient(context, { followRedirects: true });
     this.address = address;
     this.#findToken = findToken;
   }
 
-  /** The provider's own folder of the service that discovery names. */
+  /** The provider's base URL, below the one that service discovery gives. */
   discover(): Promise<URL> {
     // A failure is not kept: the first publish creates the document.
     return (this.#base ??= this.#discover().catch((error: unknown) => {
@@ -57,7 +66,7 @@ export class RegistryClient {
     const url = new URL([version, "download", os, arch].map(encodeURIComponent).join("/"), await this.discover());
     const { data, response } = await this.#document(url, downloadSchema);
     const resolve = (link: string): string => {
-      const resolved = URL.parse(link, response.url);
+      const resolved = URL.parse(link, response.request.url.href);
       if (!resolved || !/^https?:$/.test(resolved.protocol))
         throw new RegistryError(url, 200, "has a link that is not an HTTP URL");
       return resolved.href;
@@ -70,93 +79,67 @@ export class RegistryClient {
     };
   }
 
+  /** As with Terraform, a request for a file has no token. */
   async bytes(url: string): Promise<Buffer> {
-    return this.read(url, async (body) => Buffer.concat(await Array.fromAsync(body)));
+    return (await this.#get({ url: new URL(url) })).body;
   }
 
-  /** Files get no token, as with Terraform. `consume` may be called again after a broken transfer. */
-  read<T>(
-    url: string | URL,
-    consume: (body: AsyncIterable<Uint8Array>, response: Response) => Promise<T>,
-    headers = {},
-  ): Promise<T> {
-    const target = new URL(url);
-    const when = (error: unknown): boolean =>
-      error instanceof RegistryError &&
-      (error.status >= 500 || error.status === 429 || /reset|closed|terminated/i.test(error.message));
-    return retry(this.#context, { attempts: 4, firstDelayMs: 200, when }, async () => {
-      const silence = new AbortController();
-      const timer = setTimeout(() => {
-        silence.abort(new Error(`no answer in ${silenceMs / 1000} s`));
-      }, silenceMs);
-      try {
-        const response = await fetch(target, {
-          headers,
-          signal: AbortSignal.any([this.#context.signal, silence.signal]),
-        });
-        if (!response.ok) {
-          await response.body?.cancel();
-          throw new RegistryError(
-            target,
-            response.status,
-            `answers ${response.status}`,
-            [401, 403].includes(response.status) ? this.#tokenAdvice : undefined,
-          );
-        }
-        return await consume(watched(response, timer), response);
-      } catch (error) {
-        if (error instanceof Failure) throw error;
-        const cause = causeOf(error);
-        const fix = /certificate/i.test(cause)
-          ? "For a private CA, set NODE_EXTRA_CA_CERTS."
-          : "Check that the host serves HTTPS, and that this machine has a route to it.";
-        throw new RegistryError(target, 0, `cannot be reached: ${cause.trim()}`, fix);
-      } finally {
-        clearTimeout(timer);
-      }
-    });
+  /** Like `bytes`, for a file that may be large. */
+  async saveFile(url: string, file: string): Promise<void> {
+    await this.#get({ url: new URL(url), saveTo: file });
+  }
+
+  async #get(request: Omit<HttpRequest, "method">): Promise<HttpResponse> {
+    const headers = { accept: "*/*", "accept-encoding": "gzip", ...request.headers };
+    try {
+      return await retryRequest(this.#context, { attempts: 4, firstDelayMs: 200 }, async () =>
+        expectSuccess(await this.#http.send({ ...request, method: "GET", headers })),
+      );
+    } catch (error) {
+      if (error instanceof NoResponse) throw new RegistryError(request.url, 0, error.outcome, adviceFor(error));
+      if (!(error instanceof BadStatus)) throw error;
+      const { status } = error.reply;
+      throw new RegistryError(
+        request.url,
+        status,
+        `answers ${status}`,
+        [401, 403].includes(status) ? this.#tokenAdvice : undefined,
+      );
+    }
   }
 
   get #tokenAdvice(): string {
     const { host } = this.address;
-    return `Check that it is public, or give a valid token in TF_TOKEN_${host.replaceAll("-", "__").replaceAll(".", "_")} or with terraform login.`;
+    return `Check that the file is public, or give a valid token in TF_TOKEN_${host.replaceAll("-", "__").replaceAll(".", "_")} or with terraform login.`;
   }
 
   async #discover(): Promise<URL> {
     const { host, namespace, type } = this.address;
     const url = new URL(`https://${host}/${discoveryPath}`);
     const { data, response } = await this.#document(url, discoverySchema);
-    const contentType = response.headers.get("content-type") ?? "nothing";
+    const contentType = response.headers["content-type"] ?? "nothing";
     if (!/^application\/json\s*(;|$)/i.test(contentType))
-      throw new RegistryError(url, 200, `is served as ${contentType}, and clients take only application/json`);
-    const base = data["providers.v1"]?.endsWith("/") ? URL.parse(data["providers.v1"], response.url) : undefined;
+      throw new RegistryError(url, 200, `is served as ${contentType}, but Terraform accepts only application/json`);
+    const base = data["providers.v1"]?.endsWith("/")
+      ? URL.parse(data["providers.v1"], response.request.url.href)
+      : undefined;
     if (!base) throw new RegistryError(url, 200, "has no providers.v1 that ends in /");
     return new URL(`${namespace}/${type}/`, base);
   }
 
-  async #document<T>(url: URL, schema: z.ZodType<T>): Promise<{ data: T; response: Response }> {
+  async #document<T>(url: URL, schema: z.ZodType<T>): Promise<{ data: T; response: HttpResponse }> {
     const token = await (this.#token ??= this.#findToken());
-    const consume = async (
-      body: AsyncIterable<Uint8Array>,
-      response: Response,
-    ): Promise<{ data: T; response: Response }> => {
-      const json = jsonOf(Buffer.concat(await Array.fromAsync(body)).toString());
-      const parsed = schema.safeParse(json);
-      if (!parsed.success)
-        throw new RegistryError(
-          url,
-          200,
-          json === undefined ? "is not JSON" : `is malformed: ${describeIssues(parsed.error)}`,
-        );
-      return { data: parsed.data, response };
-    };
-    return this.read(url, consume, token ? { authorization: `Bearer ${token}` } : {});
+    const response = await this.#get({ url, headers: token ? { authorization: `Bearer ${token}` } : {} });
+    const json = jsonOf(response.body.toString());
+    if (json === undefined) throw new RegistryError(url, 200, "is not JSON");
+    const parsed = schema.safeParse(json);
+    if (!parsed.success) throw new RegistryError(url, 200, `is malformed: ${describeIssues(parsed.error)}`);
+    return { data: parsed.data, response };
   }
 }
 
-async function* watched(response: Response, timer: NodeJS.Timeout): AsyncGenerator<Uint8Array> {
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    timer.refresh();
-    yield chunk;
-  }
+function adviceFor(error: NoResponse): string {
+  if (error.hasUnknownAuthority) return "For a private CA, set NODE_EXTRA_CA_CERTS.";
+  if (error.isTooLarge) return "Check that the host in `provider` is a provider registry.";
+  return "Check that the host serves HTTPS. Check that this machine has a route to it, or set HTTPS_PROXY.";
 }

@@ -1,14 +1,12 @@
 import { randomUUID } from "node:crypto";
-import { createWriteStream } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import type { Context } from "@slipway/core";
 import type { Download } from "./documents.ts";
 import type { RegistryClient } from "./registry-client.ts";
 import { digest, type Digested } from "../release/unzip.ts";
 
-/** Downloads a platform's zip, lends it to `use`, and removes it. */
+/** Downloads a platform's zip, passes it to `use`, and removes it. */
 export async function withServedZip<T>(
   context: Context,
   client: RegistryClient,
@@ -17,7 +15,7 @@ export async function withServedZip<T>(
 ): Promise<T> {
   const file = join(context.scratch, `${randomUUID()}.zip`);
   try {
-    await client.read(download.download_url, (body) => pipeline(body, createWriteStream(file)));
+    await client.saveFile(download.download_url, file);
     return await use(await digest(file));
   } finally {
     await rm(file, { force: true });

@@ -2,7 +2,6 @@ import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import { setFlagsFromString } from "node:v8";
 import { crc32, createInflateRaw } from "node:zlib";
 import { causeOf, memo, UsageError } from "@slipway/core";
 import type * as yauzl from "yauzl";
@@ -35,8 +34,6 @@ export function chunksOf(file: string): Readable {
 }
 
 export async function digest(file: string): Promise<Digested> {
-  // Streamed buffers are freed only when the young heap fills, and left to grow, that holds some 50 MB more of them.
-  setFlagsFromString("--semi-space-growth-factor=1");
   const [sha256, md5] = [createHash("sha256"), createHash("md5")];
   let size = 0;
   for await (const chunk of chunksOf(file) as AsyncIterable<Buffer>) {
@@ -60,11 +57,11 @@ export function entriesOf({ file, sha256 }: Digested): Promise<Entry[]> {
     }
     return entries;
   }).catch((error: unknown) => {
-    throw new UsageError({ message: `This is not a zip that can be read: ${causeOf(error)}`, file });
+    throw new UsageError({ message: `The file cannot be read as a zip: ${causeOf(error)}`, file });
   });
 }
 
-/** Like the clients, it refuses an entry whose size or CRC is not the one that the zip states. */
+/** Like Terraform, it refuses an entry whose size or CRC is not the one that the zip states. */
 async function readEntry(zip: yauzl.ZipFile, entry: yauzl.Entry): Promise<Pick<Entry, "sha256" | "program">> {
   const header = Buffer.alloc(headerBytes);
   const hash = createHash("sha256");
