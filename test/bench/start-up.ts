@@ -3,6 +3,9 @@ import { loadSteps } from "../../packages/entry/src/catalog.ts";
 import { folderWith, must, root, start } from "../e2e/support/programs.ts";
 import { command, median, race, row, runs } from "./measure.ts";
 
+/** Either is enough: the CPU time, or its ratio to that of bare Node. */
+const target = { seconds: 0.5, ratio: 6 };
+
 const cwd = folderWith({
   "probe.cjs": 'process.on("exit", () => process._rawDebug("cpu", JSON.stringify(process.cpuUsage())));',
 });
@@ -31,20 +34,16 @@ export async function startUp() {
     { node: () => cpuSeconds(["--eval", ""], 0), ...Object.fromEntries(starts) },
     { times: runs * 3 },
   );
-  const slowest = (figure, work, target, names = Object.keys(steps)) => {
+  const slowest = (figure, work) => {
     const of = (samples) => samples.map((one) => one[figure]);
-    const [name] = names.toSorted((a, b) => median(of(steps[b])) - median(of(steps[a])));
-    return row(`${work}: ${name}`, of(steps[name]), "bare node", of(node), target);
+    const [name] = Object.keys(steps).toSorted((a, b) => median(of(steps[b])) - median(of(steps[a])));
+    const isMet = median(of(steps[name])) <= Math.max(target.seconds, target.ratio * median(of(node)));
+    const verdict = figure === "own" ? `${target.seconds} s or ${target.ratio} ${isMet ? "met" : "missed"}` : "";
+    return row(`${work}: ${name}`, of(steps[name]), "bare node", of(node)).with(-1, verdict);
   };
   const megabytes = Number.parseInt(await must("du", ["--bytes", "--summarize", join(root, "dist")])) / 1e6;
   return [
-    slowest("own", "CPU time of the slowest start-up", 3.5),
-    slowest(
-      "own",
-      "The same, of the other steps",
-      3.5,
-      Object.keys(steps).filter((name) => !name.includes("pipeline")),
-    ),
+    slowest("own", "CPU time of the slowest start-up"),
     slowest("all", "The slowest with the tools that it asks for their versions"),
     ["Size of `dist/`", `${megabytes.toFixed(1)} MB`, "", "", `8 MB ${megabytes < 8 ? "met" : "missed"}`],
   ];

@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse, stringify } from "yaml";
-import { freePort } from "../sandbox/processes.ts";
+import { freePort, until } from "../sandbox/processes.ts";
 import { configMap, manifest, newNamespace, workload } from "./support/cluster.ts";
 import { action, folderWith, must, slipway, unique } from "./support/programs.ts";
 import { listen } from "./support/proxy.ts";
@@ -97,6 +97,40 @@ test("an exec plugin runs once, with its own environment and none of Slipway's s
   expect(seen).not.toContain(secret);
 });
 
+test.each([
+  { what: "a valid token", second: token, status: 0 },
+  { what: "another wrong token", second: "wrong", status: 1 },
+])("after a 401, an exec plugin runs once more, and gives $what", async ({ second, status }) => {
+  const folder = folderWith({
+    config: configWith({ exec: { apiVersion: "client.authentication.k8s.io/v1", command: "./login" } }),
+    login: `#!/bin/sh\n[ -e "$0.seen" ] && token=${second} || token=revoked\necho ran >>"$0.seen"\necho '{"status":{"token":"'$token'"}}'\n`,
+  });
+  expect(await rehearse({}, { kubeconfig: join(folder, "config") })).toMatchObject({ status });
+  expect(readFileSync(join(folder, "login.seen"), "utf8")).toBe("ran\nran\n");
+});
+
+test("a cancel ends an exec plugin that ignores signals", async () => {
+  const cwd = project({
+    config: configWith({ exec: { apiVersion: "client.authentication.k8s.io/v1", command: "./login" } }),
+    login: `#!/bin/sh\ntrap '' INT TERM\necho $$ >"$0.pid"\ntoken=$(sleep 100)\n`,
+  });
+  const { promise: child, resolve: onStart } = Promise.withResolvers();
+  const running = slipway("operator-deploy", { kubeconfig: "config" }, { cwd, onStart });
+  const pid = await until("the plugin", () => Number(readFileSync(join(cwd, "login.pid"), "utf8")));
+  (await child).kill("SIGTERM");
+  const { status, seconds } = await running;
+  expect(status).toBe(1);
+  expect(seconds).toBeLessThan(45);
+  expect(existsSync(`/proc/${pid}`)).toBe(false);
+});
+
+test("the user and the groups to impersonate are sent", async () => {
+  const as = (groups) =>
+    rehearse({ config: configWith({ token, as: "visitor", "as-groups": groups }) }, { kubeconfig: "config" });
+  expect(await as(["one"])).toMatchObject({ status: 1, stderr: expect.stringContaining('User "visitor" cannot') });
+  expect(await as(["one", "system:masters"])).toMatchObject({ status: 0 });
+});
+
 test("a context can be chosen across the files of KUBECONFIG, and brings its namespace", async () => {
   const { name } = await newNamespace();
   const extra = join(
@@ -131,7 +165,7 @@ test("an account that is confined to its namespace can deploy there", async () =
 test("no config, a malformed one, a wrong token and a cluster that is closed or silent are each named", async () => {
   const silent = await listen(createServer((socket) => socket.on("error", () => undefined)));
   const cases = [
-    [undefined, 2, "kubeconfig is not set, and there is no"],
+    [undefined, 2, "`kubeconfig` is not set, and there is no"],
     [`users:\n- user:\n    token: ${token}: a\n`, 2, "config:3: The YAML cannot be read"],
     [configWith({ token: `${token}x` }), 1, "refused the credentials of context sandbox"],
     [

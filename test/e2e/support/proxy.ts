@@ -1,5 +1,7 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
+import { connect } from "node:net";
+import { pipeline } from "node:stream";
 import { onTestFinished } from "vitest";
 
 /** Listens on loopback until the test ends, and returns the port. */
@@ -69,4 +71,23 @@ export function gate(matches) {
     await forward.andReply();
   };
   return { intercept, isReached: reached.promise, open: opened.resolve };
+}
+
+/** A forward proxy, as in HTTPS_PROXY. It sends every request to that port on loopback, whatever the host is. */
+export async function forwardProxy() {
+  const hosts = [];
+  const server = createServer((incoming, outgoing) => {
+    const { host, port, pathname, search } = new URL(incoming.url);
+    hosts.push(host);
+    const { method, headers } = incoming;
+    const onward = request({ host: "127.0.0.1", port, path: pathname + search, method, headers }, (answer) =>
+      answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)),
+    );
+    incoming.pipe(onward.on("error", () => outgoing.destroy()));
+  }).on("connect", (incoming, client) => {
+    hosts.push(incoming.url);
+    client.write("HTTP/1.1 200 OK\r\n\r\n");
+    pipeline(client, connect(incoming.url.split(":").at(-1), "127.0.0.1"), client, () => undefined);
+  });
+  return { url: `http://127.0.0.1:${await listen(server)}`, hosts };
 }

@@ -7,7 +7,7 @@ export const manifestLimits = {
   /** Every key, scalar, list and map counts. An alias counts as all that it stands for. */
   values: 1_000_000,
   /** Line breaks and escapes. js-yaml allocates memory for each, also within one scalar. */
-  breaks: 3_000_000,
+  breaks: 1_500_000,
 };
 
 const tag = (name: string, firstCharacters: string[], resolve: (text: string) => unknown): yaml.TagDefinition =>
