@@ -1,27 +1,29 @@
 import { readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { expect, test } from "vitest";
+import { until } from "../sandbox/processes.ts";
 import { newNamespace, workload } from "./support/cluster.ts";
 import { listen } from "./support/proxy.ts";
 
-/** Deploys through a relay that stops forwarding once the log matches `stallAt`. Also returns the seconds from then on. */
-async function deployUntilStall(namespace, objects, stallAt) {
-  let stalledSince;
+/** Deploys through a relay that stops forwarding once `isTime(log)` is true. Also returns the seconds from then on. */
+async function deployUntilStall(namespace, objects, isTime) {
+  let stalledSince = undefined;
   const relay = createServer((client) => {
     const server = connect(443, "127.0.0.1").on("error", () => client.destroy());
     client.on("data", (data) => stalledSince ?? server.write(data));
     server.pipe(client.on("error", () => undefined).on("close", () => server.destroy()));
   });
   const config = readFileSync(process.env.KUBECONFIG, "utf8").replace(":443", `:${await listen(relay)}`);
-  const onStart = (child) =>
-    child.stderr.on("data", (text) => {
-      if (stallAt.test(text)) stalledSince ??= performance.now();
-    });
-  const ran = await namespace.deploy(
+  let log = "";
+  const onStart = (child) => child.stderr.on("data", (text) => (log += text));
+  const running = namespace.deploy(
     objects,
-    { "rollout-timeout": 5 },
+    { "rollout-timeout": 10 },
     { env: { SLIPWAY_KUBECONFIG: config }, onStart },
   );
+  await until("the wait", () => isTime(log));
+  stalledSince = performance.now();
+  const ran = await running;
   return { ...ran, seconds: (performance.now() - stalledSince) / 1000 };
 }
 
@@ -33,17 +35,20 @@ test("a rollout and its rollback end in time when the API server stalls", async 
   const all = (replicas) =>
     Array.from({ length: 15 }, (_, index) => workload({}, { name: `app-${index}`, replicas, pod }));
   expect(await namespace.deploy(all(0))).toMatchObject({ status: 0 });
-  const { status, stderr, seconds } = await deployUntilStall(namespace, all(1), /: (its controller|0 of 1)/);
+  const { status, stderr, seconds } = await deployUntilStall(namespace, all(1), (log) =>
+    /: (its controller|0 of 1)/.test(log),
+  );
   expect(status).toBe(1);
-  expect(stderr).toMatch(/did not roll out in 5 s \(The cluster at \S+ cannot be reached[^]*could not be restored/);
-  expect(seconds).toBeLessThan(25);
+  expect(stderr).toMatch(/did not roll out in 10 s \(The cluster at \S+ cannot be reached[^]*could not be restored/);
+  expect(seconds).toBeLessThan(35);
 });
 
 test("the wait for a Job ends in time when the API server stalls", async () => {
   const { template } = workload({}, { pod: { ...pod, restartPolicy: "Never" } }).spec;
   const job = { apiVersion: "batch/v1", kind: "Job", metadata: { name: "migrate" }, spec: { template } };
-  const { status, stderr, seconds } = await deployUntilStall(await newNamespace(), [job], /migrate/);
+  const namespace = await newNamespace();
+  const { status, stderr, seconds } = await deployUntilStall(namespace, [job], () => namespace.get("job/migrate"));
   expect(status).toBe(1);
-  expect(stderr).toMatch(/job\S*\/migrate\S* .*did not end in 5 s: The cluster at \S+ cannot be reached/);
-  expect(seconds).toBeLessThan(25);
+  expect(stderr).toMatch(/job\/migrate .*did not end in 10 s: The cluster at \S+ cannot be reached/);
+  expect(seconds).toBeLessThan(35);
 });

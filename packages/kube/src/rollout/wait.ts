@@ -104,7 +104,7 @@ class Rollout {
     }
     if (this.#doneSince !== undefined || Date.now() - this.#began < this.#timeoutMs) return false;
     throw await this.#failure(
-      `did not roll out in ${this.#timeoutMs / 1000} s (${this.#state})`,
+      `did not roll out in ${this.#timeoutMs / 1000} s (${this.#state.replace(/\.$/, "")})`,
       this.#diagnosis.suspect,
     );
   }
