@@ -4,6 +4,10 @@ patchedDependencies:
   # kubectl reads brackets and quotes whose later lines are not indented, and real manifests have them.
   # The patch also adds the option `maxEvents`: without a limit, a 32 MiB file can fill the heap while it is parsed.
   js-yaml@5.6.1: patches/js-yaml@5.6.1.patch
+overrides:
+  # They ask for undici 6, but Slipway sends no request through their copy. This keeps a second undici out of the bundle.
+  "@actions/github>undici": ^8.14.1
+  "@actions/http-client>undici": ^8.14.1
 updateNotifier: false
 allowBuilds:
   # Only its WebAssembly build is used.

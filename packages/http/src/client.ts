@@ -38,6 +38,10 @@ export class HttpClient {
 
   /** Makes one attempt. Returns the response whatever its status is, or throws `NoResponse`. */
   async send(request: HttpRequest): Promise<HttpResponse> {
+    // The first call loads undici and the certificates, which must not count against a short timeout.
+    await this.#dispatcherFor(request.url).catch((error: unknown) => {
+      throw this.#explain(request, error);
+    });
     const deadline = new Deadline(request.timeoutMs ?? defaultTimeoutMs);
     const signal = AbortSignal.any([this.#context.signal, deadline.signal]);
     try {
@@ -50,13 +54,21 @@ export class HttpClient {
         request = next;
       }
     } catch (error) {
-      throw new NoResponse(request, error, {
-        wasReachable: this.#reachable.has(request.url.origin),
-        proxyHost: URL.parse(this.#proxyFor(request.url) ?? "")?.host,
-      });
+      throw this.#explain(request, error);
     } finally {
       deadline.clear();
     }
+  }
+
+  #explain(request: HttpRequest, error: unknown): NoResponse {
+    return new NoResponse(request, error, {
+      wasReachable: this.#reachable.has(request.url.origin),
+      proxyHost: URL.parse(this.#proxyFor(request.url) ?? "")?.host,
+    });
+  }
+
+  #dispatcherFor(url: URL): Promise<Dispatcher> {
+    return this.#dispatchers(url.origin, () => createDispatcher(url, this.#proxyFor(url), this.#settings.tls ?? {}));
   }
 
   #proxyFor(url: URL): string | undefined {
@@ -65,8 +77,7 @@ export class HttpClient {
 
   async #exchange(request: HttpRequest, deadline: Deadline, signal: AbortSignal): Promise<HttpResponse> {
     const { method, url, body } = request;
-    const { tls = {} } = this.#settings;
-    const dispatcher = await this.#dispatchers(url.origin, () => createDispatcher(url, this.#proxyFor(url), tls));
+    const dispatcher = await this.#dispatcherFor(url);
     const incoming = await dispatcher.request({
       method,
       origin: url.origin,
