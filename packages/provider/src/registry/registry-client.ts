@@ -119,7 +119,7 @@ export class RegistryClient {
     const { data, response } = await this.#document(url, discoverySchema);
     const contentType = response.headers["content-type"] ?? "nothing";
     if (!/^application\/json\s*(;|$)/i.test(contentType))
-      throw new RegistryError(url, 200, `is served as ${contentType}, but Terraform accepts only application/json`);
+      throw new RegistryError(url, 200, `is served as ${contentType}, but clients take only application/json`);
     const base = data["providers.v1"]?.endsWith("/")
       ? URL.parse(data["providers.v1"], response.request.url.href)
       : undefined;
