@@ -92,6 +92,21 @@ test("the size limit applies after decompression", async () => {
   await expect(send({ ...request, maxBytes: 2 ** 20 })).rejects.toThrow("over the limit of 1 MiB");
 });
 
+test.each([{ maxBytes: 2 ** 16 }, { timeoutMs: 500 }])("the connection is closed at the limit %j", async (limit) => {
+  let closed;
+  const url = await serve((request, response) => {
+    closed = once(response, "close");
+    sendSlowly(2 ** 16)(request, response);
+  });
+  await expect(send({ url, ...limit })).rejects.toThrow(/limit|timeout/);
+  await expect(closed).resolves.toEqual([]);
+});
+
+test("a server may refuse an upload before it has read it", async () => {
+  const url = await serve((_, response) => response.writeHead(413).end());
+  expect((await send({ method: "PUT", url, body: () => Readable.from(slowly(2 ** 16)) })).status).toBe(413);
+});
+
 test("a redirect keeps credentials only within the origin", async () => {
   const echo = (request, response) => response.end(request.headers.authorization ?? "none");
   const other = await serve(echo);

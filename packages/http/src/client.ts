@@ -2,9 +2,10 @@ import { createWriteStream } from "node:fs";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGunzip } from "node:zlib";
-import { type Context, mebibyte, memo, unlessAborted } from "@slipway/core";
+import { type Context, mebibyte, memo } from "@slipway/core";
 import type { Dispatcher } from "undici";
 import { Deadline } from "./deadline.ts";
+import { dispatch } from "./dispatch.ts";
 import { createDispatcher, type TlsSettings } from "./dispatcher.ts";
 import { type HttpRequest, type HttpResponse, isSuccess, NoResponse } from "./messages.ts";
 import { proxyFor } from "./proxy.ts";
@@ -42,12 +43,10 @@ export class HttpClient {
     await this.#dispatcherFor(request.url).catch((error: unknown) => {
       throw this.#explain(request, error);
     });
-    const deadline = new Deadline(request.timeoutMs ?? defaultTimeoutMs);
-    const signal = AbortSignal.any([this.#context.signal, deadline.signal]);
+    const deadline = new Deadline(request.timeoutMs ?? defaultTimeoutMs, this.#context.signal);
     try {
       for (let redirects = 0; ; redirects++) {
-        // undici notices an abort only once it is connected.
-        const response = await unlessAborted(signal, this.#exchange(request, deadline, signal));
+        const response = await this.#exchange(request, deadline);
         this.#reachable.add(request.url.origin);
         const next = this.#settings.followRedirects && redirects < maxRedirects && redirectOf(response);
         if (!next) return response;
@@ -75,22 +74,22 @@ export class HttpClient {
     return this.#settings.proxy ?? proxyFor(url, this.#context.env);
   }
 
-  async #exchange(request: HttpRequest, deadline: Deadline, signal: AbortSignal): Promise<HttpResponse> {
+  async #exchange(request: HttpRequest, deadline: Deadline): Promise<HttpResponse> {
     const { method, url, body } = request;
     const dispatcher = await this.#dispatcherFor(url);
-    const incoming = await dispatcher.request({
-      method,
-      origin: url.origin,
-      path: url.pathname + url.search,
-      headers: { "user-agent": "slipway", ...request.headers },
-      body: typeof body === "function" ? Readable.from(deadline.track(body()), { objectMode: false }) : body,
-      signal,
-    });
-    deadline.hasHeaders = true;
-    const status = incoming.statusCode;
-    const headers = Object.fromEntries(
-      Object.entries(incoming.headers).map(([name, value]) => [name, [value].flat().join(", ")]),
+    const incoming = await dispatch(
+      dispatcher,
+      {
+        method,
+        origin: url.origin,
+        path: url.pathname + url.search,
+        headers: { "user-agent": "slipway", ...request.headers },
+        body: typeof body === "function" ? Readable.from(deadline.track(body()), { objectMode: false }) : body,
+      },
+      deadline.signal,
     );
+    deadline.hasHeaders = true;
+    const { status, headers } = incoming;
 
     const isCompressed = request.headers?.["accept-encoding"] === "gzip" && headers["content-encoding"] === "gzip";
     const file = isSuccess({ status }) ? request.saveTo : undefined;

@@ -1,3 +1,5 @@
+import { addAbortListener } from "node:events";
+
 /** With a timeout of 30 s, a transfer may be as slow as 9 KiB/s. */
 const progressBytes = 256 * 1024;
 
@@ -6,11 +8,17 @@ export class Deadline {
   readonly #controller = new AbortController();
   readonly signal = this.#controller.signal;
   readonly #timer: NodeJS.Timeout;
+  readonly #cancelListener: Disposable;
   #bytes = 0;
   /** Whether the response has begun. It only changes the message. */
   hasHeaders = false;
 
-  constructor(timeoutMs: number) {
+  /** `cancel` aborts the signal too. */
+  constructor(timeoutMs: number, cancel: AbortSignal) {
+    if (cancel.aborted) this.#controller.abort(cancel.reason);
+    this.#cancelListener = addAbortListener(cancel, () => {
+      this.#controller.abort(cancel.reason);
+    });
     this.#timer = setTimeout(() => {
       const message = `no ${this.hasHeaders ? "complete " : ""}answer in ${Number((timeoutMs / 1000).toFixed(1))} s (timeout)`;
       this.#controller.abort(Object.assign(new Error(message), { code: "ETIMEDOUT" }));
@@ -31,5 +39,6 @@ export class Deadline {
 
   clear(): void {
     clearTimeout(this.#timer);
+    this.#cancelListener[Symbol.dispose]();
   }
 }
