@@ -181,11 +181,12 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+overrides:
+  '@actions/github>undici': ^8.14.1
+  '@actions/http-client>undici': ^8.14.1
+
 patchedDependencies:
-  '@actions/core': 5bef88cc39b38250959386171cf28c0e9df35377704d24798709ac462420e4c4
-  '@kubernetes/client-node': e21f003206e58c910a4a53ec3967346b1a4f7945fb24d1afe64188eb4c475df9
-  js-yaml@5.6.1: 9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070
-  yazl: 012dfe5d237e55cf29a49cc99322d1101853dbf83f3a450896bf0ad24fbb4b2f
+  js-yaml@5.6.1: 2c74b5970efe4068344fa4dffbd5ffa9684a8e548928c6f1779a43cc397c0e8b
 
 importers:
 
@@ -284,7 +285,7 @@ importers:
     dependencies:
       '@actions/core':
         specifier: ^3.0.1
-        version: 3.0.1(patch_hash=5bef88cc39b38250959386171cf28c0e9df35377704d24798709ac462420e4c4)
+        version: 3.0.1
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
@@ -339,6 +340,9 @@ importers:
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
+      '@slipway/http':
+        specifier: workspace:*
+        version: link:../http
       '@slipway/oci':
         specifier: workspace:*
         version: link:../oci
@@ -356,7 +360,7 @@ importers:
     dependencies:
       '@kubernetes/client-node':
         specifier: ^2.0.2
-        version: 2.0.2(patch_hash=e21f003206e58c910a4a53ec3967346b1a4f7945fb24d1afe64188eb4c475df9)(bare-buffer@3.7.4)
+        version: 2.0.2(bare-buffer@3.7.4)
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
@@ -368,7 +372,7 @@ importers:
         version: link:../oci
       js-yaml:
         specifier: ^5.6.1
-        version: 5.6.1(patch_hash=9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070)
+        version: 5.6.1(patch_hash=2c74b5970efe4068344fa4dffbd5ffa9684a8e548928c6f1779a43cc397c0e8b)
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -446,7 +450,7 @@ importers:
         version: 3.4.0
       yazl:
         specifier: ^3.3.1
-        version: 3.3.1(patch_hash=012dfe5d237e55cf29a49cc99322d1101853dbf83f3a450896bf0ad24fbb4b2f)
+        version: 3.3.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -1956,10 +1960,6 @@ packages:
   undici-types@8.9.0:
     resolution: {integrity: sha512-KTDyRTYX8sWmKXAikPHHSyc63CRPETMctyjKFupcC6OBLXT3xsN0e9aF7m+mIXutFWpUXuedtowG7iLOzp0kQg==}
 
-  undici@6.29.2:
-    resolution: {integrity: sha512-C+UmjyhIX6k9Mtr3VtxoPU6FmxV44MSEX/y/TSJG67OkAAYdrCUyBf9V9WGGejinKm/x3vj9CYCTmF5NV0cq2w==}
-    engines: {node: '>=18.17'}
-
   undici@8.14.1:
     resolution: {integrity: sha512-mZ8eZekRw1Cv94xAigmXNwZJqvLz8VSt4w61TYkf61twqjTMog818vNzOIbnnuUeyWE5VrKQHG3607WVwRHEGQ==}
     engines: {node: '>=22.19.0'}
@@ -2116,7 +2116,7 @@ packages:
 
 snapshots:
 
-  '@actions/core@3.0.1(patch_hash=5bef88cc39b38250959386171cf28c0e9df35377704d24798709ac462420e4c4)':
+  '@actions/core@3.0.1':
     dependencies:
       '@actions/exec': 3.0.0
       '@actions/http-client': 4.0.1
@@ -2133,17 +2133,17 @@ snapshots:
       '@octokit/plugin-rest-endpoint-methods': 17.0.0(@octokit/core@7.0.8)
       '@octokit/request': 10.0.19
       '@octokit/request-error': 7.1.2
-      undici: 6.29.2
+      undici: 8.14.1
 
   '@actions/http-client@3.0.2':
     dependencies:
       tunnel: 0.0.6
-      undici: 6.29.2
+      undici: 8.14.1
 
   '@actions/http-client@4.0.1':
     dependencies:
       tunnel: 0.0.6
-      undici: 6.29.2
+      undici: 8.14.1
 
   '@actions/io@3.0.2': {}
 
@@ -2480,7 +2480,7 @@ snapshots:
 
   '@keyv/serialize@1.1.1': {}
 
-  '@kubernetes/client-node@2.0.2(patch_hash=e21f003206e58c910a4a53ec3967346b1a4f7945fb24d1afe64188eb4c475df9)(bare-buffer@3.7.4)':
+  '@kubernetes/client-node@2.0.2(bare-buffer@3.7.4)':
     dependencies:
       '@types/js-yaml': 4.0.9
       '@types/node': 26.6.12
@@ -2488,7 +2488,7 @@ snapshots:
       form-data: 4.0.7
       hpagent: 1.2.0
       isomorphic-ws: 5.0.0(ws@8.23.4)
-      js-yaml: 5.6.1(patch_hash=9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070)
+      js-yaml: 5.6.1(patch_hash=2c74b5970efe4068344fa4dffbd5ffa9684a8e548928c6f1779a43cc397c0e8b)
       jsonpath-plus: 10.4.0
       openid-client: 6.9.1
       rfc4648: 1.5.4
@@ -3174,7 +3174,7 @@ snapshots:
 
   jose@6.3.1: {}
 
-  js-yaml@5.6.1(patch_hash=9bf34e6c764c30c701058765fc1630f49056fe7c90ab37024739f945431e6070):
+  js-yaml@5.6.1(patch_hash=2c74b5970efe4068344fa4dffbd5ffa9684a8e548928c6f1779a43cc397c0e8b):
     dependencies:
       argparse: 3.0.5
 
@@ -3495,8 +3495,6 @@ snapshots:
 
   undici-types@8.9.0: {}
 
-  undici@6.29.2: {}
-
   undici@8.14.1: {}
 
   universal-user-agent@7.0.3: {}
@@ -3564,7 +3562,7 @@ snapshots:
     dependencies:
       pend: 1.2.0
 
-  yazl@3.3.1(patch_hash=012dfe5d237e55cf29a49cc99322d1101853dbf83f3a450896bf0ad24fbb4b2f):
+  yazl@3.3.1:
     dependencies:
       buffer-crc32: 1.0.0
 
