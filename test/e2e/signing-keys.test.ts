@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { signerOf } from "../../packages/provider/src/signing/signature.ts";
+import { findSigner } from "../../packages/provider/src/signing/signature.ts";
 import { unlockKey } from "../../packages/provider/src/signing/signing-key.ts";
 import { folderWith, must, start, unique } from "./support/programs.ts";
 import { newKey, newRegistry, releaseOf, requiring } from "./support/registry.ts";
@@ -57,7 +57,7 @@ async function unlock(choice) {
   const key = await unlockKey({ log: { warn: (text) => warnings.push(text) }, conceal: () => undefined }, choice);
   const data = Buffer.from("sums");
   expect(key.publicKey).not.toContain("PRIVATE");
-  return { ...(await signerOf(data, await key.sign(data), [key.publicKey])), warnings };
+  return { ...(await findSigner(data, await key.sign(data), [key.publicKey])), warnings };
 }
 
 test.each([

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { formatShasums, parseShasums } from "./release/checksums.ts";
-import { inOrder } from "./registry/documents.ts";
+import { sortByVersion } from "./registry/documents.ts";
 import { fileNames, formatAddress, parseAddress, parseVersion, parseZipName } from "./names.ts";
 
 test("an address is folded as clients fold it", () => {
@@ -67,6 +67,6 @@ test("checksums survive writing and reading, in one order, with no blank line", 
 });
 
 test("versions are ordered as numbers, and none is lost", () => {
-  const ordered = inOrder(["1.10.0", "v2", "1.2.0", "1.10.0-rc.1"].map((one) => ({ version: one })));
+  const ordered = sortByVersion(["1.10.0", "v2", "1.2.0", "1.10.0-rc.1"].map((one) => ({ version: one })));
   expect(ordered.map((one) => one.version)).toEqual(["v2", "1.2.0", "1.10.0-rc.1", "1.10.0"]);
 });

@@ -1,5 +1,6 @@
 import { quoted, UsageError } from "@slipway/core";
 import semver from "semver/functions/parse.js";
+import descending from "semver/functions/rsort.js";
 
 /** A provider's source address, in the lower case that clients ask for. */
 export interface Address {
@@ -37,6 +38,11 @@ export function formatAddress({ host, namespace, type }: Address): string {
 /** One listed version that is not, such as `v1.2.3`, breaks `init` for every user of the provider. */
 export function isVersion(text: string): boolean {
   return /^\d\S*$/.test(text) && semver(text) !== null;
+}
+
+/** Without prereleases, and without anything that is not a version. */
+export function releasesNewestFirst(versions: Iterable<string>): string[] {
+  return descending([...versions].filter((version) => isVersion(version) && !version.includes("-")));
 }
 
 export function parseVersion(text: string): string {

@@ -3,31 +3,27 @@ import {
   defineStep,
   type Finding,
   findingsTable,
-  gather,
   isBreaking,
   optional,
   output,
-  type Problem,
   UsageError,
 } from "@slipway/core";
-import { beginCheck, formatAddress, readRelease } from "@slipway/provider";
 import {
-  allows,
-  bumped,
-  chooseBaseline,
+  beginCheck,
   compareSchemas,
+  findBaseline,
+  formatAddress,
+  judgeCompatibility,
+  readRelease,
+} from "@slipway/provider";
+import {
   type Example,
   findTerraform,
-  freshBuild,
-  proveUpgrade as prove,
-  publishedVersions,
-  readExamples,
   readSchema,
-  requireDeclared,
-  requireProvider,
-  type SemverBump,
-  smallestBump,
-  unpaid,
+  readSchemas,
+  readUpgradeExamples,
+  selectFreshBuild,
+  testUpgrade,
 } from "@slipway/terraform";
 import { artifacts, firstRelease, provider, version, zipHashes } from "./inputs/provider.ts";
 import { dryRun } from "./inputs/run.ts";
@@ -74,40 +70,21 @@ export default defineStep({
     tool: (inputs, context) => findTerraform(context, inputs.terraform, inputs.terraformEnv),
     async examples(inputs, context): Promise<Example[]> {
       if (!inputs.proveUpgrade) return [];
-      if (!inputs.examples) throw new UsageError("examples is not set, and prove-upgrade needs it.");
+      if (!inputs.examples) throw new UsageError("`examples` is not set, and `prove-upgrade` needs it.");
       const { dialect } = await findTerraform(context, inputs.terraform, {});
-      const examples = await readExamples(context.directory, inputs.examples, dialect);
-      if (examples.length === 0)
-        throw new UsageError({
-          message: "prove-upgrade needs an example to apply, but all are fragments for the docs.",
-          fix: "Add a whole configuration, such as examples/complete, or turn prove-upgrade off.",
-        });
-      requireProvider(examples, formatAddress(inputs.provider), dialect);
-      requireDeclared(examples, { values: inputs.variables, files: [] });
-      return examples;
+      return readUpgradeExamples(context, inputs.examples, dialect, formatAddress(inputs.provider), inputs.variables);
     },
   },
   async run(inputs, context, { tool, examples }) {
     const release = await readRelease(inputs.artifacts, { address: inputs.provider, version: inputs.version });
-    const fresh = freshBuild(release, tool);
+    const fresh = selectFreshBuild(release, tool);
     await beginCheck(context, release, "provider-check", inputs.zipHashes);
     const { address, version } = fresh;
-    const lastPublished = async (): Promise<string | undefined> => {
-      const listed = await publishedVersions(
-        context,
-        openRegistry(inputs, context, inputs.provider),
-        inputs.firstRelease,
-      );
-      return chooseBaseline(
-        listed.map((one) => one.version),
-        version,
-      );
-    };
-    const baseline = inputs.baselineVersion ?? (await lastPublished());
-    const ofFresh = readSchema(context, tool, fresh);
+    const client = openRegistry(inputs, context, inputs.provider);
+    const baseline = inputs.baselineVersion ?? (await findBaseline(context, client, version, inputs.firstRelease));
     if (baseline === undefined) {
-      // It shows that the build starts.
-      await ofFresh;
+      // This shows that the build starts.
+      await readSchema(context, tool, fresh);
       return {
         summary: `${version} is the first release of ${address}`,
         outputs: { breaking: false, findings: [], bump: "none", baselineVersion: "" },
@@ -115,56 +92,34 @@ export default defineStep({
     }
 
     const published = { address, version: baseline, isForced: true };
-    const ofPublished = readSchema(context, tool, published);
-    await gather([ofFresh, ofPublished]);
-    const schema = await ofFresh;
-    const changes = compareSchemas(await ofPublished, schema);
-    const settings = {
-      tool,
-      variables: { values: inputs.variables, files: inputs.varFiles },
-      atOnce: inputs.examplesAtOnce,
-      freshSchema: () => Promise.resolve({ address, version, schema }),
-    };
-    const isProving = inputs.proveUpgrade && !inputs.dryRun;
-    if (isProving) await beginCheck(context, release, "provider-check (prove-upgrade)", inputs.zipHashes);
-    const proof = isProving ? await prove(context, examples, published, fresh, settings) : undefined;
+    const { before, after } = await readSchemas(context, tool, published, fresh);
+    const changes = compareSchemas(before, after);
 
-    const findings = [...changes, ...(proof?.findings ?? [])];
-    const bump = smallestBump([...changes, ...findings.filter(isBreaking)], baseline);
-    const isRefused = (finding: Finding): boolean =>
-      !inputs.allowProvider.some((allowance) => allows(allowance, finding));
-    for (const allowance of inputs.allowProvider.filter((one) => !/^(all|true|false)$/.test(one)))
-      if (!findings.some((finding) => allows(allowance, finding)))
-        context.log.warn(`allow-provider: ${allowance} matches no change.`);
-    const upgrade = proof ? `; the upgrade is proven on ${count(proof.proven, "example")}` : "";
+    let upgrade;
+    if (inputs.proveUpgrade && !inputs.dryRun) {
+      await beginCheck(context, release, "provider-check (prove-upgrade)", inputs.zipHashes);
+      upgrade = await testUpgrade(context, examples, published, fresh, {
+        tool,
+        variables: { values: inputs.variables, files: inputs.varFiles },
+        atOnce: inputs.examplesAtOnce,
+        readFreshSchema: () => Promise.resolve({ address, version, schema: after }),
+      });
+    }
+
+    const { findings, bump, problems, warnings } = judgeCompatibility({
+      baseline,
+      version,
+      changes,
+      upgradeFindings: upgrade?.findings ?? [],
+      allowances: inputs.allowProvider,
+    });
+    for (const warning of warnings) context.log.warn(warning);
+    const tested = upgrade ? `; the upgrade test passed on ${count(upgrade.passed, "example")}` : "";
     return {
-      summary: `From ${baseline} to ${version}: ${count(changes.length, "change")}, ${changes.filter(isBreaking).length} breaking; the smallest right bump is ${bump}${upgrade}`,
+      summary: `From ${baseline} to ${version}: ${count(changes.length, "change")}, ${changes.filter(isBreaking).length} breaking; the required bump is ${bump}${tested}`,
       outputs: { breaking: findings.some(isBreaking), findings, bump, baselineVersion: baseline },
       table: findingsTable(findings),
-      problems: [
-        ...tooSmall(unpaid(changes.filter(isRefused), baseline, version), baseline, version),
-        ...(proof?.findings ?? [])
-          .filter(isBreaking)
-          .filter(isRefused)
-          .map(({ subject, message }) => ({
-            message: `${subject}: ${message}`,
-            fix: "Keep existing resources as they are, or accept this with allow-provider: upgrade-changes.",
-          })),
-        ...(proof?.problems ?? []),
-      ],
+      problems: [...problems, ...(upgrade?.problems ?? [])],
     };
   },
 });
-
-function tooSmall(findings: Finding[], baseline: string, version: string): Problem[] {
-  if (findings.length === 0) return [];
-  const needed: SemverBump = smallestBump(findings, baseline);
-  const worst = findings.some(isBreaking) ? findings.filter(isBreaking) : findings;
-  return [
-    {
-      message: `${version} is too small a step from ${baseline}: these changes need a ${needed} bump.`,
-      evidence: worst.map(({ subject, message }) => `${subject}: ${message}`).join("\n"),
-      fix: `Release ${bumped(baseline, needed)}, or accept a change with allow-provider.`,
-    },
-  ];
-}

@@ -1,16 +1,16 @@
 import { breakingProblems, defineStep, findingsTable, optional, output } from "@slipway/core";
 import {
-  checkAdvertisedKey,
   formatAddress,
   formatPlatform,
+  layouts,
   publish,
-  readRelease,
   readHistory,
-  RegistryError,
+  readRelease,
+  requireAcceptedToken,
+  requireCheckedZips,
   requireFirstRelease,
-  requireProven,
   unlockKey,
-  verifyRegistry,
+  verifyRelease,
 } from "@slipway/provider";
 import { bucketInputs, openBucket } from "./provider/bucket-access.ts";
 import {
@@ -62,20 +62,16 @@ export default defineStep({
     bucket: openBucket,
   },
   async run(inputs, context, { release, key, bucket }) {
-    const { layout, dryRun, verify } = inputs;
+    const { dryRun, verify } = inputs;
+    const layout = layouts[inputs.layout];
     const { address, version, packages } = release;
-    await requireProven(context, release, inputs.zipHashes);
+    await requireCheckedZips(context, release, inputs.zipHashes);
     const client = openRegistry(inputs, context, address);
     if (inputs.firstRelease) requireFirstRelease(await readHistory(bucket, layout, address), version);
-    // The check at the end would meet a refused token too, but only when the version is out for good.
-    if (verify)
-      await client.versions().catch((error: unknown) => {
-        if (error instanceof RegistryError && error.status === 401) throw error;
-      });
-    const isAdvertised = layout === "listing" && (await checkAdvertisedKey(context, client, key, verify));
+    if (verify) await requireAcceptedToken(client);
+    const isAdvertised = await layout.checkKey(context, client, key, verify);
     const { isNew, keyId } = await publish(context, { release, key, bucket, layout, dryRun, isAdvertised });
-    const sums = new Map(packages.map(({ name, sha256 }) => [name, sha256]));
-    const { findings } = verify && !dryRun ? await verifyRegistry(context, client, version, sums) : { findings: [] };
+    const findings = verify && !dryRun ? await verifyRelease(context, client, release) : [];
 
     const name = `${formatAddress(address)} ${version}`;
     const problems = breakingProblems(findings);

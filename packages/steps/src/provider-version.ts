@@ -1,6 +1,12 @@
 import { currentCommit, defineStep, optional, output, UsageError } from "@slipway/core";
-import { candidateVersion, isStep, nextVersion, readHistory } from "@slipway/provider";
-import { publishedVersions } from "@slipway/terraform";
+import {
+  candidateVersion,
+  isVersionStep,
+  layouts,
+  listPublishedVersions,
+  nextVersion,
+  readHistory,
+} from "@slipway/provider";
 import { bucketInputs, openBucket } from "./provider/bucket-access.ts";
 import { firstRelease, provider } from "./inputs/provider.ts";
 import { openRegistry, tokenInputs } from "./provider/registry-access.ts";
@@ -19,7 +25,7 @@ export default defineStep({
   outputs: { version: output.string("The version, without a `v`.") },
   needs: {
     store(inputs, context) {
-      if (!isStep(inputs.version ?? "")) return undefined;
+      if (!isVersionStep(inputs.version ?? "")) return undefined;
       if (inputs.bucket === undefined)
         throw new UsageError(`bucket is not set, and version ${inputs.version ?? ""} needs it.`);
       return openBucket({ ...inputs, bucket: inputs.bucket }, context);
@@ -28,13 +34,17 @@ export default defineStep({
   async run(inputs, context, { store }) {
     const { provider, version: given, layout } = inputs;
     if (given === undefined) {
-      const published = await publishedVersions(context, openRegistry(inputs, context, provider), inputs.firstRelease);
+      const published = await listPublishedVersions(
+        context,
+        openRegistry(inputs, context, provider),
+        inputs.firstRelease,
+      );
       const version = candidateVersion(published.map((one) => one.version));
       return { summary: `This build is checked as ${version}, and is not for release`, outputs: { version } };
     }
-    if (!store || !isStep(given)) return { summary: `The version is ${given}`, outputs: { version: given } };
+    if (!store || !isVersionStep(given)) return { summary: `The version is ${given}`, outputs: { version: given } };
 
-    const history = await readHistory(store, layout, provider);
+    const history = await readHistory(store, layouts[layout], provider);
     const version = nextVersion(history, given, await currentCommit(context));
     return {
       summary: history.claimed.has(version)

@@ -8,7 +8,7 @@ import {
   output,
   UsageError,
 } from "@slipway/core";
-import { repairRegistry, verifyRegistry } from "@slipway/provider";
+import { layouts, requireRepair, verifyRegistry } from "@slipway/provider";
 import { bucketInputs, openBucket } from "./provider/bucket-access.ts";
 import { provider, version } from "./inputs/provider.ts";
 import { repair } from "./inputs/registry.ts";
@@ -34,17 +34,14 @@ export default defineStep({
   needs: {
     store(inputs, context) {
       if (!inputs.repair) return undefined;
-      if (inputs.layout === "listing")
-        throw new UsageError({
-          message: "repair: The listing layout stores no list of versions.",
-          fix: "To finish a version, publish it again.",
-        });
+      requireRepair(layouts[inputs.layout]);
       if (inputs.bucket === undefined) throw new UsageError("bucket is not set, and repair needs it.");
       return openBucket({ ...inputs, bucket: inputs.bucket }, context);
     },
   },
   async run(inputs, context, { store }) {
-    const repairs = store ? await repairRegistry(context, store, inputs.provider, inputs.dryRun) : [];
+    const layout = layouts[inputs.layout];
+    const repairs = store ? await requireRepair(layout)(context, store, inputs.provider, inputs.dryRun) : [];
     const verified = await verifyRegistry(context, openRegistry(inputs, context, inputs.provider), inputs.version);
     const findings = [...repairs, ...verified.findings];
     const problems = breakingProblems(findings);

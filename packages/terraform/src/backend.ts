@@ -2,6 +2,7 @@
 import { join, resolve } from "node:path";
 import {
   type Context,
+  gather,
   isWithin,
   kindOfPath,
   listed,
@@ -36,11 +37,45 @@ export interface Backend {
   identity: string;
 }
 
+export interface BackendChoice {
+  /** The lines of `backend-config`. */
+  config: string[];
+  workspace: string | undefined;
+  /** Local state is accepted even on a CI runner. */
+  allowsLocalState: boolean;
+}
+
+/** Refuses backends that would lose state, or mix the states of two examples. */
+export async function resolveBackends(
+  context: Context,
+  examples: Example[],
+  { config, workspace, allowsLocalState }: BackendChoice,
+): Promise<Map<Example, Backend>> {
+  const settings = await readBackendConfig(context, config);
+  const backends = await gather(
+    examples.map(async (example): Promise<[Example, Backend]> => [
+      example,
+      await resolveBackend(example, settings, workspace),
+    ]),
+  );
+  const problems = [
+    ...sharedStateProblems(backends),
+    ...(allowsLocalState ? [] : localStateOnRunnerProblems(context, backends)),
+  ];
+  if (config.length > 0 && !backends.some(([, { isDeclared }]) => isDeclared))
+    problems.push({
+      message: "`backend-config` is set, but no example has a backend block.",
+      fix: 'Add a backend block, such as backend "s3" {}.',
+    });
+  if (problems.length > 0) throw new UsageError(problems);
+  return new Map(backends);
+}
+
 const settingsOf = (source: Source, entries: Entry[]): BackendSettings =>
   Object.fromEntries(entries.map((entry) => [entry.name, { text: textOf({ source, entry }), literal: entry.literal }]));
 
 /** Each line is what `-backend-config` takes: `KEY=VALUE`, or a file. Later ones win. */
-export async function readBackendConfig(context: Context, lines: string[]): Promise<BackendSettings> {
+async function readBackendConfig(context: Context, lines: string[]): Promise<BackendSettings> {
   const settings: BackendSettings = {};
   for (const [index, line] of lines.entries()) {
     const [, key, value = ""] = /^([\w-]+)\s*=\s*(.*)$/.exec(line) ?? [];
@@ -50,8 +85,8 @@ export async function readBackendConfig(context: Context, lines: string[]): Prom
       settings[key] = /^[[{]/.test(value) ? { text: value } : { text: hclString(literal), literal };
     } else if (kindOfPath(file) === "file") {
       const source = await readSource(file);
-      if (source.damagedAt)
-        throw new UsageError({ message: "backend-config: This cannot be parsed.", file, line: source.damagedAt });
+      if (source.syntaxErrorLine)
+        throw new UsageError({ message: "backend-config: This cannot be parsed.", file, line: source.syntaxErrorLine });
       Object.assign(settings, settingsOf(source, source.entries));
     } else throw new UsageError(`backend-config: Entry ${index + 1} is neither KEY=VALUE nor a file.`);
   }
@@ -60,7 +95,7 @@ export async function readBackendConfig(context: Context, lines: string[]): Prom
   return settings;
 }
 
-export async function backendOf(
+async function resolveBackend(
   { name, root }: Example,
   given: BackendSettings,
   workspace: string | undefined,
@@ -134,7 +169,7 @@ export function localStateOf({ local, workspace }: Pick<Backend, "local" | "work
 }
 
 /** Each would destroy the other's resources. */
-export function sharedStates(backends: [Example, Backend][]): Problem[] {
+function sharedStateProblems(backends: [Example, Backend][]): Problem[] {
   return [...Map.groupBy(backends, ([, { identity }]) => identity).values()]
     .filter((same) => same.length > 1)
     .map((same) => ({
@@ -143,18 +178,18 @@ export function sharedStates(backends: [Example, Backend][]): Problem[] {
     }));
 }
 
-export function doomedStates({ env, directory }: Context, backends: [Example, Backend][]): Problem[] {
+function localStateOnRunnerProblems({ env, directory }: Context, backends: [Example, Backend][]): Problem[] {
   const isRunner = [env.CI, env.GITHUB_ACTIONS].some((value) => value && !/^(false|0)$/i.test(value));
-  const isDoomed = ([{ root }, backend]: [Example, Backend]): boolean => {
+  const isInCheckout = ([{ root }, backend]: [Example, Backend]): boolean => {
     const state = localStateOf(backend);
     const holders = [root.folder, directory, env.GITHUB_WORKSPACE ?? directory];
     return state !== undefined && holders.some((folder) => isWithin(folder, state));
   };
-  const doomed = isRunner ? backends.filter(isDoomed).map(([{ name }]) => name) : [];
-  if (doomed.length === 0) return [];
+  const affected = isRunner ? backends.filter(isInCheckout).map(([{ name }]) => name) : [];
+  if (affected.length === 0) return [];
   return [
     {
-      message: `The state of ${listed(doomed)} would be a local file, which is lost with this runner.`,
+      message: `The state of ${listed(affected)} would be a local file, which is lost with this runner.`,
       fix: "Add a backend, use mode test, or accept that with allow-local-state.",
     },
   ];

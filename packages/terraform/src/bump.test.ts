@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { moveLocks, planBump } from "./bump.ts";
+import { updateLocks, planBump } from "./bump.ts";
 import { parseSource } from "./source.ts";
 import { hclString } from "./syntax.ts";
 
@@ -54,7 +54,7 @@ test.for([
   ['">= 0.1, < 1.0"', "warning"],
   ['">= 0.1, < 0.1.19"', "breaking"],
 ])("%s is reported as %s, and stays", async ([constraint, severity]) => {
-  expect(await bump(ours(constraint))).toMatchObject({ rewrites: [], remarks: [{ severity, subject: "main.tf:3" }] });
+  expect(await bump(ours(constraint))).toMatchObject({ rewrites: [], findings: [{ severity, subject: "main.tf:3" }] });
 });
 
 const lockText = (version, hashes) =>
@@ -66,12 +66,12 @@ test.for([
   ["another platform's hashes stay", "0.1.19", ["h1:mac", "h1:new"], ["h1:mac", "h1:new", "zh:new"]],
 ])("in a lock file %s", async ([, version, before, after]) => {
   const plan = await bump(ours('"~> 0.1.18"'), { lock: lockText(version, before) });
-  expect(moveLocks(plan, target, ["zh:new", "h1:new", "zh:new"])[0].after).toBe(lockText("0.1.19", after));
+  expect(updateLocks(plan, target, ["zh:new", "h1:new", "zh:new"])[0].after).toBe(lockText("0.1.19", after));
 });
 
 test("a lock stays if the constraints would refuse the new version", async () => {
   const plan = await bump(ours('"<= 0.1.18"'), { lock: lockText("0.1.18", []) });
-  expect([plan.locks, plan.remarks.map(({ rule }) => rule)]).toEqual([[], ["constraint-left", "lock-left"]]);
+  expect([plan.locks, plan.findings.map(({ rule }) => rule)]).toEqual([[], ["constraint-left", "lock-left"]]);
 });
 
 test("no text around the constraint moves the edit", async () => {
@@ -89,11 +89,11 @@ test("a number with an exponent is no damage, and text that looks like one stays
   expect((await parseSource('a = "x-1e3"\n', "a.tfvars")).entries).toMatchObject([{ literal: "x-1e3" }]);
   const file = (version) =>
     `variable "a" {\n  default = 1e3\n}\nmodule "b" {\n  size = 1e3\n}\n${ours(`"${version}"`)}`;
-  expect((await parseSource(file("0.1.18"), "main.tf")).damagedAt).toBeUndefined();
+  expect((await parseSource(file("0.1.18"), "main.tf")).syntaxErrorLine).toBeUndefined();
   expect((await bump(file("0.1.18"))).after).toBe(file("0.1.19"));
 });
 
 test("a block that is not closed is damage", async () => {
-  expect((await parseSource("terraform {\n  required_providers {\n", "main.tf")).damagedAt).toBeGreaterThan(0);
-  expect((await parseSource("{", "main.tf.json")).damagedAt).toBe(1);
+  expect((await parseSource("terraform {\n  required_providers {\n", "main.tf")).syntaxErrorLine).toBeGreaterThan(0);
+  expect((await parseSource("{", "main.tf.json")).syntaxErrorLine).toBe(1);
 });

@@ -11,12 +11,12 @@ export const impliedMirror = "terraform.d/plugins";
 /** All the files that the program would read, as one: TF_CLI_CONFIG_FILE, which names Slipway's, hides the others. */
 export async function readCliConfig(directory: string, env: Environment, dialect: Dialect): Promise<string> {
   const named = env.TF_CLI_CONFIG_FILE || env.TERRAFORM_CONFIG;
-  const files = named ? [resolvePath(directory, named)] : await usualFiles(env, dialect);
+  const files = named ? [resolvePath(directory, named)] : await findDefaultFiles(env, dialect);
   const texts = await Promise.all(files.filter((file) => kindOfPath(file) === "file").map((file) => readText(file)));
   return texts
     .map((text) => {
       const json = jsonOf(text);
-      return isRecord(json) ? blocksOf(json) : text;
+      return isRecord(json) ? formatBlocks(json) : text;
     })
     .join("\n");
 }
@@ -30,7 +30,7 @@ export function configFolders(env: Environment, dialect: Dialect): string[] {
   return [join(homeOf(env), isWindows ? "terraform.d" : ".terraform.d"), ...xdg];
 }
 
-async function usualFiles(env: Environment, dialect: Dialect): Promise<string[]> {
+async function findDefaultFiles(env: Environment, dialect: Dialect): Promise<string[]> {
   const folders = configFolders(env, dialect);
   const main = [
     ...(dialect === "tofu" ? ["tofu", "terraform"] : ["terraform"]).map((name) =>
@@ -44,10 +44,10 @@ async function usualFiles(env: Environment, dialect: Dialect): Promise<string[]>
 }
 
 /** JSON in the native syntax, as one file cannot mix the two. */
-export function blocksOf(json: Record<string, unknown>): string {
+export function formatBlocks(json: Record<string, unknown>): string {
   const format = (key: string, value: unknown): string => {
     if (Array.isArray(value) && value.some(isRecord)) return value.map((item) => format(key, item)).join("");
-    return isRecord(value) ? `${key} {\n${blocksOf(value)}}\n` : `${key} = ${JSON.stringify(value)}\n`;
+    return isRecord(value) ? `${key} {\n${formatBlocks(value)}}\n` : `${key} = ${JSON.stringify(value)}\n`;
   };
   return Object.entries(json)
     .map(([key, value]) => format(JSON.stringify(key), value))
@@ -62,7 +62,7 @@ const override = String.raw`"(?<source>[^"\s]+/[^"\s]+)"\s*=\s*${string},?`;
 const tokens = new RegExp([comment, blockStart, override, string, "[{}]"].join("|"), "g");
 
 /** Without a dev override for the provider; and if it is `mirrored`, with the implied mirror as its only source. */
-export function redirect(config: string, address: string, mirrored: boolean, dialect: Dialect): string {
+export function redirectProvider(config: string, address: string, mirrored: boolean, dialect: Dialect): string {
   const open: (string | undefined)[] = [];
   return config.replace(tokens, (token, block?: string, source?: string) => {
     if (source) return fullAddress(source, dialect) === address ? "" : token;
@@ -88,7 +88,7 @@ export function tokenFor(config: string, host: string): string | undefined {
   return typeof token === "string" ? token : undefined;
 }
 
-export function helperIn(config: string): { name: string; args: string[] } | undefined {
+export function findCredentialsHelper(config: string): { name: string; args: string[] } | undefined {
   const pattern = String.raw`\bcredentials_helper"?\s*=?\s*\{?\s*"([^"\s]+)"\s*=?\s*\{(${settings})\}`;
   const [, name, body = ""] = new RegExp(pattern).exec(withoutComments(config)) ?? [];
   const args = body.slice(body.indexOf("[") + 1).match(new RegExp(string, "g")) ?? [];

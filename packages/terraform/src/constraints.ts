@@ -28,10 +28,10 @@ export function parseConstraint(text: string): Term[] | undefined {
 const boundOf = ({ numbers: [major = 0, minor = 0, patch = 0], prerelease }: Term): string =>
   `${major}.${minor}.${patch}${prerelease}`;
 
-const against = (version: string, term: Term): number => compare(version, boundOf(term), { loose: true });
+const compareWithTerm = (version: string, term: Term): number => compare(version, boundOf(term), { loose: true });
 
-function meets(version: string, term: Term): boolean {
-  const order = against(version, term);
+function meetsTerm(version: string, term: Term): boolean {
+  const order = compareWithTerm(version, term);
   const fixed = term.numbers.slice(0, Math.max(1, term.numbers.length - 1));
   return {
     ">": order > 0,
@@ -47,7 +47,7 @@ function meets(version: string, term: Term): boolean {
 /** `terms` are those of all modules. A prerelease is taken only if one of them names it exactly. */
 export function accepts(terms: Term[], version: string): boolean {
   const isWanted = !version.includes("-") || terms.some(({ operator }) => operator === "=");
-  return isWanted && terms.every((term) => meets(version, term));
+  return isWanted && terms.every((term) => meetsTerm(version, term));
 }
 
 /** `wanted` if the terms accept it, or else any version that they do. Nothing if they contradict each other. */
@@ -67,8 +67,8 @@ export function raise(text: string, version: string): { raised: string } | { rea
   if (!term) return { raised: text };
   if (another) return { reason: "it has several parts" };
   if (!["=", ">=", "~>"].includes(term.operator)) return { reason: `${term.operator} names no version to use` };
-  if (against(version, term) < 0) return { reason: "that would lower it" };
-  if (against(version, term) === 0 && accepts(terms, version)) return { raised: text };
+  if (compareWithTerm(version, term) < 0) return { reason: "that would lower it" };
+  if (compareWithTerm(version, term) === 0 && accepts(terms, version)) return { raised: text };
   if (version.includes("-") && term.operator !== "=") return { reason: "only an exact pin takes a prerelease" };
   // `~> 1.2` and `~> 1.2.3` allow different things.
   const written = term.operator === "~>" ? version.split(".").slice(0, term.numbers.length).join(".") : version;
@@ -79,9 +79,9 @@ export function raise(text: string, version: string): { raised: string } | { rea
 export function formatForLock(terms: Term[]): string {
   const isMinorOnly = ({ operator, numbers }: Term): boolean => operator === "~>" && numbers.length < 3;
   const rank = (term: Term): number => operators.indexOf(term.operator) + (isMinorOnly(term) ? 0.5 : 0);
-  const spell = (term: Term): string =>
+  const format = (term: Term): string =>
     (term.operator === "=" ? "" : `${term.operator} `) +
     (isMinorOnly(term) ? `${term.numbers[0] ?? 0}.${term.numbers[1] ?? 0}${term.prerelease}` : boundOf(term));
-  const sorted = terms.toSorted((a, b) => against(boundOf(a), b) || rank(a) - rank(b));
-  return [...new Set(sorted.map(spell))].join(", ");
+  const sorted = terms.toSorted((a, b) => compareWithTerm(boundOf(a), b) || rank(a) - rank(b));
+  return [...new Set(sorted.map(format))].join(", ");
 }

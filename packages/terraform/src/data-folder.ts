@@ -38,7 +38,7 @@ export class DataFolder {
   }
 
   /** Takes over the list of the modules that `get` has installed in `directory`. Returns their folders, the root first. */
-  async adoptModules(directory: string): Promise<string[]> {
+  async importModuleList(directory: string): Promise<string[]> {
     const manifest = join(directory, ".terraform/modules/modules.json");
     if (!kindOfPath(manifest)) return [directory];
     const text = await readFile(manifest, "utf8");

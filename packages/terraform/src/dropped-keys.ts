@@ -1,7 +1,7 @@
 // Terraform drops the keys of an object that its type lacks, and says nothing. So `validate` passes a wrong name in a
 // nested attribute, and only the provider's schema can show it.
+import type { Attribute, Block, ProviderSchema } from "@slipway/provider";
 import * as z from "zod";
-import type { Attribute, Block, ProviderSchema } from "./schema.ts";
 import { type Entry, select, type Source } from "./syntax.ts";
 
 /** How Terraform writes a type that holds others, such as `["list", ["object", { "name": "string" }]]`. */

@@ -25,7 +25,7 @@ export type Diagnostic = z.infer<typeof diagnosticSchema>;
 export type Counts = NonNullable<Event["changes"]> & { import?: number };
 
 /** The state that Terraform prints when it can write it nowhere. It is taken as text, so that large numbers stay exact. */
-export function stateDumpIn(line: string): string | undefined {
+export function parseStateDump(line: string): string | undefined {
   const state = /^\{"@level":"\w+","@message":"Emergency state dump",.*?"state":(\{.*\})(,"type":"\w+")?\}$/s.exec(
     line,
   )?.[1];
@@ -45,7 +45,7 @@ export function progressOf({ type = "", "@message": message }: Event): string | 
 const location = /^ {2}on (.+?) line (\d+)(?:, in .*)?:\n(?:.+\n?)*/m;
 
 /** Splits text into the diagnostics that it ends with. Source snippets are left out. */
-export function diagnosticsIn(lines: string[]): Diagnostic[] {
+export function parseDiagnostics(lines: string[]): Diagnostic[] {
   return lines
     .join("\n")
     .split(/^(?=(?:Error|Warning): )/m)

@@ -4,17 +4,17 @@ import { causeOf, type Context, kindOfPath, type Problem, problemsOf } from "@sl
 import { type Backend, localStateOf, throwawayBackend } from "./backend.ts";
 import type { Counts } from "./events.ts";
 import type { Example } from "./examples.ts";
-import { explain, type Explaining, problemOf } from "./explain.ts";
+import { explain, type ExplainOptions, problemOf } from "./explain.ts";
 import type { Installation } from "./installation.ts";
-import { makeStateFolder, readWholeState, saveState } from "./kept-state.ts";
+import { makeStateFolder, readCompleteState, saveState } from "./state-files.ts";
 import { lockOf } from "./lock-file.ts";
 import type { Procedure, Progress } from "./modes.ts";
 import { Session } from "./session.ts";
-import { Diagnosed, type Tool } from "./terraform.ts";
+import { TerraformFailure, type Tool } from "./terraform.ts";
 import type { Variables } from "./variables.ts";
-import type { Workplace } from "./workplace.ts";
+import type { WorkingTree } from "./working-tree.ts";
 
-export interface Job extends Pick<Explaining, "freshSchema"> {
+export interface Job extends Pick<ExplainOptions, "readFreshSchema"> {
   tool: Tool;
   procedure: Procedure;
   variables: Variables;
@@ -38,10 +38,17 @@ export interface ExampleResult extends Counts {
 export interface Outcome extends Pick<Progress, "changes" | "outputs" | "errors" | "hasApplied"> {
   result: ExampleResult;
   problems: Problem[];
+  /** For each problem, the error that it reports, if there is one. */
+  causes: ReadonlyMap<Problem, unknown>;
+}
+
+interface Diagnosis {
+  problem: Problem;
+  cause?: unknown;
 }
 
 /** A state that must not be lost, and what the user has to do about it. */
-interface Kept {
+interface SavedState {
   file?: string;
   problem?: Problem;
 }
@@ -79,14 +86,14 @@ export class ExampleRun {
     return this.#progress.errors.length > 0;
   }
 
-  install(workplace: Workplace, cache: string): Promise<void> {
+  install(workingTree: WorkingTree, cache: string): Promise<void> {
     return this.#attempt(async () => {
       const { tool, variables, backends, installation } = this.#job;
       const backend =
         backends?.get(this.#example) ??
         throwawayBackend((this.#throwaway = await makeStateFolder(this.#context, this.#example.name)));
-      const setup = { workplace, backend, variables, isThrowaway: this.#throwaway !== undefined };
-      this.#session = await Session.open(this.#context, tool, this.#example, setup);
+      const options = { workingTree, backend, variables, isThrowaway: this.#throwaway !== undefined };
+      this.#session = await Session.open(this.#context, tool, this.#example, options);
       await this.#session.install(installation, cache);
     });
   }
@@ -112,22 +119,24 @@ export class ExampleRun {
   async finish(): Promise<Outcome> {
     const { counts, changes, outputs, errors, hasApplied } = this.#progress;
     const example = this.#example.name;
-    const { file: state, problem } = await this.#keepState().catch((error: unknown): Kept => ({
+    const { file: state, problem } = await this.#preserveState().catch((error: unknown): SavedState => ({
       problem: problemsOf(error)[0],
     }));
-    const problems = [...(problem ? [problem] : []), ...(await this.#diagnose())];
-    const status = this.#status === "done" && problems.length > 0 ? "failed" : this.#status;
+    const diagnoses: Diagnosis[] = [...(problem ? [{ problem }] : []), ...(await this.#diagnose())];
+    const status = this.#status === "done" && diagnoses.length > 0 ? "failed" : this.#status;
     const result = { example, status, ...counts, version: this.version, state };
-    const labelled = problems.map((problem) => ({ ...problem, message: `${example}: ${problem.message}` }));
-    return { result, changes, outputs, errors, hasApplied, problems: labelled };
+    const causes = new Map(
+      diagnoses.map(({ problem, cause }) => [{ ...problem, message: `${example}: ${problem.message}` }, cause]),
+    );
+    return { result, changes, outputs, errors, hasApplied, problems: [...causes.keys()], causes };
   }
 
   /** After a cancel, what is sensitive cannot be asked any more, so no diagnostic is shown. */
-  async #diagnose(): Promise<Problem[]> {
+  async #diagnose(): Promise<Diagnosis[]> {
     const [session, { errors }] = [this.#session, this.#progress];
     if (this.#status === "cancelled") return [];
-    if (!session) return errors.flatMap(problemsOf);
-    if (errors.length > 0 && session.lockFile) await session.outputs().catch(() => undefined);
+    if (!session) return errors.flatMap((cause) => problemsOf(cause).map((problem) => ({ problem, cause })));
+    if (errors.length > 0 && session.lockFile) await session.readOutputs().catch(() => undefined);
 
     // Once a kind and place: a `count` of thousands repeats its warnings as often.
     const warnings = new Map(session.warnings.map((one) => [JSON.stringify([one.summary, one.range]), one]));
@@ -137,29 +146,33 @@ export class ExampleRun {
       this.#context.log.warn(`${where}: ${message}`, { file, line });
     }
 
-    const explaining = { dialect: this.#job.tool.dialect, freshSchema: () => this.#job.freshSchema() };
+    const options = { dialect: this.#job.tool.dialect, readFreshSchema: () => this.#job.readFreshSchema() };
     // Terraform's own words on where it has left the state would not be true any more.
-    const withoutAdvice = (error: unknown): unknown =>
-      error instanceof Diagnosed && session.unsavedState !== undefined
-        ? new Diagnosed(error.diagnostics.filter(({ summary }) => summary !== "Failed to persist state to backend"))
+    const withoutStaleAdvice = (error: unknown): unknown =>
+      error instanceof TerraformFailure && session.unsavedState !== undefined
+        ? new TerraformFailure(
+            error.diagnostics.filter(({ summary }) => summary !== "Failed to persist state to backend"),
+          )
         : error;
-    const problems = (
-      await Promise.all(errors.map((error) => explain(session, withoutAdvice(error), explaining)))
-    ).flat();
-    return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()];
+    const diagnoses = await Promise.all(
+      errors.map(async (cause) =>
+        (await explain(session, withoutStaleAdvice(cause), options)).map((problem) => ({ problem, cause })),
+      ),
+    );
+    return [...new Map(diagnoses.flat().map((one) => [JSON.stringify(one.problem), one])).values()];
   }
 
-  async #keepState(): Promise<Kept> {
+  async #preserveState(): Promise<SavedState> {
     const { hasApplied, isDestroyed } = this.#progress;
     const session = this.#session;
-    if (session?.unsavedState !== undefined) return this.#keepUnsaved(session, session.unsavedState);
+    if (session?.unsavedState !== undefined) return this.#preserveUnsavedState(session, session.unsavedState);
 
     const file = session && hasApplied && !isDestroyed ? localStateOf(session.backend) : undefined;
     if (file === undefined || !kindOfPath(file)) {
       if (this.#throwaway) await rm(this.#throwaway, { recursive: true, force: true });
       return {};
     }
-    if ((await readWholeState(file)) === undefined)
+    if ((await readCompleteState(file)) === undefined)
       return {
         problem: {
           message: `The state in ${file} is not whole, and Terraform gave no other copy.`,
@@ -174,8 +187,8 @@ export class ExampleRun {
     };
   }
 
-  async #keepUnsaved({ erroredFile }: Session, state: string): Promise<Kept> {
-    const kept = (file: string): Kept => ({
+  async #preserveUnsavedState({ erroredStateFile }: Session, state: string): Promise<SavedState> {
+    const kept = (file: string): SavedState => ({
       file,
       problem: {
         message: `The backend did not take the new state. It is kept in ${file}.`,
@@ -187,10 +200,10 @@ export class ExampleRun {
     try {
       const file = await saveState(this.#context, this.#example.name, state);
       // It holds secrets in clear, so it does not stay in the checkout.
-      await rm(erroredFile, { force: true }).catch(() => undefined);
+      await rm(erroredStateFile, { force: true }).catch(() => undefined);
       return kept(file);
     } catch (error) {
-      if (!this.#throwaway && (await readWholeState(erroredFile)) === state) return kept(erroredFile);
+      if (!this.#throwaway && (await readCompleteState(erroredStateFile)) === state) return kept(erroredStateFile);
       const message = `The backend did not take the new state, and it is lost. ${causeOf(error)}`;
       return { problem: { message, fix: "The log names what was made. Import or delete that before the next apply." } };
     }

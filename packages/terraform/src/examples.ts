@@ -22,24 +22,24 @@ export interface ExampleFolders {
   others: OtherFolder[];
 }
 
-const holdsConfiguration = async (folder: string): Promise<boolean> => (await readdir(folder)).some(isConfiguration);
+const hasConfiguration = async (folder: string): Promise<boolean> => (await readdir(folder)).some(isConfiguration);
 
 /** A folder with .tf files is an example. One without stands for its subfolders that are. */
-async function foldersAt(path: string): Promise<string[]> {
+async function findFoldersAt(path: string): Promise<string[]> {
   // `examples/*` also matches a README.
   if (kindOfPath(path) !== "folder") return isConfiguration(basename(path)) ? [dirname(path)] : [];
-  if (await holdsConfiguration(path)) return [path];
+  if (await hasConfiguration(path)) return [path];
   const children = (await readdir(path))
     .sort()
     .filter((name) => !/^(\.|modules$)/.test(name))
     .map((name) => join(path, name))
     .filter((child) => kindOfPath(child) === "folder");
-  const holds = await Promise.all(children.map(holdsConfiguration));
+  const holds = await Promise.all(children.map(hasConfiguration));
   return children.filter((_, index) => holds[index]);
 }
 
 /** Every folder with a configuration, at any depth. */
-async function foldersBelow(path: string): Promise<string[]> {
+async function findFoldersBelow(path: string): Promise<string[]> {
   const files =
     kindOfPath(path) === "folder"
       ? await glob("**/*.{tf,tofu}{,.json}", { cwd: path, absolute: true, ignore: "**/node_modules" })
@@ -51,7 +51,7 @@ async function foldersBelow(path: string): Promise<string[]> {
 export async function findExamples(directory: string, paths: string[], dialect?: Dialect): Promise<ExampleFolders> {
   const nameOf = (folder: string): string => relative(directory, folder).replaceAll(sep, "/") || ".";
   const roots = paths.filter((path) => paths.length === 1 || basename(path) !== "modules");
-  const near = (await gather(roots.map(foldersAt))).flat();
+  const near = (await gather(roots.map(findFoldersAt))).flat();
   const read = async (folder: string): Promise<Example[]> => {
     const configuration = await readConfiguration(folder, dialect);
     const isNamed = paths.some((path) => path === folder || dirname(path) === folder);
@@ -67,7 +67,7 @@ export async function findExamples(directory: string, paths: string[], dialect?:
 
   const seen = new Set(examples.map(({ root }) => root.folder));
   const others: OtherFolder[] = [];
-  for (const path of (await Promise.all(paths.map(foldersBelow))).flat().sort()) {
+  for (const path of (await Promise.all(paths.map(findFoldersBelow))).flat().sort()) {
     const folder = await realpath(path);
     if (seen.has(folder)) continue;
     seen.add(folder);
@@ -93,27 +93,22 @@ export async function requireExamples(directory: string, paths: string[], dialec
   });
 }
 
-/** The examples that run. There are none if all are fragments for the docs. */
-export async function readExamples(directory: string, paths: string[], dialect: Dialect): Promise<Example[]> {
-  return (await requireExamples(directory, paths, dialect)).examples;
-}
-
 /** Before a lock file is edited: a run may have put its own in place of the user's, and may have been killed. */
-export async function settleFolders(context: Context, paths: string[]): Promise<void> {
-  for (const folder of (await Promise.all(paths.map(foldersBelow))).flat())
-    await TemporaryChanges.settle(context, folder);
+export async function recoverFolders(context: Context, paths: string[]): Promise<void> {
+  for (const folder of (await Promise.all(paths.map(findFoldersBelow))).flat())
+    await TemporaryChanges.recover(context, folder);
 }
 
 /** Every folder with a configuration, at any depth, and its lock file. */
 export async function readAllFolders(paths: string[]): Promise<Folder[]> {
-  const found = (await Promise.all(paths.map(foldersBelow))).flat().sort();
+  const found = (await Promise.all(paths.map(findFoldersBelow))).flat().sort();
   const folders = [...new Set(await Promise.all(found.map((folder) => realpath(folder))))];
   if (folders.length === 0) throw new UsageError(`examples: There is no .tf file in ${listed(paths, "or")}.`);
   return gather(
     folders.map(async (folder) => {
       const [configuration, lockFile] = [await readConfiguration(folder), await readLockFile(folder)];
       const sources = [...configuration.modules.flatMap(({ sources }) => sources), ...(lockFile ? [lockFile] : [])];
-      const problems = sources.flatMap(({ file, damagedAt: line }) =>
+      const problems = sources.flatMap(({ file, syntaxErrorLine: line }) =>
         line
           ? [
               {
@@ -136,7 +131,7 @@ export function addressesIn(configurations: Configuration[], dialect?: Dialect):
   return [...new Set(all)].sort();
 }
 
-export function notRequired(address: string, required: string[]): UsageError {
+export function providerNotRequiredError(address: string, required: string[]): UsageError {
   return new UsageError({
     message: `No example requires ${address}. They require ${listed(required) || "no provider"}.`,
     fix: "Make provider and the source in required_providers the same.",
@@ -150,5 +145,5 @@ export function requireProvider(configurations: Configuration[], address: string
     dialect ?? (address.startsWith("registry.opentofu.org/") ? "tofu" : "terraform"),
   );
   if (!required.includes(address) && !configurations.some(({ isPartial }) => isPartial))
-    throw notRequired(address, required);
+    throw providerNotRequiredError(address, required);
 }

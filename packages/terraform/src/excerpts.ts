@@ -6,7 +6,7 @@ import { nameOf, partsOf, readTree } from "./hcl.ts";
 
 export type Feature = "ephemeral resources" | "actions" | "provider functions";
 
-export interface Subject {
+export interface ProviderInfo {
   /** The provider's local name in the excerpts. */
   name: string;
   /** What the fragment may call it, and what its types start with. */
@@ -14,7 +14,7 @@ export interface Subject {
   /** The names of its functions. */
   functions: string[];
   /** What the program that validates does not know. */
-  lacking: Feature[];
+  unsupported: Feature[];
 }
 
 export interface Excerpt {
@@ -22,7 +22,7 @@ export interface Excerpt {
   /** The fragment's line that the second line of `text` stands for. The first is the block's header. */
   line: number;
   /** It leaves arguments out on purpose, so only the names that it does use can be judged. */
-  isAbridged: boolean;
+  isIncomplete: boolean;
   /** The alias, if it configures the provider. */
   alias?: string;
 }
@@ -62,8 +62,10 @@ interface Block {
 }
 
 /** `id` tells this fragment from the others in the module. Nothing is returned if the grammar cannot read it. */
-export function excerptsOf(text: string, id: number, subject: Subject): Promise<Excerpts | undefined> {
-  return readTree(text, (root) => (root && !root.hasError ? new Cutter(text, subject).cut(root, id) : undefined));
+export function cutExcerpts(text: string, id: number, providerInfo: ProviderInfo): Promise<Excerpts | undefined> {
+  return readTree(text, (root) =>
+    root && !root.hasError ? new ExcerptBuilder(text, providerInfo).cut(root, id) : undefined,
+  );
 }
 
 const itemsOf = (node: Node): Node[] => partsOf(node).flatMap((part) => (part.type === "body" ? partsOf(part) : []));
@@ -72,13 +74,13 @@ const replace = ({ startIndex: start, endIndex: end }: Node, text: string): Edit
 const lineBreaksIn = (node: Node): string => node.text.replace(/[^\n]/g, "");
 
 /** As `resource "demo_job" "a" {}` is, and a block with the comment `# ...`. */
-function isAbridged(block: Node): boolean {
+function isIncomplete(block: Node): boolean {
   return itemsOf(block).length === 0 || block.descendantsOfType("comment").some(({ text }) => /\.\.\.|…/.test(text));
 }
 
-class Cutter {
+class ExcerptBuilder {
   readonly #text: string;
-  readonly #subject: Subject;
+  readonly #providerInfo: ProviderInfo;
   readonly #leftOut = new Set<Feature>();
   readonly #unknownFunctions = new Map<number, { name: string; line: number }>();
   /** The suffixes of the blocks that references may lead to, by address. */
@@ -86,9 +88,9 @@ class Cutter {
   /** How many calls of the provider's functions, and references to its blocks, were met so far. */
   #uses = 0;
 
-  constructor(text: string, subject: Subject) {
+  constructor(text: string, providerInfo: ProviderInfo) {
     this.#text = text;
-    this.#subject = subject;
+    this.#providerInfo = providerInfo;
   }
 
   cut(root: Node, id: number): Excerpts {
@@ -105,7 +107,7 @@ class Cutter {
       [...(kind === "resource" ? [] : [kind]), ...labels].join(".");
     // Docs show alternatives under one name. And Terraform does not look at what depends on a block that has an error.
     for (const [address, [block, another]] of Map.groupBy(own, addressOf))
-      if (block && !another && !isAbridged(block.node) && !/^(provider|action)$/.test(block.kind))
+      if (block && !another && !isIncomplete(block.node) && !/^(provider|action)$/.test(block.kind))
         this.#defined.set(address, block.suffix);
 
     const excerpts = blocks.flatMap((block) => {
@@ -116,7 +118,7 @@ class Cutter {
   }
 
   #isOwnType(type: string): boolean {
-    return this.#subject.aliases.includes(type.split("_")[0] ?? "");
+    return this.#providerInfo.aliases.includes(type.split("_")[0] ?? "");
   }
 
   #isOwn({ kind, labels: [type = ""] }: Block): boolean {
@@ -125,13 +127,13 @@ class Cutter {
   }
 
   #isSupported(feature: Feature | undefined): boolean {
-    if (!feature || !this.#subject.lacking.includes(feature)) return true;
+    if (!feature || !this.#providerInfo.unsupported.includes(feature)) return true;
     this.#leftOut.add(feature);
     return false;
   }
 
   #wholeBlock({ node, kind, labels, suffix }: Block): Excerpt {
-    const { name } = this.#subject;
+    const { name } = this.#providerInfo;
     const isProvider = kind === "provider";
     const edits = itemsOf(node).flatMap((item) =>
       (isProvider ? providerSettings : resourceSettings).test(firstWord(item))
@@ -146,7 +148,7 @@ class Cutter {
     return {
       text: `${kind} ${named.map((label) => JSON.stringify(label)).join(" ")} {\n${body}\n${setting}\n}\n`,
       line: opening.startPosition.row + 1,
-      isAbridged: isAbridged(node),
+      isIncomplete: isIncomplete(node),
       alias,
     };
   }
@@ -155,8 +157,8 @@ class Cutter {
     const target = itemsOf(node).find((item) => firstWord(item) === "to");
     const type = /^[\w-]+/.exec(target?.lastNamedChild?.text ?? "")?.[0];
     if (!target || !type || !this.#isOwnType(type)) return [];
-    const text = `resource "${type}" "imported${suffix}" {\nprovider = ${this.#subject.name}\n}\n`;
-    return [{ text, line: target.startPosition.row + 1, isAbridged: true }];
+    const text = `resource "${type}" "imported${suffix}" {\nprovider = ${this.#providerInfo.name}\n}\n`;
+    return [{ text, line: target.startPosition.row + 1, isIncomplete: true }];
   }
 
   /** Of an output or another provider's block: the values that call the provider's functions or read its resources. */
@@ -167,7 +169,7 @@ class Cutter {
       const edits = value && this.#editsIfRelevant(value);
       if (!edits) return [];
       const text = `locals {\nvalue${index}${suffix} = ${this.#edited(value.startIndex, value.endIndex, edits)}\n}\n`;
-      return [{ text, line: value.startPosition.row + 1, isAbridged: false }];
+      return [{ text, line: value.startPosition.row + 1, isIncomplete: false }];
     });
   }
 
@@ -220,12 +222,12 @@ class Cutter {
     const isLeftOut = provider
       ? !this.#isOwnType(provider) || !this.#isSupported("provider functions")
       : /^(file|templatefile$)/.test(name.text);
-    const isUnknown = provider !== undefined && !isLeftOut && !this.#subject.functions.includes(own);
+    const isUnknown = provider !== undefined && !isLeftOut && !this.#providerInfo.functions.includes(own);
     if (isUnknown) this.#unknownFunctions.set(call.startIndex, { name: own, line: call.startPosition.row + 1 });
     if (isLeftOut || isUnknown) return [replace(call, `(${unknown}${lineBreaksIn(call)})`)];
     const edits = args.flatMap((part) => this.#edits(part));
     if (!provider) return edits;
     this.#uses++;
-    return [replace(name, `provider::${this.#subject.name}::${own}`), ...edits];
+    return [replace(name, `provider::${this.#providerInfo.name}::${own}`), ...edits];
   }
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { diagnosticsIn } from "./events.ts";
+import { parseDiagnostics } from "./events.ts";
 import { problemOf } from "./explain.ts";
 
 const at = (filename, line) =>
@@ -16,7 +16,7 @@ test("only a place in the user's files becomes an annotation", () => {
 test("init's text gives a place, and loses the source line", () => {
   const text =
     'Initializing...\n\nError: Bad\n\n  on main.tf line 2, in variable "a":\n   2:   default = "private"\n\nOne sentence\nin two lines.\n';
-  expect(diagnosticsIn(text.split("\n"))).toEqual([
+  expect(parseDiagnostics(text.split("\n"))).toEqual([
     {
       severity: "error",
       summary: "Bad",

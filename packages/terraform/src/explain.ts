@@ -1,14 +1,14 @@
 // Turns Terraform's diagnostics into problems at the user's file and line.
 import { resolve } from "node:path";
 import { kindOfPath, type Problem, problemsOf } from "@slipway/core";
+import type { Block, ProviderSchema } from "@slipway/provider";
 import type { Diagnostic } from "./events.ts";
 import type { Installation } from "./installation.ts";
 import { lockOf } from "./lock-file.ts";
 import { addressOf, type Configuration, type Dialect, find, providerNameOf } from "./modules.ts";
-import type { Block, ProviderSchema } from "./schema.ts";
 import type { Session } from "./session.ts";
 import { pathTo } from "./syntax.ts";
-import { Diagnosed } from "./terraform.ts";
+import { TerraformFailure } from "./terraform.ts";
 
 export interface FreshSchema {
   address: string;
@@ -16,10 +16,10 @@ export interface FreshSchema {
   schema: ProviderSchema;
 }
 
-export interface Explaining {
+export interface ExplainOptions {
   dialect: Dialect;
   /** Called only when a diagnostic needs it. */
-  freshSchema(): Promise<FreshSchema | undefined>;
+  readFreshSchema(): Promise<FreshSchema | undefined>;
 }
 
 export const isUnknownName = ({ summary }: Diagnostic): boolean =>
@@ -27,7 +27,7 @@ export const isUnknownName = ({ summary }: Diagnostic): boolean =>
     summary,
   );
 
-const isRefusedRemotely = ({ summary }: Diagnostic): boolean =>
+const isUnsupportedRemotely = ({ summary }: Diagnostic): boolean =>
   /^(Saving a generated plan is|Run variables are) currently not supported$/.test(summary);
 
 const remoteExecution: Problem = {
@@ -48,14 +48,14 @@ export function problemOf({ summary, detail, address, range }: Diagnostic, folde
   return { message, file, line: range.start.line };
 }
 
-export async function explain(session: Session, error: unknown, explaining: Explaining): Promise<Problem[]> {
-  if (!(error instanceof Diagnosed)) return problemsOf(error);
-  if (session.backend.type === "remote" && error.diagnostics.some(isRefusedRemotely)) return [remoteExecution];
+export async function explain(session: Session, error: unknown, options: ExplainOptions): Promise<Problem[]> {
+  if (!(error instanceof TerraformFailure)) return problemsOf(error);
+  if (session.backend.type === "remote" && error.diagnostics.some(isUnsupportedRemotely)) return [remoteExecution];
   const problems: Problem[] = [];
   for (const diagnostic of error.diagnostics) {
     const problem = problemOf(diagnostic, session.example.root.folder);
-    const use = isUnknownName(diagnostic) ? useAt(session.example, problem, diagnostic, explaining.dialect) : undefined;
-    problems.push(use ? { ...problem, fix: await advise(session, use, explaining) } : problem);
+    const use = isUnknownName(diagnostic) ? useAt(session.example, problem, diagnostic, options.dialect) : undefined;
+    problems.push(use ? { ...problem, fix: await suggestFix(session, use, options) } : problem);
   }
   return problems;
 }
@@ -90,7 +90,7 @@ function useAt(
   return { address, kind, type, path: summary.startsWith("Invalid") ? [] : [...around, name] };
 }
 
-function offers(schema: ProviderSchema, { kind, type, path }: Use): boolean {
+function schemaHas(schema: ProviderSchema, { kind, type, path }: Use): boolean {
   const byKind = {
     resource: schema.resource_schemas,
     data: schema.data_source_schemas,
@@ -105,21 +105,21 @@ function offers(schema: ProviderSchema, { kind, type, path }: Use): boolean {
   return found !== undefined;
 }
 
-export function lackedByFreshBuild({ address, version }: Installation, name: string): string {
+export function fixForMissingName({ address, version }: Installation, name: string): string {
   return `The fresh build of ${address} ${version} ran, and it has no ${name} here. Correct the example, or add it to the provider.`;
 }
 
-async function advise(session: Session, use: Use, explaining: Explaining): Promise<string | undefined> {
+async function suggestFix(session: Session, use: Use, options: ExplainOptions): Promise<string | undefined> {
   const lock = lockOf(session.lockFile, use.address);
   if (!lock) return undefined;
   const name = use.path.at(-1) ?? use.type;
   if (session.installation?.build && session.installation.address === use.address)
-    return lackedByFreshBuild(session.installation, name);
+    return fixForMissingName(session.installation, name);
 
   const ran = `${use.address} ${lock.version} ran.`;
-  const fresh = await explaining.freshSchema();
+  const fresh = await options.readFreshSchema();
   if (fresh?.address !== use.address) return `${ran} There is no fresh build of it to compare with.`;
-  return offers(fresh.schema, use)
+  return schemaHas(fresh.schema, use)
     ? `${ran} The fresh build (${fresh.version}) has ${name}: publish it and raise the version, or set install-from to artifacts.`
     : `${ran} The fresh build (${fresh.version}) has no ${name} either.`;
 }

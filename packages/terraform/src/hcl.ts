@@ -33,30 +33,30 @@ export async function readTree<T>(text: string, read: (root: Node | undefined) =
 export function parseHcl(text: string, file: string): Promise<Source> {
   return readTree(text, (root) =>
     root
-      ? { file, text, entries: entriesIn(root, text), damagedAt: damageIn(root) }
-      : { file, text, entries: [], damagedAt: 1 },
+      ? { file, text, entries: entriesIn(root, text), syntaxErrorLine: findSyntaxError(root) }
+      : { file, text, entries: [], syntaxErrorLine: 1 },
   );
 }
 
 /** An expression that the grammar does not know does no harm in a block that holds no constraint. */
-function damageIn(node: Node): number | undefined {
+function findSyntaxError(node: Node): number | undefined {
   if (node.isError || node.isMissing) return node.startPosition.row + 1;
   const isContained =
     node.type === "block" &&
     /^(resource|data|ephemeral|locals|output|check|variable|module)$/.test(node.firstChild?.text ?? "") &&
     !/\n[ \t]*(terraform\s*\{|module\s+")/.test(node.text);
   if (!node.hasError || isContained) return undefined;
-  return node.children.map(damageIn).find(Boolean);
+  return node.children.map(findSyntaxError).find(Boolean);
 }
 
 export const partsOf = (node: Node): Node[] => node.namedChildren.filter(({ type }) => type !== "comment");
 
 /** Looks through parentheses, and the grammar's wrappers. */
-function core(node: Node): Node {
+function unwrap(node: Node): Node {
   const [only, more] = /^(expression|literal_value|collection_value|template_expr)$/.test(node.type)
     ? partsOf(node)
     : [];
-  return only && !more ? core(only) : node;
+  return only && !more ? unwrap(only) : node;
 }
 
 function entriesIn(node: Node, text: string): Entry[] {
@@ -81,7 +81,7 @@ function blockOf(block: Node, text: string): Entry[] {
 }
 
 function entryOf(name: string, expression: Node, text: string): Entry {
-  const value = core(expression);
+  const value = unwrap(expression);
   const literal = literalOf(value, text);
   return { name, ...spanOf(value), literal, children: literal === undefined ? entriesIn(value, text) : [] };
 }
@@ -91,7 +91,7 @@ function spanOf({ startPosition, endPosition, startIndex, endIndex }: Node): Omi
 }
 
 export const nameOf = (node: Node, text: string): string =>
-  literalOf(core(node), text) ?? text.slice(node.startIndex, node.endIndex);
+  literalOf(unwrap(node), text) ?? text.slice(node.startIndex, node.endIndex);
 
 function literalOf(node: Node, text: string): string | undefined {
   const written = text.slice(node.startIndex, node.endIndex);

@@ -1,12 +1,27 @@
 // A registry host's token, found where Terraform looks and in its order.
 import { basename, join } from "node:path";
 import { ask, causeOf, type Context, type Environment, glob, isRecord, jsonOf } from "@slipway/core";
-import { configFolders, helperIn, tokenFor } from "./cli-config.ts";
-import type { Tool } from "./terraform.ts";
+import { type Address, RegistryClient } from "@slipway/provider";
+import { configFolders, findCredentialsHelper, readCliConfig, tokenFor } from "./cli-config.ts";
+import { findTerraform, type Tool } from "./terraform.ts";
 
-export type TokenSources = Pick<Tool, "env" | "cliConfig" | "dialect">;
+type TokenSources = Pick<Tool, "env" | "cliConfig" | "dialect">;
 
-export async function findToken(context: Context, host: string, sources: TokenSources): Promise<string | undefined> {
+/** A client with the token that `program` would use. Without it, OpenTofu's files count, and then Terraform's. */
+export function createRegistryClient(
+  context: Context,
+  address: Address,
+  program: string,
+  env: Environment,
+): RegistryClient {
+  return new RegistryClient(context, address, async () => {
+    const dialect = (await findTerraform(context, program, env).catch(() => undefined))?.dialect ?? "tofu";
+    const cliConfig = await readCliConfig(context.directory, { ...context.env, ...env }, dialect);
+    return findToken(context, address.host, { env, cliConfig, dialect });
+  });
+}
+
+async function findToken(context: Context, host: string, sources: TokenSources): Promise<string | undefined> {
   const token =
     tokenInVariables(sources.env, host) ??
     tokenInVariables(context.env, host) ??
@@ -29,7 +44,7 @@ async function askHelper(
   host: string,
   { env, cliConfig, dialect }: TokenSources,
 ): Promise<string | undefined> {
-  const helper = helperIn(cliConfig);
+  const helper = findCredentialsHelper(cliConfig);
   if (!helper) return undefined;
   const name = `terraform-credentials-${helper.name}`;
   try {

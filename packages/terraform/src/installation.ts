@@ -3,7 +3,7 @@ import { mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Context, type Environment, Failure, listed, quoted, UsageError } from "@slipway/core";
 import { formatAddress, formatPlatform, type Package, type Release } from "@slipway/provider";
-import { impliedMirror, redirect } from "./cli-config.ts";
+import { impliedMirror, redirectProvider } from "./cli-config.ts";
 import { acceptedVersion, accepts, parseConstraint } from "./constraints.ts";
 import { type Lock, lockOf, withLock } from "./lock-file.ts";
 import { type Configuration, constraintsOn, type Module } from "./modules.ts";
@@ -20,7 +20,7 @@ export interface Installation {
   isForced: boolean;
 }
 
-export function freshBuild({ address, version, packages }: Release, tool: Tool): Installation {
+export function selectFreshBuild({ address, version, packages }: Release, tool: Tool): Installation {
   const wanted = formatPlatform(tool.platform);
   const build = packages.find(({ platform }) => formatPlatform(platform) === wanted);
   if (!build)
@@ -55,7 +55,7 @@ export function requireAccepted(configurations: Configuration[], { address, vers
  * Terraform does not ask a provider for its version. So the fresh build is installed under a number that the modules
  * accept, and no override file has to lie in their folders, where an archive would pack it.
  */
-export function underAcceptedNumber(
+export function withAcceptedVersion(
   installation: Installation | undefined,
   modules: Module[],
 ): Installation | undefined {
@@ -92,13 +92,13 @@ export function mirrorFor(folder: string, installation: Installation | undefined
   ]);
 }
 
-export async function environmentFor(
+export async function prepareEnvironment(
   context: Context,
   tool: Tool,
   installation: Installation | undefined,
 ): Promise<Environment> {
   if (!installation) return {};
-  const config = redirect(tool.cliConfig, installation.address, installation.build !== undefined, tool.dialect);
+  const config = redirectProvider(tool.cliConfig, installation.address, installation.build !== undefined, tool.dialect);
   const env = { TF_REATTACH_PROVIDERS: undefined };
   if (config === tool.cliConfig) return env;
   const file = join(await mkdtemp(join(context.scratch, "config-")), "slipway.tfrc");

@@ -4,12 +4,12 @@ import { type Context, type Environment, Failure } from "@slipway/core";
 import { type Backend, selectsAtInit } from "./backend.ts";
 import { DataFolder } from "./data-folder.ts";
 import {
-  environmentFor,
+  prepareEnvironment,
   type Installation,
   lockFileFor,
   mirrorFor,
   requireInstalled,
-  underAcceptedNumber,
+  withAcceptedVersion,
 } from "./installation.ts";
 import { lockFileName, lockOf, readLockFile } from "./lock-file.ts";
 import { type Configuration, type Module, readModule } from "./modules.ts";
@@ -17,12 +17,12 @@ import { type Override, overridesFor } from "./overrides.ts";
 import type { Source } from "./syntax.ts";
 import type { TemporaryChanges } from "./temporary-changes.ts";
 import { Terraform, type Tool } from "./terraform.ts";
-import type { Workplace } from "./workplace.ts";
+import type { WorkingTree } from "./working-tree.ts";
 
 /** An example, and the folders in which it runs. */
-export interface Site {
+export interface PreparedExample {
   example: Configuration;
-  workplace: Workplace;
+  workingTree: WorkingTree;
   directory: string;
   privateFolder: string;
   backend: Backend;
@@ -44,12 +44,12 @@ export interface Installed {
 export class Installer {
   readonly #context: Context;
   readonly #tool: Tool;
-  readonly #site: Site;
+  readonly #prepared: PreparedExample;
 
-  constructor(context: Context, tool: Tool, site: Site) {
+  constructor(context: Context, tool: Tool, prepared: PreparedExample) {
     this.#context = context;
     this.#tool = tool;
-    this.#site = site;
+    this.#prepared = prepared;
   }
 
   /**
@@ -58,32 +58,36 @@ export class Installer {
    */
   async install(installation: Installation | undefined, shared?: string): Promise<Installed> {
     // A cache of its own is new each time: two builds can have one number.
-    const [cache, changes] = [shared ?? (await mkdtemp(join(this.#site.privateFolder, "cache-"))), this.#site.changes];
+    const [cache, changes] = [
+      shared ?? (await mkdtemp(join(this.#prepared.privateFolder, "cache-"))),
+      this.#prepared.changes,
+    ];
     if (installation && !changes)
       throw new Failure({
-        message: `${this.#site.directory} cannot be written, so it cannot get a lock file that selects ${installation.version}.`,
+        message: `${this.#prepared.directory} cannot be written, so it cannot get a lock file that selects ${installation.version}.`,
         fix: "Make the folder writable. Slipway puts its files back after the run.",
       });
-    const data = await DataFolder.create(join(this.#site.privateFolder, "data"));
+    const data = await DataFolder.create(join(this.#prepared.privateFolder, "data"));
     // Without a lock file's hashes, Terraform would download again what it has just verified for another example.
-    const trustsCache = shared !== undefined && !this.#site.usersLockFile;
+    const trustsCache = shared !== undefined && !this.#prepared.usersLockFile;
     const env = {
       ...this.#environment(data, cache),
       ...(trustsCache && { TF_PLUGIN_CACHE_MAY_BREAK_DEPENDENCY_LOCK_FILE: "true" }),
-      ...(await environmentFor(this.#context, this.#tool, installation)),
+      ...(await prepareEnvironment(this.#context, this.#tool, installation)),
     };
     await mkdir(join(cache, "plugins"), { recursive: true });
-    const terraform = new Terraform(this.#context, this.#tool, this.#site.directory, env);
+    const terraform = new Terraform(this.#context, this.#tool, this.#prepared.directory, env);
 
-    const local = this.#site.backend.isDeclared || this.#site.isThrowaway ? this.#site.backend.local : undefined;
+    const local =
+      this.#prepared.backend.isDeclared || this.#prepared.isThrowaway ? this.#prepared.backend.local : undefined;
     if (local) await data.recordLocalBackend(local);
-    const modules = changes ? await this.#modules(data, env) : [];
-    const installed = underAcceptedNumber(installation, modules);
+    const modules = changes ? await this.#readModules(data, env) : [];
+    const installed = withAcceptedVersion(installation, modules);
     if (changes) {
-      await this.#override(changes, modules, installed);
+      await this.#writeOverrides(changes, modules, installed);
       await this.#initWithOwnFiles(terraform, changes, installed);
     } else await this.#init(terraform);
-    const lockFile = await readLockFile(this.#site.directory);
+    const lockFile = await readLockFile(this.#prepared.directory);
     const lock = installed && lockOf(lockFile, installed.address);
     if (lock) requireInstalled(lock, installed);
     if (lock && installation?.build) {
@@ -96,28 +100,36 @@ export class Installer {
   }
 
   /** All of them, the root first, in the folders where Terraform reads them. */
-  async #modules(data: DataFolder, env: Environment): Promise<Module[]> {
-    const { modules, isPartial } = this.#site.example;
-    if (!isPartial) return modules.map((module) => ({ ...module, folder: this.#site.workplace.pathOf(module.folder) }));
+  async #readModules(data: DataFolder, env: Environment): Promise<Module[]> {
+    const { modules, isPartial } = this.#prepared.example;
+    if (!isPartial)
+      return modules.map((module) => ({ ...module, folder: this.#prepared.workingTree.pathOf(module.folder) }));
     // They go where plain Terraform has them, as `path.module` may end up in the state.
-    const getter = new Terraform(this.#context, this.#tool, this.#site.directory, { ...env, TF_DATA_DIR: undefined });
-    await getter.plain(["get"], ...this.#site.varFiles);
-    const folders = await data.adoptModules(this.#site.directory);
+    const getter = new Terraform(this.#context, this.#tool, this.#prepared.directory, {
+      ...env,
+      TF_DATA_DIR: undefined,
+    });
+    await getter.runPlain(["get"], ...this.#prepared.varFiles);
+    const folders = await data.importModuleList(this.#prepared.directory);
     return Promise.all(folders.map((folder) => readModule(folder, this.#tool.dialect)));
   }
 
-  async #override(changes: TemporaryChanges, modules: Module[], installation: Installation | undefined): Promise<void> {
-    const { backend } = this.#site;
+  async #writeOverrides(
+    changes: TemporaryChanges,
+    modules: Module[],
+    installation: Installation | undefined,
+  ): Promise<void> {
+    const { backend } = this.#prepared;
     const overrides = installation?.isForced
       ? overridesFor(modules, installation, this.#tool.dialect)
       : new Map<Module, Override>();
     for (const [index, module] of modules.entries()) {
       let override = overrides.get(module);
-      if (index === 0 && this.#site.isThrowaway) {
+      if (index === 0 && this.#prepared.isThrowaway) {
         const local = { path: backend.local?.path, workspace_dir: backend.local?.workspaces };
         override = { ...override, terraform: { ...override?.terraform, backend: { local } } };
       }
-      await this.#site.workplace.override(changes, module.folder, override);
+      await this.#prepared.workingTree.setOverride(changes, module.folder, override);
     }
   }
 
@@ -126,9 +138,9 @@ export class Installer {
     changes: TemporaryChanges,
     installation: Installation | undefined,
   ): Promise<void> {
-    const lockFile = join(this.#site.directory, lockFileName);
-    const mirror = mirrorFor(this.#site.directory, installation);
-    await changes.replace(lockFile, lockFileFor(this.#site.usersLockFile, installation));
+    const lockFile = join(this.#prepared.directory, lockFileName);
+    const mirror = mirrorFor(this.#prepared.directory, installation);
+    await changes.replace(lockFile, lockFileFor(this.#prepared.usersLockFile, installation));
     for (const [file, content] of mirror) await changes.replace(file, content);
     try {
       await changes.allowWrites(lockFile, () => this.#init(terraform));
@@ -138,17 +150,17 @@ export class Installer {
   }
 
   async #init(terraform: Terraform): Promise<void> {
-    const { backend, privateFolder } = this.#site;
+    const { backend, privateFolder } = this.#prepared;
     const file = join(privateFolder, "config.tfbackend");
     await writeFile(file, backend.config);
     const config = backend.config ? [`-backend-config=${file}`] : [];
     // `get` has fetched the modules, and an -upgrade in TF_CLI_ARGS would fetch them again, into the data folder.
-    const modules = this.#site.example.isPartial && this.#site.changes ? ["-get=false"] : [];
-    await terraform.plain(["init"], ...this.#site.varFiles, ...config, ...modules);
+    const modules = this.#prepared.example.isPartial && this.#prepared.changes ? ["-get=false"] : [];
+    await terraform.runPlain(["init"], ...this.#prepared.varFiles, ...config, ...modules);
   }
 
   #environment(data: DataFolder, cache: string): Environment {
-    const { backend, isThrowaway } = this.#site;
+    const { backend, isThrowaway } = this.#prepared;
     // They could name a real state or backend.
     const extraArguments = Object.keys({ ...this.#context.env, ...this.#tool.env }).filter(
       (name) => isThrowaway && name.startsWith("TF_CLI_ARGS"),

@@ -42,7 +42,7 @@ export function withLock(lockFile: Source | undefined, address: string, { versio
 }
 
 /** The user's lock file with new values in the provider's entry, and every other byte as it was. */
-export function relock(lockFile: Source, address: string, lock: Lock): string {
+export function updateLock(lockFile: Source, address: string, lock: Lock): string {
   const { text } = lockFile;
   const block = blockOf(lockFile, address);
   const [version, constraints, hashes] = ["version", "constraints", "hashes"].map((name) => child(block, name));

@@ -4,7 +4,7 @@ import type { Counts } from "./events.ts";
 import type { Installation } from "./installation.ts";
 import type { PlanChanges } from "./plan-changes.ts";
 import type { Session } from "./session.ts";
-import type { Streamed } from "./terraform.ts";
+import type { RunResult } from "./terraform.ts";
 
 /** Filled in as the work goes on, so that a failure loses nothing that came before it. */
 export interface Progress {
@@ -18,6 +18,8 @@ export interface Progress {
   isDestroyed: boolean;
 }
 
+export type Mode = "plan" | "apply" | "test" | "destroy";
+
 export type Procedure = (session: Session, progress: Progress) => Promise<void>;
 
 export class PlanNotEmpty extends Failure {
@@ -30,7 +32,7 @@ export class PlanNotEmpty extends Failure {
   }
 }
 
-async function makePlan(session: Session, progress: Progress, ...flags: string[]): Promise<Streamed & PlanChanges> {
+async function makePlan(session: Session, progress: Progress, ...flags: string[]): Promise<RunResult & PlanChanges> {
   const planned = await session.plan(...flags);
   const { counts, changes, imports } = planned;
   Object.assign(progress, { counts: { ...counts, ...(imports.length > 0 && { import: imports.length }) }, changes });
@@ -50,7 +52,7 @@ function oldPathProblems({ oldPaths }: PlanChanges): Problem[] {
   }));
 }
 
-export const plan =
+const plan =
   (...flags: string[]): Procedure =>
   async (session, progress) => {
     await session.selectWorkspace({ create: false });
@@ -60,16 +62,16 @@ export const plan =
       session.context.log.warn(`${session.example.name}: ${message} ${fix}`);
   };
 
-export const apply: Procedure = async (session, progress) => {
+const apply: Procedure = async (session, progress) => {
   await session.selectWorkspace({ create: true });
   const problems = oldPathProblems(await makePlan(session, progress));
   if (problems.length > 0) throw new Failure(problems);
   progress.hasApplied = true;
   await session.applyPlan();
-  progress.outputs = await session.outputs();
+  progress.outputs = await session.readOutputs();
 };
 
-export const destroy: Procedure = async (session, progress) => {
+const destroy: Procedure = async (session, progress) => {
   await session.selectWorkspace({ create: false });
   await makePlan(session, progress, "-destroy");
   progress.hasApplied = true;
@@ -82,7 +84,10 @@ async function requireEmptyPlan(session: Session, when: string, fix: string): Pr
 }
 
 /** Applies, checks, and destroys whatever happened. A cancelled step has no time left for that. */
-function trial(check: (session: Session) => Promise<void>, tearDown: (session: Session) => Promise<void>): Procedure {
+function applyCheckAndDestroy(
+  check: (session: Session) => Promise<void>,
+  tearDown: (session: Session) => Promise<void>,
+): Procedure {
   return async (session, progress) => {
     try {
       await apply(session, progress);
@@ -90,7 +95,7 @@ function trial(check: (session: Session) => Promise<void>, tearDown: (session: S
     } catch (error) {
       progress.errors.push(error);
       // Once the state is destroyed, nothing tells which of the error's words are sensitive.
-      await session.outputs().catch(() => undefined);
+      await session.readOutputs().catch(() => undefined);
     }
     // A destroy could not see all that was made, and the state that is kept would be out of date.
     if (!progress.hasApplied || session.unsavedState !== undefined) return;
@@ -99,7 +104,7 @@ function trial(check: (session: Session) => Promise<void>, tearDown: (session: S
   };
 }
 
-export const test = trial(
+const test = applyCheckAndDestroy(
   (session) =>
     requireEmptyPlan(
       session,
@@ -108,6 +113,12 @@ export const test = trial(
     ),
   (session) => session.destroy(),
 );
+
+/** A dry run stops every mode after its first plan. */
+export function procedureFor(mode: Mode, dryRun: boolean): Procedure {
+  if (dryRun) return mode === "destroy" ? plan("-destroy") : plan();
+  return { plan: plan(), apply, test, destroy }[mode];
+}
 
 /** Starts with the version that is installed, and goes on with `next`. */
 export function upgradeTo(next: Installation): Procedure {
@@ -129,6 +140,6 @@ export function upgradeTo(next: Installation): Procedure {
         await session.install(first);
         await session.destroy();
       });
-    return trial(check, tearDown)(session, progress);
+    return applyCheckAndDestroy(check, tearDown)(session, progress);
   };
 }

@@ -51,7 +51,7 @@ export async function readConfiguration(folder: string, dialect?: Dialect): Prom
   const modules = new Map([[root.folder, root]]);
   let isPartial = false;
   for (const module of modules.values()) {
-    isPartial ||= module.sources.some(({ damagedAt }) => damagedAt);
+    isPartial ||= module.sources.some(({ syntaxErrorLine }) => syntaxErrorLine);
     for (const { entry } of find(module, "module", "*", "source")) {
       const path =
         /^\.\.?[/\\]/.test(entry.literal ?? "") && resolve(module.folder, entry.literal?.replaceAll("\\", "/") ?? "");

@@ -39,15 +39,16 @@ export function overridesFor(modules: Module[], { address, version }: Forced, di
   const refuses = (found: Found): boolean => isPrerelease || !accepts(terms(found), version);
   return new Map(
     modules.flatMap((module, index): [Module, Override][] => {
-      if (index === 0 && isPrerelease && isRequired) return [[module, requiring(module, address, version, dialect)]];
+      if (index === 0 && isPrerelease && isRequired)
+        return [[module, overrideRequirement(module, address, version, dialect)]];
       return constraintsOn(module, address).some(refuses)
-        ? [[module, requiring(module, address, anyVersion, dialect)]]
+        ? [[module, overrideRequirement(module, address, anyVersion, dialect)]]
         : [];
     }),
   );
 }
 
-function requiring(module: Module, address: string, version: string, dialect: Dialect): Override {
+function overrideRequirement(module: Module, address: string, version: string, dialect: Dialect): Override {
   const isOurs = ({ entry }: Found): boolean => addressOf(module, entry.name, dialect) === address;
   // An override replaces the whole entry.
   const entries = find(module, "terraform", "required_providers", "*")

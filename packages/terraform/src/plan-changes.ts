@@ -23,9 +23,9 @@ export interface PlanChanges {
   oldPaths: { address: string; prefix: string }[];
 }
 
-const treeOfLinks = /\/[^"\s]*\/overlays\/[\da-f]{12}-\d+(?=\/)/;
+const symlinkTreePath = /\/[^"\s]*\/overlays\/[\da-f]{12}-\d+(?=\/)/;
 
-export function changesIn(shown: unknown): PlanChanges {
+export function parsePlanChanges(shown: unknown): PlanChanges {
   const plan = planSchema.parse(shown);
   const resources = plan.resource_changes ?? [];
   const outputs = Object.entries(plan.output_changes ?? {}).map(([name, { actions }]) => ({
@@ -36,7 +36,7 @@ export function changesIn(shown: unknown): PlanChanges {
     changes: [...resources, ...outputs].flatMap(describe),
     imports: resources.filter(({ change }) => change.importing).map(({ address }) => address),
     oldPaths: resources.flatMap(({ address, change: { actions, before } }) => {
-      const prefix = actions.length > 1 && treeOfLinks.exec(JSON.stringify(before ?? null))?.[0];
+      const prefix = actions.length > 1 && symlinkTreePath.exec(JSON.stringify(before ?? null))?.[0];
       return prefix ? [{ address, prefix }] : [];
     }),
   };

@@ -19,13 +19,13 @@ import type { Configuration } from "./modules.ts";
 
 type Tree = Map<string, Stats>;
 
-interface Room {
+interface Budget {
   files: number;
   bytes: number;
 }
 
 /** For what no example names. A script may still use it, so it is copied as long as that is quick. */
-const roomAround: Room = { files: 20_000, bytes: 500 * mebibyte };
+const optionalBudget: Budget = { files: 20_000, bytes: 500 * mebibyte };
 
 /** `mentions` are more texts that may hold relative paths, such as the values of variables. */
 export async function copyProject(
@@ -43,7 +43,7 @@ export async function copyProject(
   const root = await realpath(await mkdtemp(join(context.scratch, "copy-")));
   const pathOf = (real: string): string => pathInCopy(root, real);
   try {
-    const folders = [...tree].map(([path, stats]) => (isEntered(path, stats) ? path : dirname(path)));
+    const folders = [...tree].map(([path, stats]) => (isCopiedFolder(path, stats) ? path : dirname(path)));
     for (const folder of new Set(folders)) await mkdir(pathOf(folder), { recursive: true });
     const limit = pLimit(16);
     await gather([...tree].map(([path, stats]) => limit(copyEntry, context, tree, path, stats, pathOf)));
@@ -60,7 +60,7 @@ function chooseFiles(
 ): { tree: Tree; leftOut: string[] } {
   const roots = configurations.map(({ root }) => root.folder);
   const isAbove = (path: string): boolean => roots.some((root) => root !== path && isWithin(path, root));
-  const named = configurations.flatMap((one) => namedPaths(one, mentions));
+  const named = configurations.flatMap((one) => findMentionedPaths(one, mentions));
   const modules = configurations.flatMap(({ modules }) => modules.map(({ folder }) => folder));
   const tree: Tree = new Map();
   for (const path of [...modules, ...named.filter((one) => !isAbove(one))])
@@ -72,15 +72,15 @@ function chooseFiles(
   const around = [...new Set(roots.flatMap(ancestorsOf))]
     .filter((folder) => !tree.has(folder) && tops.some((top) => isWithin(top, folder)))
     .sort((a, b) => b.length - a.length);
-  let room = roomAround;
+  let budget = optionalBudget;
   const leftOut: string[] = [];
   for (const folder of around) {
-    for (const path of namesIn(folder).map((name) => join(folder, name))) {
-      const [more, rest]: [Tree, Room] = [new Map<string, Stats>(), { ...room }];
+    for (const path of listFolder(folder).map((name) => join(folder, name))) {
+      const [more, rest]: [Tree, Budget] = [new Map<string, Stats>(), { ...budget }];
       if (tree.has(path)) continue;
       if (addTree(more, path, rest)) {
         for (const [one, stats] of more) tree.set(one, stats);
-        room = rest;
+        budget = rest;
       } else leftOut.push(path);
     }
     tree.set(folder, lstatSync(folder));
@@ -93,7 +93,7 @@ function ancestorsOf(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...ancestorsOf(dirname(folder))];
 }
 
-function namesIn(folder: string): string[] {
+function listFolder(folder: string): string[] {
   try {
     return readdirSync(folder).sort();
   } catch {
@@ -102,7 +102,7 @@ function namesIn(folder: string): string[] {
 }
 
 /** Where the paths that start with `..` lead, as far as they are written out, and the links on their way. */
-function namedPaths({ root, modules }: Configuration, mentions: string[]): string[] {
+function findMentionedPaths({ root, modules }: Configuration, mentions: string[]): string[] {
   const pathsIn = (text: string): string[] => text.match(/(?<![\w.])\.\.(?![\w.])(\/[^\s"'`$;|&)*{\\]*)?/g) ?? [];
   const written = [
     ...mentions.flatMap(pathsIn).map((path) => resolve(root.folder, path)),
@@ -123,18 +123,18 @@ function namedPaths({ root, modules }: Configuration, mentions: string[]): strin
 }
 
 /** Git's own folder is linked, not copied: it is large, and scripts only ask it for the commit or the tag. */
-const isEntered = (path: string, stats: Stats): boolean => stats.isDirectory() && basename(path) !== ".git";
+const isCopiedFolder = (path: string, stats: Stats): boolean => stats.isDirectory() && basename(path) !== ".git";
 
 /** False if there is no room for all of it. */
-function addTree(tree: Tree, path: string, room: Room): boolean {
+function addTree(tree: Tree, path: string, budget: Budget): boolean {
   const stats = lstatSync(path, { throwIfNoEntry: false });
   const isCopied = stats && (stats.isFile() || stats.isDirectory() || stats.isSymbolicLink());
   if (!isCopied || tree.has(path) || basename(path) === ".terraform") return true;
   tree.set(path, stats);
-  room.files -= 1;
-  room.bytes -= stats.size;
-  if (room.files < 0 || room.bytes < 0) return false;
-  return !isEntered(path, stats) || namesIn(path).every((name) => addTree(tree, join(path, name), room));
+  budget.files -= 1;
+  budget.bytes -= stats.size;
+  if (budget.files < 0 || budget.bytes < 0) return false;
+  return !isCopiedFolder(path, stats) || listFolder(path).every((name) => addTree(tree, join(path, name), budget));
 }
 
 async function copyEntry(
@@ -145,7 +145,7 @@ async function copyEntry(
   pathOf: (real: string) => string,
 ): Promise<void> {
   const copy = pathOf(path);
-  if (isEntered(path, stats)) return chmod(copy, stats.mode | 0o700);
+  if (isCopiedFolder(path, stats)) return chmod(copy, stats.mode | 0o700);
   if (stats.isDirectory()) return symlink(path, copy);
   if (stats.isSymbolicLink()) {
     const written = readlinkSync(path);

@@ -3,21 +3,23 @@ import { join } from "node:path";
 import { causeOf, type Context } from "@slipway/core";
 import pLimit from "p-limit";
 import { ExampleRun, type Job, type Outcome } from "./example-run.ts";
-import { addressesIn, type Example, notRequired } from "./examples.ts";
-import { warnOfLeftStates } from "./kept-state.ts";
-import { Workplace } from "./workplace.ts";
+import { addressesIn, type Example, providerNotRequiredError } from "./examples.ts";
+import { warnOfLeftoverStates } from "./state-files.ts";
+import { WorkingTree } from "./working-tree.ts";
 
 export async function runExamples(context: Context, examples: Example[], job: Job): Promise<Outcome[]> {
   if (examples.length === 0) return [];
-  await warnOfLeftStates(context);
+  await warnOfLeftoverStates(context);
   const { values, files } = job.variables;
   const mentions = [...Object.values(values), ...(await Promise.all(files.map((file) => readFile(file, "utf8"))))];
-  const workplace = job.backends ? new Workplace(context) : await Workplace.inCopy(context, examples, mentions);
+  const workingTree = job.backends
+    ? new WorkingTree(context)
+    : await WorkingTree.createCopy(context, examples, mentions);
   try {
-    return await runIn(workplace, context, examples, job);
+    return await installAndRun(workingTree, context, examples, job);
   } finally {
     // The report of an apply must not be lost over this.
-    await workplace.close().catch((error: unknown) => {
+    await workingTree.close().catch((error: unknown) => {
       context.log.warn(`Not all files of the examples were put back; the next run tries again. ${causeOf(error)}`);
     });
   }
@@ -27,16 +29,21 @@ export async function runExamples(context: Context, examples: Example[], job: Jo
  * Installs for one example after the other, and only then runs them side by side: `init` writes to the plugin cache
  * without a lock, and may replace a binary that another example is running.
  */
-async function runIn(workplace: Workplace, context: Context, examples: Example[], job: Job): Promise<Outcome[]> {
+async function installAndRun(
+  workingTree: WorkingTree,
+  context: Context,
+  examples: Example[],
+  job: Job,
+): Promise<Outcome[]> {
   const cache = await mkdtemp(join(context.scratch, "cache-"));
   const runs = examples.map((example) => new ExampleRun(context, example, job));
   context.log.info(`Running ${job.tool.title}`);
-  for (const run of runs) await run.install(workplace, cache);
+  for (const run of runs) await run.install(workingTree, cache);
 
   // Only now is it known what remote modules require.
   if (job.installation && !context.signal.aborted && !runs.some((run) => run.hasFailed || run.version)) {
     await Promise.all(runs.map((run) => run.finish()));
-    throw notRequired(job.installation.address, addressesIn(examples, job.tool.dialect));
+    throw providerNotRequiredError(job.installation.address, addressesIn(examples, job.tool.dialect));
   }
   return pLimit(job.atOnce).map(runs, async (run) => {
     await run.perform();

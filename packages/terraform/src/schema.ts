@@ -1,71 +1,45 @@
 import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Context, Failure, problemsOf } from "@slipway/core";
+import { type Context, Failure, gather, problemsOf } from "@slipway/core";
+import { type Address, type ProviderSchema, providerSchema, readRelease } from "@slipway/provider";
 import * as z from "zod";
 import { throwawayBackend } from "./backend.ts";
-import type { Installation } from "./installation.ts";
+import type { FreshSchema } from "./explain.ts";
+import { type Installation, selectFreshBuild } from "./installation.ts";
 import { readConfiguration, typeOf } from "./modules.ts";
 import { Session } from "./session.ts";
 import type { Tool } from "./terraform.ts";
-import { Workplace } from "./workplace.ts";
-
-const attributeSchema = z.object({
-  type: z.unknown().optional(),
-  get nested_type() {
-    return z
-      .object({ nesting_mode: z.string(), attributes: z.record(z.string(), attributeSchema).optional() })
-      .optional();
-  },
-  required: z.boolean().optional(),
-  optional: z.boolean().optional(),
-  computed: z.boolean().optional(),
-  sensitive: z.boolean().optional(),
-  deprecated: z.boolean().optional(),
-  write_only: z.boolean().optional(),
-});
-
-const blockSchema = z.object({
-  attributes: z.record(z.string(), attributeSchema).optional(),
-  get block_types() {
-    const nested = z.object({
-      nesting_mode: z.string(),
-      block: blockSchema,
-      min_items: z.number().optional(),
-      max_items: z.number().optional(),
-    });
-    return z.record(z.string(), nested).optional();
-  },
-  deprecated: z.boolean().optional(),
-});
-
-const versioned = z.object({ version: z.number().optional(), block: blockSchema.optional() });
-const byName = z.record(z.string(), versioned).optional();
-const parameter = z.object({ type: z.unknown() });
-
-const providerSchema = z.object({
-  provider: versioned.optional(),
-  resource_schemas: byName,
-  data_source_schemas: byName,
-  ephemeral_resource_schemas: byName,
-  action_schemas: byName,
-  functions: z
-    .record(
-      z.string(),
-      z.object({
-        return_type: z.unknown(),
-        parameters: z.array(parameter).optional(),
-        variadic_parameter: parameter.optional(),
-      }),
-    )
-    .optional(),
-});
-
-export type Attribute = z.infer<typeof attributeSchema>;
-export type Block = z.infer<typeof blockSchema>;
-export type ProviderSchema = z.infer<typeof providerSchema>;
+import { WorkingTree } from "./working-tree.ts";
 
 export function readSchema(context: Context, tool: Tool, installation: Installation): Promise<ProviderSchema> {
   return withProvider(context, tool, installation, (_, schema) => Promise.resolve(schema));
+}
+
+/** Reports both failures if neither schema can be read. */
+export async function readSchemas(
+  context: Context,
+  tool: Tool,
+  published: Installation,
+  fresh: Installation,
+): Promise<{ before: ProviderSchema; after: ProviderSchema }> {
+  const [after, before] = [readSchema(context, tool, fresh), readSchema(context, tool, published)];
+  await gather([after, before]);
+  return { before: await before, after: await after };
+}
+
+/** The schema only adds a hint to an error. So it is read on first use, and a missing or broken build is ignored. */
+export function createSchemaReader(
+  context: Context,
+  tool: Tool,
+  address: Address | undefined,
+  artifacts: string[],
+): () => Promise<FreshSchema | undefined> {
+  const read = async (): Promise<FreshSchema | undefined> => {
+    const build = address && selectFreshBuild(await readRelease(artifacts, { address }), tool);
+    return build && { ...build, schema: await readSchema(context, tool, build) };
+  };
+  let reading: Promise<FreshSchema | undefined> | undefined;
+  return () => (reading ??= read().catch(() => undefined));
 }
 
 /** Installs the provider, under its type as the local name, for a configuration that holds nothing else. */
@@ -86,21 +60,21 @@ export async function withProvider<T>(
 
   const example = { name: build ? "fresh build" : version, ...(await readConfiguration(folder)) };
   const backend = throwawayBackend(scratch);
-  const workplace = new Workplace(context);
+  const workingTree = new WorkingTree(context);
   const variables = { values: {}, files: [] };
   try {
-    const session = await Session.open(context, tool, example, { workplace, backend, isThrowaway: true, variables });
-    return await work(session, await installAndAsk(session, tool, installation));
+    const session = await Session.open(context, tool, example, { workingTree, backend, isThrowaway: true, variables });
+    return await work(session, await installAndReadSchema(session, tool, installation));
   } finally {
-    await workplace.close();
+    await workingTree.close();
   }
 }
 
-async function installAndAsk(session: Session, tool: Tool, installation: Installation): Promise<ProviderSchema> {
+async function installAndReadSchema(session: Session, tool: Tool, installation: Installation): Promise<ProviderSchema> {
   const { address, version, build } = installation;
   try {
     await session.install(installation);
-    const { provider_schemas: all } = await session.terraform.json(
+    const { provider_schemas: all } = await session.terraform.askJson(
       z.object({ provider_schemas: z.record(z.string(), providerSchema) }),
       "providers",
       "schema",

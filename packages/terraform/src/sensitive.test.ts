@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { progressOf } from "./events.ts";
-import { sensitiveIn } from "./sensitive.ts";
+import { sensitiveValuesIn } from "./sensitive.ts";
 
 test("marked values are found at any depth, and no others", () => {
   const change = {
@@ -10,7 +10,7 @@ test("marked values are found at any depth, and no others", () => {
     after_sensitive: { list: [false, true] },
   };
   const outputs = { a: { sensitive: true, value: ["out"] }, b: { sensitive: false, value: "open" } };
-  expect(sensitiveIn({ resource_changes: [{ change }], values: { outputs } })).toEqual(["old", "1234", "out"]);
+  expect(sensitiveValuesIn({ resource_changes: [{ change }], values: { outputs } })).toEqual(["old", "1234", "out"]);
 });
 
 test("progress leaves out ids", () => {

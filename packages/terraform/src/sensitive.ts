@@ -6,10 +6,10 @@ function leavesOf(value: unknown): string[] {
 }
 
 /** `marks` has the value's shape, with `true` where it is sensitive. */
-function marked(value: unknown, marks: unknown): string[] {
+function markedValues(value: unknown, marks: unknown): string[] {
   if (marks === true) return leavesOf(value);
   if (typeof marks !== "object" || marks === null || typeof value !== "object" || value === null) return [];
-  return Object.entries(marks).flatMap(([key, inner]) => marked((value as Record<string, unknown>)[key], inner));
+  return Object.entries(marks).flatMap(([key, inner]) => markedValues((value as Record<string, unknown>)[key], inner));
 }
 
 /** The keys of `show -json` that hold values, each with the key of its marks. */
@@ -21,12 +21,12 @@ const marksByValue = {
 };
 
 /** Every value that Terraform marks as sensitive in a plan or a state. */
-export function sensitiveIn(shown: unknown): string[] {
-  if (Array.isArray(shown)) return shown.flatMap(sensitiveIn);
+export function sensitiveValuesIn(shown: unknown): string[] {
+  if (Array.isArray(shown)) return shown.flatMap(sensitiveValuesIn);
   if (!isRecord(shown)) return [];
   const own = Object.entries(marksByValue).filter(([, marks]) => marks in shown && typeof shown[marks] !== "string");
   return [
-    ...own.flatMap(([value, marks]) => marked(shown[value], shown[marks])),
-    ...Object.values(shown).flatMap(sensitiveIn),
+    ...own.flatMap(([value, marks]) => markedValues(shown[value], shown[marks])),
+    ...Object.values(shown).flatMap(sensitiveValuesIn),
   ];
 }

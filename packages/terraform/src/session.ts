@@ -6,22 +6,22 @@ import { type Backend, selectsAtInit } from "./backend.ts";
 import type { Diagnostic } from "./events.ts";
 import type { Example } from "./examples.ts";
 import type { Installation } from "./installation.ts";
-import { Installer, type Site } from "./installer.ts";
-import { readWholeState } from "./kept-state.ts";
+import { Installer, type PreparedExample } from "./installer.ts";
+import { readCompleteState } from "./state-files.ts";
 import { readLockFile } from "./lock-file.ts";
-import { changesIn, type PlanChanges } from "./plan-changes.ts";
-import { sensitiveIn } from "./sensitive.ts";
+import { parsePlanChanges, type PlanChanges } from "./plan-changes.ts";
+import { sensitiveValuesIn } from "./sensitive.ts";
 import type { Source } from "./syntax.ts";
-import type { Streamed, Terraform, Tool } from "./terraform.ts";
+import type { RunResult, Terraform, Tool } from "./terraform.ts";
 import {
   formatVariables,
-  sensitiveVariables,
+  readSensitiveValues,
   type VariableCommand,
   type Variables,
   varFileFlags,
 } from "./variables.ts";
 
-export interface Setup extends Pick<Site, "workplace" | "backend" | "isThrowaway"> {
+export interface SessionOptions extends Pick<PreparedExample, "workingTree" | "backend" | "isThrowaway"> {
   variables: Variables;
 }
 
@@ -47,11 +47,17 @@ export class Session {
   /** The whole state of an apply that the backend did not take. */
   unsavedState: string | undefined;
   readonly #tool: Tool;
-  readonly #site: Site;
+  readonly #prepared: PreparedExample;
   readonly #variableFiles: string[];
   readonly #runs: Terraform[] = [];
 
-  private constructor(context: Context, tool: Tool, example: Example, site: Site, variableFiles: string[]) {
+  private constructor(
+    context: Context,
+    tool: Tool,
+    example: Example,
+    prepared: PreparedExample,
+    variableFiles: string[],
+  ) {
     const label = (text: string): string => text.replace(/^/gm, () => `[${example.name}] `);
     this.context = {
       ...context,
@@ -63,32 +69,32 @@ export class Session {
       },
     };
     this.example = example;
-    this.backend = site.backend;
-    this.isThrowaway = site.isThrowaway;
-    this.directory = site.directory;
+    this.backend = prepared.backend;
+    this.isThrowaway = prepared.isThrowaway;
+    this.directory = prepared.directory;
     this.#tool = tool;
-    this.#site = site;
+    this.#prepared = prepared;
     this.#variableFiles = variableFiles;
   }
 
-  static async open(context: Context, tool: Tool, example: Example, setup: Setup): Promise<Session> {
-    for (const value of await sensitiveVariables(example, setup.variables, { ...context.env, ...tool.env }))
+  static async open(context: Context, tool: Tool, example: Example, options: SessionOptions): Promise<Session> {
+    for (const value of await readSensitiveValues(example, options.variables, { ...context.env, ...tool.env }))
       context.conceal(value);
     // In scratch: plans hold sensitive values in clear, and the data folder the backend's credentials.
     const privateFolder = await realpath(await mkdtemp(join(context.scratch, "example-")));
     const given = join(privateFolder, "variables.tfvars");
-    await writeFile(given, formatVariables(example.root, setup.variables));
-    const files = [...setup.variables.files, given];
-    const directory = setup.workplace.pathOf(example.root.folder);
-    const changes = await setup.workplace.enter(directory);
+    await writeFile(given, formatVariables(example.root, options.variables));
+    const files = [...options.variables.files, given];
+    const directory = options.workingTree.pathOf(example.root.folder);
+    const changes = await options.workingTree.enter(directory);
     const usersLockFile = await readLockFile(directory);
     const varFiles = varFileFlags(tool, "init", files);
-    const site = { ...setup, example, directory, privateFolder, varFiles, changes, usersLockFile };
-    return new Session(context, tool, example, site, files);
+    const prepared = { ...options, example, directory, privateFolder, varFiles, changes, usersLockFile };
+    return new Session(context, tool, example, prepared, files);
   }
 
   /** Where Terraform writes a state that the backend does not take. */
-  get erroredFile(): string {
+  get erroredStateFile(): string {
     return join(this.directory, "errored.tfstate");
   }
 
@@ -103,7 +109,7 @@ export class Session {
   }
 
   get #planFile(): string {
-    return join(this.#site.privateFolder, "plan");
+    return join(this.#prepared.privateFolder, "plan");
   }
 
   #varFiles(command: VariableCommand): string[] {
@@ -112,7 +118,7 @@ export class Session {
 
   async install(installation: Installation | undefined, sharedCache?: string): Promise<void> {
     this.installation = installation;
-    const { terraform, lockFile } = await new Installer(this.context, this.#tool, this.#site).install(
+    const { terraform, lockFile } = await new Installer(this.context, this.#tool, this.#prepared).install(
       installation,
       sharedCache,
     );
@@ -123,7 +129,7 @@ export class Session {
   async selectWorkspace({ create }: { create: boolean }): Promise<void> {
     const { workspace } = this.backend;
     if (workspace === "default" || selectsAtInit(this.backend)) return;
-    await this.terraform.plain(
+    await this.terraform.runPlain(
       ["workspace", "select"],
       ...(create ? ["-or-create"] : []),
       ...this.#varFiles("workspace"),
@@ -132,14 +138,14 @@ export class Session {
   }
 
   /** Saves a plan, and conceals what is sensitive in it. */
-  async plan(...flags: string[]): Promise<Streamed & PlanChanges> {
-    const planned = await this.terraform.streamed(
+  async plan(...flags: string[]): Promise<RunResult & PlanChanges> {
+    const planned = await this.terraform.runWithEvents(
       "plan",
       `-out=${this.#planFile}`,
       ...this.#varFiles("plan"),
       ...flags,
     );
-    return { ...planned, ...changesIn(await this.#show(z.unknown(), this.#planFile)) };
+    return { ...planned, ...parsePlanChanges(await this.#show(z.unknown(), this.#planFile)) };
   }
 
   /** The saved plan as people read it. */
@@ -157,12 +163,12 @@ export class Session {
 
   async #apply(...args: string[]): Promise<void> {
     // Terraform would write over the one of an earlier run, which may be the only copy of that state.
-    if (this.unsavedState === undefined) await this.#site.changes?.replace(this.erroredFile, undefined);
+    if (this.unsavedState === undefined) await this.#prepared.changes?.replace(this.erroredStateFile, undefined);
     try {
-      await this.terraform.streamed("apply", ...args);
+      await this.terraform.runWithEvents("apply", ...args);
     } catch (error) {
       this.unsavedState ??=
-        this.terraform.dumpedState ?? (this.#site.changes && (await readWholeState(this.erroredFile)));
+        this.terraform.dumpedState ?? (this.#prepared.changes && (await readCompleteState(this.erroredStateFile)));
       // The plan is spent. On a full disk, its room may let the state go to the usual place, where workflows look for it.
       await rm(this.#planFile, { force: true });
       throw error;
@@ -170,14 +176,14 @@ export class Session {
   }
 
   /** Conceals what is sensitive in the state, and returns the other outputs. */
-  async outputs(): Promise<Record<string, unknown>> {
+  async readOutputs(): Promise<Record<string, unknown>> {
     const outputs = Object.entries((await this.#show(stateSchema)).values?.outputs ?? {});
     return Object.fromEntries(outputs.flatMap(([name, { sensitive, value }]) => (sensitive ? [] : [[name, value]])));
   }
 
   async #show<T>(schema: z.ZodType<T>, ...args: string[]): Promise<T> {
-    const shown = await this.terraform.json(schema, "show", "-json", ...this.#varFiles("show"), ...args);
-    for (const value of new Set(sensitiveIn(shown))) this.context.conceal(value);
+    const shown = await this.terraform.askJson(schema, "show", "-json", ...this.#varFiles("show"), ...args);
+    for (const value of new Set(sensitiveValuesIn(shown))) this.context.conceal(value);
     return shown;
   }
 }

@@ -15,7 +15,7 @@ export function parseSource(text: string, file: string): Promise<Source> {
 
 /** JSON is YAML too, and this parser tells where each value is. */
 async function parseJsonSource(text: string, file: string): Promise<Source> {
-  if (jsonOf(text) === undefined) return { file, text, entries: [], damagedAt: 1 };
+  if (jsonOf(text) === undefined) return { file, text, entries: [], syntaxErrorLine: 1 };
   const { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } = await import("yaml");
   const lineCounter = new LineCounter();
   const entryOf = (name: string, node: unknown): Entry => {

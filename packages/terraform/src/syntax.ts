@@ -18,7 +18,7 @@ export interface Source {
   text: string;
   entries: Entry[];
   /** The line of a syntax error that may hide a setting, a provider or a module. */
-  damagedAt?: number;
+  syntaxErrorLine?: number;
 }
 
 /** The entries at a path of names, where `*` is any name. */

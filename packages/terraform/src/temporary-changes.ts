@@ -50,7 +50,7 @@ const fingerprintOf = (content: Replacement | Buffer): string =>
     ? ""
     : hash("sha256", typeof content === "object" && "link" in content ? content.link : content);
 
-async function fingerprintAt(path: string): Promise<string> {
+async function readFingerprint(path: string): Promise<string> {
   const stats = await lstat(path).catch(() => undefined);
   if (stats?.isSymbolicLink()) return fingerprintOf({ link: await readlink(path) });
   return stats?.isDirectory() ? "folder" : fingerprintOf(stats && (await readFile(path)));
@@ -61,7 +61,7 @@ export class TemporaryChanges {
   readonly #context: Context;
   readonly #ownership: Ownership;
   /** A provisioner or a `git clean` may delete `.terraform` during the run, and the files that wait there with it. */
-  readonly #spares = new Map<Change, FileContent>();
+  readonly #backups = new Map<Change, FileContent>();
   #journal: Journal = { format: 1, folders: [], files: [] };
 
   private constructor(context: Context, folder: string, ownership: Ownership) {
@@ -96,7 +96,7 @@ export class TemporaryChanges {
   }
 
   /** For a step that only reads the folder. Afterwards, the files there are the user's own. */
-  static async settle(context: Context, folder: string): Promise<void> {
+  static async recover(context: Context, folder: string): Promise<void> {
     if ((await ownerOf(journalFolderOf(folder))) !== "none") await (await this.begin(context, folder)).end();
   }
 
@@ -118,7 +118,7 @@ export class TemporaryChanges {
 
   async replace(file: string, content: Replacement): Promise<void> {
     const earlier = this.#changeAt(file);
-    const existed = (await fingerprintAt(file)) !== "";
+    const existed = (await readFingerprint(file)) !== "";
     // An empty file is one whose write was cut off.
     const change = earlier ?? {
       path: relative(this.folder, file),
@@ -135,7 +135,7 @@ export class TemporaryChanges {
     await this.#save();
 
     if (!earlier && kindOfPath(file) === "file")
-      this.#spares.set(change, { file, content: await readFile(file), mode: (await stat(file)).mode });
+      this.#backups.set(change, { file, content: await readFile(file), mode: (await stat(file)).mode });
     if (existed) await (earlier ? rm(file) : rename(file, this.#originalOf(change)));
     if (content === undefined) return;
     await mkdir(dirname(file), { recursive: true });
@@ -151,7 +151,7 @@ export class TemporaryChanges {
     try {
       await work();
     } finally {
-      change.fingerprints.push(await fingerprintAt(file));
+      change.fingerprints.push(await readFingerprint(file));
       change.isOpen = false;
       await this.#save();
     }
@@ -160,7 +160,7 @@ export class TemporaryChanges {
   /** Puts these files back before the others. */
   async restore(files: string[]): Promise<void> {
     for (const change of files.flatMap((file) => this.#changeAt(file) ?? [])) {
-      await this.#putBack(change);
+      await this.#restoreFile(change);
       change.path = "";
     }
     await this.#removeEmptyFolders();
@@ -174,7 +174,8 @@ export class TemporaryChanges {
   }
 
   async #undo(killedAt?: number): Promise<void> {
-    for (const change of this.#journal.files.filter(({ path }) => path !== "")) await this.#putBack(change, killedAt);
+    for (const change of this.#journal.files.filter(({ path }) => path !== ""))
+      await this.#restoreFile(change, killedAt);
     await this.#removeEmptyFolders();
     await rm(this.#file, { force: true });
     this.#journal = { format: 1, folders: [], files: [] };
@@ -185,12 +186,12 @@ export class TemporaryChanges {
       await rmdir(resolve(this.folder, folder)).catch(() => undefined);
   }
 
-  async #putBack(change: Change, killedAt = 0): Promise<void> {
+  async #restoreFile(change: Change, killedAt = 0): Promise<void> {
     const [file, original] = [resolve(this.folder, change.path), this.#originalOf(change)];
-    const spare = this.#spares.get(change);
-    this.#spares.delete(change);
-    if (spare && (await fingerprintAt(original)) === "") await writeFiles([{ ...spare, file: original }]);
-    const [current, before] = await Promise.all([fingerprintAt(file), fingerprintAt(original)]);
+    const backup = this.#backups.get(change);
+    this.#backups.delete(change);
+    if (backup && (await readFingerprint(original)) === "") await writeFiles([{ ...backup, file: original }]);
+    const [current, before] = await Promise.all([readFingerprint(file), readFingerprint(original)]);
     // It was never moved away, or is back already.
     if (change.existed && before === "") return;
 

@@ -18,10 +18,10 @@ import { readCliConfig } from "./cli-config.ts";
 import {
   type Counts,
   type Diagnostic,
-  diagnosticsIn,
+  parseDiagnostics,
   parseEvent,
   progressOf,
-  stateDumpIn,
+  parseStateDump,
   validationSchema,
 } from "./events.ts";
 import type { Dialect } from "./modules.ts";
@@ -60,7 +60,7 @@ export async function findTerraform(context: Context, name: string, env: Environ
 }
 
 /** A command that failed, and said why in diagnostics. */
-export class Diagnosed extends Failure {
+export class TerraformFailure extends Failure {
   readonly diagnostics: Diagnostic[];
 
   constructor(diagnostics: Diagnostic[]) {
@@ -69,7 +69,7 @@ export class Diagnosed extends Failure {
   }
 }
 
-export interface Streamed {
+export interface RunResult {
   counts: Counts;
   /** The exit code of `plan -detailed-exitcode`, which also counts outputs, moves and imports. */
   isEmpty: boolean;
@@ -95,7 +95,7 @@ export class Terraform {
   }
 
   /** For the commands that have no `-json`. Of their output only what was installed is logged. */
-  async plain(command: string[], ...args: string[]): Promise<void> {
+  async runPlain(command: string[], ...args: string[]): Promise<void> {
     const lines: string[] = [];
     const onLine = (line: string): void => {
       if (/^(- (Installed|Using) |Downloading |Created and switched)/.test(line)) this.#context.log.info(line);
@@ -104,7 +104,7 @@ export class Terraform {
     try {
       await run(this.#context, { ...this.#command, args: [...command, "-no-color", ...args], onLine });
     } catch (error) {
-      throw diagnosed(error, diagnosticsIn(lines));
+      throw withDiagnostics(error, parseDiagnostics(lines));
     }
   }
 
@@ -113,7 +113,7 @@ export class Terraform {
     return ask(this.#context, { ...this.#command, args });
   }
 
-  async json<T>(schema: z.ZodType<T>, ...args: string[]): Promise<T> {
+  async askJson<T>(schema: z.ZodType<T>, ...args: string[]): Promise<T> {
     return parseAnswer(await this.ask(...args), schema, args);
   }
 
@@ -125,13 +125,13 @@ export class Terraform {
   }
 
   /** Runs a command with `-json`: logs its progress, returns its counts, and fails with its diagnostics. */
-  async streamed(name: "plan" | "apply", ...args: string[]): Promise<Streamed> {
+  async runWithEvents(name: "plan" | "apply", ...args: string[]): Promise<RunResult> {
     const errors: Diagnostic[] = [];
     let counts: Counts = { add: 0, change: 0, remove: 0 };
     const onLine = (line: string): void => {
       const event = parseEvent(line);
       counts = event?.changes ?? counts;
-      this.dumpedState ??= stateDumpIn(line);
+      this.dumpedState ??= parseStateDump(line);
       if (event?.diagnostic) (event.diagnostic.severity === "error" ? errors : this.warnings).push(event.diagnostic);
       // `apply` repeats its plan. Other JSON, such as a dump of state that could not be saved, is never shown.
       const isRepeat = name === "apply" && event?.type === "planned_change";
@@ -156,7 +156,7 @@ export class Terraform {
         .filter((line) => !line.startsWith("{"))
         .slice(-20)
         .join("\n");
-      throw errors.length > 0 ? new Diagnosed(errors) : new Failure({ message: error.message, evidence });
+      throw errors.length > 0 ? new TerraformFailure(errors) : new Failure({ message: error.message, evidence });
     }
   }
 }
@@ -169,7 +169,7 @@ function parseAnswer<T>(answer: string, schema: z.ZodType<T>, args: string[]): T
   return data;
 }
 
-function diagnosed(error: unknown, diagnostics: Diagnostic[]): unknown {
+function withDiagnostics(error: unknown, diagnostics: Diagnostic[]): unknown {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
-  return error instanceof CommandFailure && errors.length > 0 ? new Diagnosed(errors) : error;
+  return error instanceof CommandFailure && errors.length > 0 ? new TerraformFailure(errors) : error;
 }

@@ -1,27 +1,48 @@
-import { type Context, type Finding, type Problem } from "@slipway/core";
+import { type Context, type Finding, type Problem, UsageError } from "@slipway/core";
 import type { Job, Outcome } from "./example-run.ts";
-import { addressesIn, type Example } from "./examples.ts";
+import { addressesIn, type Example, requireExamples, requireProvider } from "./examples.ts";
 import { isUnknownName } from "./explain.ts";
 import type { Installation } from "./installation.ts";
 import { PlanNotEmpty, upgradeTo } from "./modes.ts";
+import type { Dialect } from "./modules.ts";
 import { runExamples } from "./run-examples.ts";
-import { Diagnosed } from "./terraform.ts";
+import { TerraformFailure } from "./terraform.ts";
+import { requireDeclared } from "./variables.ts";
 
-export interface Proof {
+export interface UpgradeResult {
   findings: Finding[];
   problems: Problem[];
   /** How many examples came through the upgrade unchanged. */
-  proven: number;
+  passed: number;
+}
+
+/** The examples for `testUpgrade`. At least one must be able to run, and must use the provider. */
+export async function readUpgradeExamples(
+  context: Context,
+  paths: string[],
+  dialect: Dialect,
+  address: string,
+  variables: Record<string, string>,
+): Promise<Example[]> {
+  const { examples } = await requireExamples(context.directory, paths, dialect);
+  if (examples.length === 0)
+    throw new UsageError({
+      message: "`prove-upgrade` needs an example to apply, but all examples are fragments for the docs.",
+      fix: "Add a complete configuration, such as examples/complete, or turn `prove-upgrade` off.",
+    });
+  requireProvider(examples, address, dialect);
+  requireDeclared(examples, variables);
+  return examples;
 }
 
 /** Applies the examples with `published`, requires an empty plan with `fresh`, and destroys. */
-export async function proveUpgrade(
+export async function testUpgrade(
   context: Context,
   examples: Example[],
   published: Installation,
   fresh: Installation,
-  settings: Pick<Job, "tool" | "variables" | "atOnce" | "freshSchema">,
-): Promise<Proof> {
+  settings: Pick<Job, "tool" | "variables" | "atOnce" | "readFreshSchema">,
+): Promise<UpgradeResult> {
   const { address } = fresh;
   const users = examples.filter((one) => one.isPartial || addressesIn([one], settings.tool.dialect).includes(address));
   const job = { ...settings, address, installation: published, procedure: upgradeTo(fresh) };
@@ -33,16 +54,19 @@ export async function proveUpgrade(
       ...verdicts.flatMap(({ problems }) => problems),
       ...(context.signal.aborted ? [{ message: "The step was cancelled." }] : []),
     ],
-    proven: outcomes.filter(({ result }) => result.status === "done" && result.version).length,
+    passed: outcomes.filter(({ result }) => result.status === "done" && result.version).length,
   };
 }
 
-function judge({ result, errors, problems, hasApplied }: Outcome, baseline: string): Omit<Proof, "proven"> {
+function judge(
+  { result, errors, problems, causes, hasApplied }: Outcome,
+  baseline: string,
+): Omit<UpgradeResult, "passed"> {
   const about = { subject: result.example, path: "" };
   const [first] = errors;
   // An example that uses what is new in this release has no past to upgrade from.
-  const isAhead = !hasApplied && first instanceof Diagnosed && first.diagnostics.some(isUnknownName);
-  if (isAhead) {
+  const needsNewVersion = !hasApplied && first instanceof TerraformFailure && first.diagnostics.some(isUnknownName);
+  if (needsNewVersion) {
     const message = `It cannot be applied with ${baseline}, so its upgrade is not proven: ${first.message.split("\n")[0] ?? ""}`;
     return { findings: [{ rule: "upgrade-unproven", severity: "warning", ...about, message }], problems: [] };
   }
@@ -50,6 +74,6 @@ function judge({ result, errors, problems, hasApplied }: Outcome, baseline: stri
   const message = `After an upgrade from ${baseline} the plan is not empty: ${first.changes.slice(0, 10).join("; ")}.`;
   return {
     findings: [{ rule: "upgrade-changes", severity: "breaking", ...about, message }],
-    problems: problems.filter((problem) => !problem.message.endsWith(first.message)),
+    problems: problems.filter((problem) => causes.get(problem) !== first),
   };
 }

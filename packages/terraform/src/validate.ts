@@ -2,18 +2,19 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { basename, join, relative } from "node:path";
 import { type Context, listed, type Problem, problemsOf } from "@slipway/core";
+import type { ProviderSchema } from "@slipway/provider";
 import gte from "semver/functions/gte.js";
 import { findDroppedKeys } from "./dropped-keys.ts";
 import type { Diagnostic } from "./events.ts";
 import type { OtherFolder } from "./examples.ts";
-import { type Excerpt, excerptsOf, type Feature, isNamedIn, unknownVariable, withoutSuffixes } from "./excerpts.ts";
-import { isUnknownName, lackedByFreshBuild } from "./explain.ts";
+import { type Excerpt, cutExcerpts, type Feature, isNamedIn, unknownVariable, withoutSuffixes } from "./excerpts.ts";
+import { isUnknownName, fixForMissingName } from "./explain.ts";
 import type { Installation } from "./installation.ts";
 import { type Dialect, find, fullAddress, type Module, readModule, typeOf } from "./modules.ts";
-import { type ProviderSchema, withProvider } from "./schema.ts";
+import { withProvider } from "./schema.ts";
 import type { Session } from "./session.ts";
 import { child, type Source } from "./syntax.ts";
-import { Diagnosed, type Tool } from "./terraform.ts";
+import { TerraformFailure, type Tool } from "./terraform.ts";
 
 export interface Validation {
   problems: Problem[];
@@ -28,7 +29,7 @@ interface Fragment {
   validation: Validation;
 }
 
-type Placed = Excerpt & { fragment: Fragment };
+type FragmentExcerpt = Excerpt & { fragment: Fragment };
 
 const firstVersions: [Feature, Partial<Record<Dialect, string>>][] = [
   ["provider functions", { terraform: "1.8.0", tofu: "1.7.0" }],
@@ -64,13 +65,15 @@ export async function validateFolders(
   if (fragments.length > 0)
     await withProvider(context, tool, build, async (session, schema) => {
       const wellFormed = await checkSyntax(session, fragments);
-      const excerpts = await excerptsFor(wellFormed, tool, build, schema);
+      const excerpts = await collectExcerpts(wellFormed, tool, build, schema);
       const used = new Set(excerpts.map(({ fragment }) => fragment.validation));
       for (const { validation } of wellFormed)
         if (!used.has(validation) && validation.gaps.length + validation.problems.length === 0)
           validation.gaps.push(`it uses nothing of ${build.address}`);
       await validate(session, build, excerpts);
     });
+  for (const [{ name }, { gaps }] of validations)
+    for (const gap of new Set(gaps)) context.log.warn(`${name} is not fully validated: ${gap}.`);
   return validations;
 }
 
@@ -84,8 +87,8 @@ async function checkSyntax({ context, terraform }: Session, fragments: Fragment[
   for (const [index, { source }] of fragments.entries())
     await writeFile(join(folder, `${index}.tf`), source.text.replace(/\bprovider::[\w-]+::/g, ""));
   const broken = new Set<Fragment>();
-  await terraform.plain(["fmt"], "-write=false", "-list=false", folder).catch((error: unknown) => {
-    if (!(error instanceof Diagnosed)) throw error;
+  await terraform.runPlain(["fmt"], "-write=false", "-list=false", folder).catch((error: unknown) => {
+    if (!(error instanceof TerraformFailure)) throw error;
     for (const diagnostic of error.diagnostics) {
       const fragment = fragments[parseInt(basename(diagnostic.range?.filename ?? ""))];
       if (!fragment) throw error;
@@ -97,12 +100,12 @@ async function checkSyntax({ context, terraform }: Session, fragments: Fragment[
   return fragments.filter((fragment) => !broken.has(fragment));
 }
 
-async function excerptsFor(
+async function collectExcerpts(
   fragments: Fragment[],
   { dialect, version, title }: Tool,
   build: Installation,
   schema: ProviderSchema,
-): Promise<Placed[]> {
+): Promise<FragmentExcerpt[]> {
   const { address } = build;
   const functions = Object.keys(schema.functions ?? {});
   const name = typeOf(address);
@@ -114,20 +117,20 @@ async function excerptsFor(
     ...schema.action_schemas,
   }).map((type) => type.replace(/_.*/, ""));
   const usual = [...new Set([name, ...prefixes])];
-  const lacking = firstVersions.flatMap(([feature, { [dialect]: first }]) =>
+  const unsupported = firstVersions.flatMap(([feature, { [dialect]: first }]) =>
     first && gte(version, first) ? [] : feature,
   );
 
-  const placed: Placed[] = [];
+  const placed: FragmentExcerpt[] = [];
   for (const [id, fragment] of fragments.entries()) {
     const { source, module, validation } = fragment;
     const declared = find(module, "terraform", "required_providers", "*")
       .filter(({ entry }) => fullAddress(child(entry, "source")?.literal ?? "", dialect) === address)
       .map(({ entry }) => entry.name);
     const aliases = [...usual, ...declared];
-    const cut = await excerptsOf(source.text, id, { name, aliases, functions, lacking });
+    const cut = await cutExcerpts(source.text, id, { name, aliases, functions, unsupported });
     const refuse = (message: string, { name, line }: { name: string; line: number }): void => {
-      validation.problems.push({ message, file: source.file, line, fix: lackedByFreshBuild(build, name) });
+      validation.problems.push({ message, file: source.file, line, fix: fixForMissingName(build, name) });
     };
     for (const call of cut?.unknownFunctions ?? []) refuse(`Unknown provider function: "${call.name}".`, call);
     for (const key of findDroppedKeys(source, schema, aliases))
@@ -140,7 +143,7 @@ async function excerptsFor(
 }
 
 /** Terraform skips the block of a provider that nothing uses, so each gets a user, whose own error is ignored. */
-function scaffolding(name: string, excerpts: Excerpt[]): string {
+function formatSupportFile(name: string, excerpts: Excerpt[]): string {
   const users = excerpts.flatMap(({ alias }) =>
     alias ? `resource "slipway_user" "${alias}" {\n  provider = ${name}.${alias}\n}\n` : [],
   );
@@ -148,7 +151,7 @@ function scaffolding(name: string, excerpts: Excerpt[]): string {
 }
 
 /** One error can hide others, so what has failed is taken out, until all that is left has passed. */
-async function validate(session: Session, build: Installation, excerpts: Placed[]): Promise<void> {
+async function validate(session: Session, build: Installation, excerpts: FragmentExcerpt[]): Promise<void> {
   const { context, directory, terraform } = session;
   const files = new Map(excerpts.map((excerpt, index) => [`${index}.tf`, excerpt]));
   for (const [name, { text }] of files) await writeFile(join(directory, name), text);
@@ -156,26 +159,26 @@ async function validate(session: Session, build: Installation, excerpts: Placed[
 
   for (let size = Infinity; files.size > 0 && files.size < size;) {
     size = files.size;
-    await writeFile(join(directory, ownFile), scaffolding(typeOf(build.address), [...files.values()]));
-    const failed = new Set<Placed | Fragment>();
+    await writeFile(join(directory, ownFile), formatSupportFile(typeOf(build.address), [...files.values()]));
+    const failed = new Set<FragmentExcerpt | Fragment>();
     for (const diagnostic of await terraform.validate()) {
       const { severity, range } = diagnostic;
       // An error about a cycle has no place.
       const excerpt = range ? files.get(range.filename) : excerpts.find((one) => isNamedIn(diagnostic.summary, one));
       if (!excerpt) {
         const isExpected = range?.filename === ownFile && isUnknownName(diagnostic);
-        if (severity === "error" && !isExpected) throw new Diagnosed([diagnostic]);
+        if (severity === "error" && !isExpected) throw new TerraformFailure([diagnostic]);
         continue;
       }
       const { fragment } = excerpt;
       const line = excerpt.line + Math.max(0, (range?.start.line ?? 0) - 2);
       const problem = { message: messageOf(diagnostic), file: fragment.source.file, line };
       if (severity !== "error") warnings.set(JSON.stringify(problem), problem);
-      else if (excerpt.isAbridged && !isUnknownName(diagnostic)) failed.add(excerpt);
+      else if (excerpt.isIncomplete && !isUnknownName(diagnostic)) failed.add(excerpt);
       else {
         failed.add(fragment);
         const name = isUnknownName(diagnostic) && /"([^"]+)"/.exec(diagnostic.detail ?? "")?.[1];
-        fragment.validation.problems.push({ ...problem, fix: name ? lackedByFreshBuild(build, name) : undefined });
+        fragment.validation.problems.push({ ...problem, fix: name ? fixForMissingName(build, name) : undefined });
       }
     }
     for (const [name, excerpt] of files) {

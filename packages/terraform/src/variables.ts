@@ -34,14 +34,14 @@ export function varFileFlags({ dialect, version }: Tool, command: VariableComman
 
 const declaredIn = (module: Module): string[] => find(module, "variable", "*").map(({ entry }) => entry.name);
 
-function secretIn(module: Module): string[] {
+function sensitiveNamesIn(module: Module): string[] {
   const has = (name: string, trait: string): boolean =>
     find(module, "variable", name, trait).some((found) => textOf(found).includes("true"));
   return declaredIn(module).filter((name) => has(name, "sensitive") || has(name, "ephemeral"));
 }
 
-export function requireDeclared(configurations: Configuration[], { values }: Variables): void {
-  if (configurations.some(({ root }) => root.sources.some(({ damagedAt }) => damagedAt))) return;
+export function requireDeclared(configurations: Configuration[], values: Variables["values"]): void {
+  if (configurations.some(({ root }) => root.sources.some(({ syntaxErrorLine }) => syntaxErrorLine))) return;
   const declared = configurations.flatMap(({ root }) => declaredIn(root));
   const problems = Object.keys(values)
     .filter((name) => !declared.includes(name))
@@ -64,17 +64,17 @@ export function formatVariables(root: Module, { values }: Variables): string {
 }
 
 /** The values of sensitive variables from every source, as a plan that fails may quote one and tells of none. */
-export async function sensitiveVariables(
+export async function readSensitiveValues(
   { root, modules }: Configuration,
   { values, files }: Variables,
   env: Environment,
 ): Promise<string[]> {
   const defaults = modules.flatMap((module) =>
-    secretIn(module).flatMap((name) =>
+    sensitiveNamesIn(module).flatMap((name) =>
       find(module, "variable", name).flatMap(({ entry }) => child(entry, "default") ?? []),
     ),
   );
-  const names = secretIn(root);
+  const names = sensitiveNamesIn(root);
   if (names.length === 0) return defaults.flatMap(literalsIn);
 
   const automatic = (await readdir(root.folder)).filter((name) => /(^terraform|\.auto)\.tfvars(\.json)?$/.test(name));

@@ -1,5 +1,5 @@
 import { defineStep } from "@slipway/core";
-import { keysOf, proveWrites } from "@slipway/provider";
+import { checkBucketAccess, layouts } from "@slipway/provider";
 import { bucketInputs, openBucket } from "@slipway/steps";
 import { provider } from "@slipway/steps/inputs";
 import { check, passed } from "./check.ts";
@@ -9,8 +9,7 @@ export const bucket = defineStep({
   inputs: { provider, ...bucketInputs },
   needs: { store: openBucket },
   async run(inputs, context, { store }) {
-    const keys = await keysOf(store, inputs.layout, inputs.provider);
-    await Promise.all([store.list(`${keys.root}probe`), proveWrites(context, store, keys, [])]);
+    await checkBucketAccess(context, store, layouts[inputs.layout], inputs.provider);
     return passed(`May read and write ${store.name}`);
   },
 });

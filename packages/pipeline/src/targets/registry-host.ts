@@ -1,7 +1,7 @@
 import { defineStep } from "@slipway/core";
+import { checkRegistryHost, layouts } from "@slipway/provider";
 import { openRegistry, tokenInputs } from "@slipway/steps";
 import { firstRelease, layout, provider } from "@slipway/steps/inputs";
-import { requireAbsent } from "@slipway/terraform";
 import { check, passed } from "./check.ts";
 
 export const registryHost = defineStep({
@@ -11,17 +11,7 @@ export const registryHost = defineStep({
   async run(inputs, context) {
     const { host } = inputs.provider;
     const client = openRegistry(inputs, context, inputs.provider);
-    try {
-      await client.discover();
-    } catch (error) {
-      if (inputs.layout !== "static") throw error;
-      requireAbsent(error, inputs.firstRelease);
-      return passed(`${host} answers, and serves no registry yet`);
-    }
-    // Discovery is often public where the versions need a token.
-    await client.versions().catch((error: unknown) => {
-      requireAbsent(error, inputs.firstRelease);
-    });
-    return passed(`${host} is a provider registry`);
+    const isRegistry = await checkRegistryHost(client, layouts[inputs.layout], inputs.firstRelease);
+    return passed(isRegistry ? `${host} is a provider registry` : `${host} answers, and serves no registry yet`);
   },
 });

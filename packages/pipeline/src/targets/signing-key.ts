@@ -1,5 +1,5 @@
 import { defineStep, optional } from "@slipway/core";
-import { checkAdvertisedKey, unlockKey } from "@slipway/provider";
+import { layouts, unlockKey } from "@slipway/provider";
 import { openRegistry, tokenInputs } from "@slipway/steps";
 import { gpgKeyId, gpgPassphrase, gpgPrivateKey, layout, provider, verify } from "@slipway/steps/inputs";
 import { check, passed } from "./check.ts";
@@ -13,8 +13,13 @@ export const signingKeyCheck = defineStep({
       unlockKey(context, { armored: inputs.gpgPrivateKey, passphrase: inputs.gpgPassphrase, id: inputs.gpgKeyId }),
   },
   async run(inputs, context, { signer }) {
-    if (inputs.layout === "listing" && inputs.provider)
-      await checkAdvertisedKey(context, openRegistry(inputs, context, inputs.provider), signer, inputs.verify);
+    if (inputs.provider)
+      await layouts[inputs.layout].checkKey(
+        context,
+        openRegistry(inputs, context, inputs.provider),
+        signer,
+        inputs.verify,
+      );
     return passed(`Key ${signer.id} can sign`);
   },
 });

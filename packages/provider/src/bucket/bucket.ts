@@ -27,7 +27,7 @@ export type Condition = { IfNoneMatch: "*" } | { IfMatch: string };
 
 type Description = Pick<PutObjectCommandInput, "Bucket" | "Key" | "ACL" | "ContentType" | "CacheControl">;
 
-export interface WriteProof {
+export interface WriteProbe {
   /** The store does not check Content-MD5, so the probe was written, and then deleted. */
   wasStored: boolean;
   /** The write is allowed only without the ACL. */
@@ -123,7 +123,7 @@ export class Bucket {
    * Proves the right to write without writing: a store checks that before it refuses the wrong checksum.
    * Give it a key that is in use only after a proof has shown that this store does not keep the probe.
    */
-  async proveWritable(key: string, isPublic = true): Promise<WriteProof> {
+  async probeWrite(key: string, isPublic = true): Promise<WriteProbe> {
     const probe = { key, isPublic, body: "probe", contentType: "text/plain", cacheControl: "no-cache" };
     try {
       await this.#write(probe, { ContentMD5: Buffer.alloc(16).toString("base64") });
@@ -132,7 +132,7 @@ export class Bucket {
       const { status = 0, code = "" } = error.fault;
       if (/^(Bad|Invalid)Digest$/.test(code)) return { wasStored: false };
       if (!this.#describe(probe).ACL || ![400, 403, 501].includes(status)) throw error;
-      return { ...(await this.proveWritable(key, false)), aclRefusal: error };
+      return { ...(await this.probeWrite(key, false)), aclRefusal: error };
     }
     await this.remove(key).catch((error: unknown) => {
       if (!(error instanceof StoreFailure)) throw error;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type Address, programName } from "../names.ts";
 
 /** Appears whole or not at all, also across file systems and over a binary that is running. */
-export async function place(source: string, folder: string, name: string): Promise<string> {
+export async function copyAtomically(source: string, folder: string, name: string): Promise<string> {
   const partial = join(folder, `.${name}.${process.pid}`);
   try {
     await copyFile(source, partial);
@@ -36,5 +36,5 @@ export async function copyZips(from: string, to: string, address: Address): Prom
     name.startsWith(`${programName(address)}_`) && /(\.zip|_manifest\.json)$/.test(name);
   const names = (await readdir(from)).filter(isOurs);
   await mkdir(to, { recursive: true });
-  return Promise.all(names.map((name) => place(join(from, name), to, name)));
+  return Promise.all(names.map((name) => copyAtomically(join(from, name), to, name)));
 }

@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
-import { copyFile, mkdir, readdir, readFile } from "node:fs/promises";
+import { copyFile, readdir, readFile } from "node:fs/promises";
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import {
   ask,
   CommandFailure,
@@ -17,10 +17,11 @@ import {
 } from "@slipway/core";
 import pLimit from "p-limit";
 import { capacityFor } from "./capacity.ts";
-import { adviseOnCgo, type Cgo, goEnvironment, type GoPackage } from "./cgo.ts";
+import { suggestCgoFix, type Cgo, goEnvironment, type GoPackage } from "./cgo.ts";
 import { type Address, fileNames, formatPlatform, parsePlatform, type Platform } from "../names.ts";
 import { headerBytes, misfitOf, programIn } from "./program.ts";
-import { place, removeOthers } from "./artifacts.ts";
+import { copyAtomically, removeOthers } from "./artifacts.ts";
+import { recordBuild } from "../release/zip-hashes.ts";
 import { formatManifest } from "../release/protocols.ts";
 import { digest } from "../release/unzip.ts";
 import { isZipOf, writeZip } from "./zip.ts";
@@ -32,7 +33,7 @@ export interface Build extends GoPackage {
   cgo: Cgo;
 }
 
-export const defaultPlatforms = ["linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"];
+const defaultPlatforms = ["linux/amd64", "linux/arm64", "darwin/amd64", "darwin/arm64", "windows/amd64"];
 
 /** No path, commit or build id gets into the binary, so the same source gives the same bytes. */
 function goBuildArguments(
@@ -54,8 +55,19 @@ function goBuildArguments(
   ];
 }
 
-/** Go knows its own targets. Returns each platform once. */
-export async function checkPlatforms(context: Context, go: string, platforms: Platform[]): Promise<Platform[]> {
+/** Without `wanted`, a build for local work is only for this machine. */
+export async function choosePlatforms(
+  context: Context,
+  go: string,
+  wanted: Platform[] | undefined,
+  isForDevelopment: boolean,
+): Promise<Platform[]> {
+  if (wanted) return checkPlatforms(context, go, wanted);
+  return isForDevelopment ? [await findHostPlatform(context, go)] : defaultPlatforms.map(parsePlatform);
+}
+
+/** Asks Go whether it supports the platforms. Returns each platform once. */
+async function checkPlatforms(context: Context, go: string, platforms: Platform[]): Promise<Platform[]> {
   const distinct = [...new Map(platforms.map((one) => [formatPlatform(one), one])).values()];
   const unusual = distinct.filter((one) => !defaultPlatforms.includes(formatPlatform(one)));
   await gather(
@@ -77,7 +89,7 @@ export async function checkPlatforms(context: Context, go: string, platforms: Pl
   return distinct;
 }
 
-export async function hostPlatform(context: Context, go: string): Promise<Platform> {
+export async function findHostPlatform(context: Context, go: string): Promise<Platform> {
   return parsePlatform(
     (await ask(context, { program: go, args: ["env", "GOHOSTOS", "GOHOSTARCH"] })).replace(/\s+/, "/"),
   );
@@ -88,7 +100,7 @@ export async function compile(
   context: Context,
   build: Build,
   platform: Platform,
-  collector: Environment = {},
+  gcSettings: Environment = {},
 ): Promise<string> {
   const binary = join(
     context.scratch,
@@ -98,13 +110,13 @@ export async function compile(
   const hasCgo = build.cgo.has(formatPlatform(platform));
   context.log.info(`Compiling for ${formatPlatform(platform)}${hasCgo ? ", with cgo" : ""}`);
   const { go: program, directory } = build;
-  const env = { ...collector, ...goEnvironment(platform, build.cgo) };
+  const env = { ...gcSettings, ...goEnvironment(platform, build.cgo) };
   try {
     await run(context, { program, args: goBuildArguments(build, binary), directory, env }).catch(
       liftGoErrors(directory),
     );
   } catch (error) {
-    const fix = hasCgo ? undefined : await adviseOnCgo(context, build, platform);
+    const fix = hasCgo ? undefined : await suggestCgoFix(context, build, platform);
     if (fix === undefined) throw error;
     throw new Failure(problemsOf(error).map((problem, index) => (index === 0 ? { ...problem, fix } : problem)));
   }
@@ -115,15 +127,15 @@ export async function compile(
 /** For a package that is not `main` on this platform, `go build` succeeds and writes a library. */
 async function requireProgram(binary: string, platform: Platform, directory: string): Promise<void> {
   const header = Buffer.concat((await createReadStream(binary, { end: headerBytes - 1 }).toArray()) as Buffer[]);
-  const misfit = misfitOf(programIn(header), platform);
-  if (misfit)
+  const mismatch = misfitOf(programIn(header), platform);
+  if (mismatch)
     throw new Failure({
-      message: `For ${formatPlatform(platform)}, Go made ${misfit} from ${directory}, and no provider.`,
+      message: `For ${formatPlatform(platform)}, Go made ${mismatch} from ${directory}, and no provider.`,
       fix: "Set `provider-directory` to the folder of the main package. Check its build constraints, and GOFLAGS for -buildmode.",
     });
 }
 
-export interface Built {
+export interface BuiltZip {
   platform: Platform;
   binary: string;
   zip: string;
@@ -138,10 +150,10 @@ export async function buildZips(
   platforms: Platform[],
   protocols: string[],
   folder: string,
-): Promise<Built[]> {
+): Promise<BuiltZip[]> {
   const names = fileNames(build.address, build.version);
   const machine = { cores: availableParallelism(), freeMemory: process.availableMemory(), env: context.env };
-  const { buildsAtOnce, collector } = capacityFor(platforms.length, machine);
+  const { buildsAtOnce, gcSettings } = capacityFor(platforms.length, machine);
   const limit = pLimit(buildsAtOnce);
   let failure: Promise<never> | undefined;
   const built = await gather(
@@ -150,7 +162,7 @@ export async function buildZips(
       const binary = await limit(
         () =>
           failure ??
-          compile(context, build, platform, collector).catch(
+          compile(context, build, platform, gcSettings).catch(
             (error: unknown) => (failure ??= Promise.reject(error as Error)),
           ),
       );
@@ -164,24 +176,18 @@ export async function buildZips(
   );
 
   await writeFiles([{ file: join(folder, names.manifest), content: formatManifest(protocols) }]);
-  return gather(built.map(async (one) => ({ ...one, zip: await place(one.zip, folder, names.zip(one.platform)) })));
+  const zips = await gather(
+    built.map(async (one) => ({ ...one, zip: await copyAtomically(one.zip, folder, names.zip(one.platform)) })),
+  );
+  const packages = zips.map(({ zip, sha256 }) => ({ name: basename(zip), file: zip, sha256 }));
+  await recordBuild(context, { address: build.address, version: build.version, packages });
+  return zips;
 }
 
-/** Of several binaries in a `dev_overrides` folder, Terraform runs the first by name, which is often a stale one. */
-export async function installForDevelopment(
-  build: Build,
-  platform: Platform,
-  binary: string,
-  folder: string,
-): Promise<void> {
-  await mkdir(folder, { recursive: true });
-  const installed = await place(binary, folder, fileNames(build.address, build.version).binary(platform));
-  await removeOthers(folder, build.address, [installed], /^(\.exe)?$|^_(?!.*(\.zip|\.json|\.sig|SHA256SUMS)$)/);
-}
-
-export function devOverrides(source: string, folder: string): string {
-  const hcl = (text: string): string => JSON.stringify(text).replace(/[$%](?=\{)/g, "$&$&");
-  return `provider_installation {\n  dev_overrides {\n    ${hcl(source)} = ${hcl(folder)}\n  }\n  direct {}\n}`;
+/** The zips of an earlier build would be published together with the new ones. */
+export function removeEarlierBuilds({ address, version }: Build, built: BuiltZip[], folder: string): Promise<void> {
+  const kept = [...built.map(({ zip }) => zip), join(folder, fileNames(address, version).manifest)];
+  return removeOthers(folder, address, kept, /^_/);
 }
 
 /** A quick look before any work. Only the build shows what the build constraints leave of the package. */

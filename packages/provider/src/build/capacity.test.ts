@@ -14,16 +14,16 @@ test.each([
 });
 
 test("Go's collector is eased only where there is room, and where the user has not tuned it", () => {
-  expect(capacityFor(5, machine(4, 16)).collector).toEqual({ GOGC: "400", GOMEMLIMIT: String(2 ** 30) });
+  expect(capacityFor(5, machine(4, 16)).gcSettings).toEqual({ GOGC: "400", GOMEMLIMIT: String(2 ** 30) });
   for (const other of [machine(8, 8), machine(4, 16, { GOGC: "50" }), machine(4, 16, { GOMEMLIMIT: "1GiB" })])
-    expect(capacityFor(5, other).collector).toEqual({});
+    expect(capacityFor(5, other).gcSettings).toEqual({});
 });
 
 test("all compilers at their limit fit in the free memory", async () => {
   const upTo = (max) => fc.integer({ min: 1, max });
   const fits = (platforms, cores, gibibytes) => {
-    const { buildsAtOnce, collector } = capacityFor(platforms, machine(cores, gibibytes));
-    expect(buildsAtOnce * cores * Number(collector.GOMEMLIMIT ?? 0)).toBeLessThanOrEqual(gibibytes * 2 ** 30);
+    const { buildsAtOnce, gcSettings } = capacityFor(platforms, machine(cores, gibibytes));
+    expect(buildsAtOnce * cores * Number(gcSettings.GOMEMLIMIT ?? 0)).toBeLessThanOrEqual(gibibytes * 2 ** 30);
   };
   await fc.assert(fc.property(upTo(20), upTo(32), upTo(256), fits), { seed: 8 });
 });

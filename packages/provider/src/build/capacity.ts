@@ -9,13 +9,13 @@ export interface Machine {
 export interface Capacity {
   buildsAtOnce: number;
   /** Settings of the garbage collector in Go's own tools. They have no bearing on a binary or on Go's cache. */
-  collector: Environment;
+  gcSettings: Environment;
 }
 
 /** Compiling and linking a provider with a cloud SDK takes about this much. */
 const memoryPerBuild = 2048 * mebibyte;
 /** Under a lower limit, compiling a large package would be mostly collecting. */
-const leastLimit = 768 * mebibyte;
+const minMemoryLimit = 768 * mebibyte;
 
 /**
  * Each build runs a compiler on each core. They are quicker if they may keep more garbage, so where there is room
@@ -24,6 +24,6 @@ const leastLimit = 768 * mebibyte;
 export function capacityFor(platforms: number, { cores, freeMemory, env }: Machine): Capacity {
   const buildsAtOnce = Math.max(1, Math.min(platforms, cores, Math.floor(freeMemory / memoryPerBuild)));
   const limit = Math.floor(freeMemory / buildsAtOnce / cores);
-  const isOursToSet = !env.GOGC && !env.GOMEMLIMIT && limit >= leastLimit;
-  return { buildsAtOnce, collector: isOursToSet ? { GOGC: "400", GOMEMLIMIT: String(limit) } : {} };
+  const isOursToSet = !env.GOGC && !env.GOMEMLIMIT && limit >= minMemoryLimit;
+  return { buildsAtOnce, gcSettings: isOursToSet ? { GOGC: "400", GOMEMLIMIT: String(limit) } : {} };
 }

@@ -20,12 +20,12 @@ const variableFor = (compiler: "CC" | "CXX", platform: Platform): string =>
   `${compiler}_FOR_${formatPlatform(platform, "_")}`;
 
 /** Go's own default depends on what the machine has installed, and the zips must not. */
-export const isCgoWanted = ({ env }: Context): boolean => env.CGO_ENABLED === "1";
+export const isCgoRequested = ({ env }: Context): boolean => env.CGO_ENABLED === "1";
 
 /** A platform without a C compiler is no error, as many jobs set CGO_ENABLED only for their race tests. */
 export async function chooseCgo(context: Context, source: GoPackage, platforms: Platform[]): Promise<Cgo> {
   const cgo = new Map<string, Environment>();
-  if (!isCgoWanted(context)) return cgo;
+  if (!isCgoRequested(context)) return cgo;
   for (const platform of platforms) {
     const [CC, CXX] = [context.env[variableFor("CC", platform)], context.env[variableFor("CXX", platform)]];
     const env = { CGO_ENABLED: "1", ...(CC && { CC }), ...(CXX && { CXX }) };
@@ -58,7 +58,7 @@ async function canCompileC(context: Context, { go, directory }: GoPackage, env: 
 }
 
 /** Without cgo, Go leaves out the files that import "C" and says only what is then undefined. */
-export async function adviseOnCgo(
+export async function suggestCgoFix(
   context: Context,
   { go, directory, tags }: GoPackage,
   platform: Platform,

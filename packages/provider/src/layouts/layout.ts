@@ -1,119 +1,80 @@
-import { randomBytes } from "node:crypto";
-import { Failure, jsonOf } from "@slipway/core";
-import type { Bid } from "../publish/bids.ts";
-import type { Bucket, Upload } from "../bucket/bucket.ts";
-import { discoveryPath, discoverySchema } from "../registry/documents.ts";
-import { type Address, formatAddress, type Platform } from "../names.ts";
+import { type Context, type Finding, UsageError } from "@slipway/core";
+import type { Bucket, Target, Upload } from "../bucket/bucket.ts";
+import type { Address } from "../names.ts";
+import type { RegistryClient } from "../registry/registry-client.ts";
+import type { Release } from "../release/release.ts";
+import type { SigningKey } from "../signing/signing-key.ts";
+import type { Voter } from "../storage/acquire-claim.ts";
+import type { Claim } from "../storage/claim.ts";
+import type { Keys } from "../storage/keys.ts";
 
-export type LayoutName = "static" | "listing";
+export const layoutNames = ["static", "listing"] as const;
 
-export const usualBase = "/v1/providers/";
-export const claimSuffix = "_claim.json";
-
-/** Where one provider's objects are in the bucket. docs/registry-format.md describes them. */
-export class Keys {
-  readonly root: string;
-
-  constructor(root: string) {
-    this.root = root;
-  }
-
-  get versions(): string {
-    return `${this.root}versions`;
-  }
-
-  folder(version: string): string {
-    return `${this.root}${version}/`;
-  }
-
-  download(version: string, { os, arch }: Platform): string {
-    return `${this.folder(version)}download/${os}/${arch}`;
-  }
-
-  // The rest are plain files beside the folders, as a listing server takes any folder there for a version.
-  claim(version: string): string {
-    return `${this.root}${version}${claimSuffix}`;
-  }
-
-  staged(version: string, { os, arch }: Platform): string {
-    return `${this.root}${version}_${os}_${arch}.staged`;
-  }
-
-  /** What the keys of the claim's bids start with. */
-  bids(version: string): string {
-    return `${this.root}${version}_claim_`;
-  }
-
-  bid(version: string, { round, candidate }: Bid, writer: string): string {
-    return `${this.bids(version)}${round}_${candidate}_${writer}.bid`;
-  }
-
-  parseBid(key: string): Bid | undefined {
-    const [, round, candidate] = /_claim_(\d+)_([\da-f]+)_[\da-f]+\.bid$/.exec(key) ?? [];
-    return candidate === undefined ? undefined : { round: Number(round), candidate };
-  }
-
-  note(name: string): string {
-    return `${this.root}${name}.note`;
-  }
-
-  parseNote(key: string): { name: string; version: string } | undefined {
-    const [, name, version] = /^(([^/_]+)_[\da-f]+)\.note$/.exec(key.slice(this.root.length)) ?? [];
-    return name && version ? { name, version } : undefined;
-  }
-
-  /** A key that nothing is stored at. */
-  newProbe(): string {
-    return `${this.root}${newId()}.probe`;
-  }
+/** How a registry keeps providers in a bucket. docs/registry-format.md describes each layout. */
+export interface Layout {
+  /** The discovery document is in the bucket, so the host serves none before the first publish. */
+  readonly storesDiscovery: boolean;
+  findKeys(bucket: Bucket, address: Address): Promise<Keys>;
+  /** The versions that clients can install, or at least the latest release among them. */
+  readPublished(bucket: Bucket, keys: Keys, stored: StoredVersions): Promise<string[]>;
+  /**
+   * Throws if clients would not accept a signature by `key`. True if the host advertises `key` for all versions.
+   * Without `mustReach`, a host that cannot be reached is only a warning.
+   */
+  checkKey(context: Context, client: RegistryClient, key: SigningKey, mustReach: boolean): Promise<boolean>;
+  readIndex(bucket: Bucket, keys: Keys, version: string): Promise<Index>;
+  planUploads(claimed: ClaimedRelease): Promise<UploadPlan>;
+  /** Rebuilds the list of versions. A layout that stores no list has nothing to repair. */
+  readonly repair?: Repair;
 }
 
-/** Tells the objects of one run from those of its rivals. */
-export function newId(): string {
-  return randomBytes(8).toString("hex");
+export type Repair = (context: Context, bucket: Bucket, address: Address, dryRun: boolean) => Promise<Finding[]>;
+
+export interface StoredVersions {
+  /** The versions that have a folder. */
+  folders: string[];
+  claims: ReadonlyMap<string, Claim | undefined>;
 }
 
-/** A static registry that exists already keeps the path that its discovery document names. */
-export async function keysOf(bucket: Bucket, layout: LayoutName, address: Address): Promise<Keys> {
-  if (layout === "listing") return new Keys(`${formatAddress(address)}/`);
-  const stored = await bucket.get(discoveryPath);
-  const discovery = stored && discoverySchema.safeParse(jsonOf(new TextDecoder().decode(stored.bytes)));
-  if (discovery?.success === false)
-    throw new Failure({
-      message: `${discoveryPath} in the bucket is not a discovery document.`,
-      fix: "Correct or delete it.",
-    });
-
-  const written = discovery?.data["providers.v1"] ?? usualBase;
-  const base = URL.parse(written, `https://${address.host}/${discoveryPath}`);
-  if (base?.host !== address.host || !base.pathname.endsWith("/")) {
-    throw new Failure({
-      message: `${discoveryPath} in the bucket sends clients to ${written}, which is no folder of ${address.host}.`,
-      fix: `Set its providers.v1 to ${usualBase}.`,
-    });
-  }
-  return new Keys(`${base.pathname.slice(1)}${address.namespace}/${address.type}/`);
+/** The stored documents that lead clients to one version. */
+export interface Index {
+  /** `undefined` if the layout stores no list of versions. */
+  isListed: boolean | undefined;
+  /** The keys of the documents that need no change. */
+  current: string[];
+  /** The keys of the documents that `addRelease` will write. */
+  outdated: string[];
+  /** Call it only when all files of the release are in the bucket. */
+  addRelease(context: Context, claimed: ClaimedRelease): Promise<void>;
 }
 
-const forever = "public, max-age=31536000, immutable";
-
-/** A document that changes, which a CDN must not keep. */
-export function changing(key: string, document: unknown): Upload {
-  return {
-    key,
-    body: `${JSON.stringify(document)}\n`,
-    contentType: "application/json",
-    cacheControl: "no-cache",
-    isPublic: true,
-  };
+export interface ClaimedRelease {
+  bucket: Bucket;
+  keys: Keys;
+  release: Release;
+  claim: Claim;
+  /** Set if this run has voted for the claim. */
+  voter?: Voter;
+  /** The size of each object that the version's folder holds already. */
+  present: ReadonlyMap<string, number>;
+  /** The signing key of this run, if the host advertises it for all versions. */
+  advertisedKey?: SigningKey;
 }
 
-/** A document that only Slipway reads. */
-export function internal(key: string, document: unknown): Upload {
-  return { ...changing(key, document), isPublic: false };
+export interface UploadPlan {
+  /** The claim, with the signature that clients will get. */
+  claim: Claim;
+  /** What the version's folder still needs. */
+  uploads: Upload[];
+  /** Objects that `upload` writes first, and that are deleted at the end. */
+  temporary: Target[];
+  upload(context: Context): Promise<void>;
 }
 
-/** A file of a release. */
-export function lasting(key: string, contentType: string, body: Upload["body"]): Upload {
-  return { key, body, contentType, cacheControl: forever, isPublic: true };
+export function requireRepair({ repair }: Layout): Repair {
+  if (repair) return repair;
+  throw new UsageError({
+    message: "repair: This `layout` stores no list of versions, so there is nothing to repair.",
+    fix: "To finish a version, publish it again.",
+  });
 }

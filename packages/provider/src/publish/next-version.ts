@@ -1,13 +1,10 @@
 import { gather, UsageError } from "@slipway/core";
 import pLimit from "p-limit";
 import increment from "semver/functions/inc.js";
-import descending from "semver/functions/rsort.js";
 import type { Bucket } from "../bucket/bucket.ts";
-import { parseShasums } from "../release/checksums.ts";
-import { readClaim } from "./claim.ts";
-import { readListed } from "../layouts/index-documents.ts";
-import { keysOf, type LayoutName } from "../layouts/layout.ts";
-import { type Address, isVersion, parseVersion } from "../names.ts";
+import type { Layout } from "../layouts/layout.ts";
+import { type Address, parseVersion, releasesNewestFirst } from "../names.ts";
+import { readClaim } from "../storage/claim.ts";
 
 export type VersionStep = "patch" | "minor" | "major";
 
@@ -17,28 +14,28 @@ export interface History {
   claimed: ReadonlyMap<string, string | undefined>;
 }
 
-export const isStep = (text: string): text is VersionStep => /^(patch|minor|major)$/.test(text);
+export const isVersionStep = (text: string): text is VersionStep => /^(patch|minor|major)$/.test(text);
 
 export function parseVersionOrStep(text: string): string {
-  return isStep(text.toLowerCase()) ? text.toLowerCase() : parseVersion(text);
+  return isVersionStep(text.toLowerCase()) ? text.toLowerCase() : parseVersion(text);
 }
 
-const releasesOf = (versions: Iterable<string>): string[] =>
-  descending([...versions].filter((version) => isVersion(version) && !version.includes("-")));
 const after = (version: string, step: VersionStep): string => increment(version, step) ?? version;
 
 /** A commit keeps the version that it has, so that a re-run resumes. Another commit's unfinished number is skipped. */
 export function nextVersion({ published, claimed }: History, step: VersionStep, commit: string | undefined): string {
-  const own = releasesOf(claimed.keys()).find((version) => commit !== undefined && claimed.get(version) === commit);
+  const own = releasesNewestFirst(claimed.keys()).find(
+    (version) => commit !== undefined && claimed.get(version) === commit,
+  );
   if (own) return own;
-  let next = after(releasesOf(published)[0] ?? "0.0.0", step);
+  let next = after(releasesNewestFirst(published)[0] ?? "0.0.0", step);
   while (claimed.has(next)) next = after(next, "patch");
   return next;
 }
 
 /** What a build that is not for release is checked as: the largest step that may add, but not break. */
 export function candidateVersion(published: string[]): string {
-  const [last = "0.0.0"] = releasesOf(published);
+  const [last = "0.0.0"] = releasesNewestFirst(published);
   return after(last, last.startsWith("0.") ? "patch" : "minor");
 }
 
@@ -52,8 +49,8 @@ export function requireFirstRelease({ published }: History, version: string): vo
     });
 }
 
-export async function readHistory(bucket: Bucket, layout: LayoutName, address: Address): Promise<History> {
-  const keys = await keysOf(bucket, layout, address);
+export async function readHistory(bucket: Bucket, layout: Layout, address: Address): Promise<History> {
+  const keys = await layout.findKeys(bucket, address);
   const names = [...(await bucket.list(keys.root, "/")).keys()].map((key) => key.slice(keys.root.length));
   const folders = names.filter((name) => name.endsWith("/")).map((name) => name.slice(0, -1));
   const limit = pLimit(16);
@@ -66,15 +63,5 @@ export async function readHistory(bucket: Bucket, layout: LayoutName, address: A
   // A folder that another tool began takes its number too.
   const claimed = new Map([...folders, ...versions].map((version) => [version, claims.get(version)?.commit]));
 
-  if (layout === "static") return { claimed, published: await readListed(bucket, keys) };
-  for (const version of releasesOf(folders)) {
-    const present = await bucket.list(keys.folder(version));
-    if (
-      [...parseShasums(claims.get(version)?.shasums ?? "").keys()].every((name) =>
-        present.has(keys.folder(version) + name),
-      )
-    )
-      return { claimed, published: [version] };
-  }
-  return { claimed, published: [] };
+  return { claimed, published: await layout.readPublished(bucket, keys, { folders, claims }) };
 }

@@ -36,7 +36,7 @@ export type ListedVersion = z.infer<typeof versionSchema>;
 export type Download = z.infer<typeof downloadSchema>;
 
 /** Oldest first; what is not a version goes before all. */
-export function inOrder(entries: ListedVersion[]): ListedVersion[] {
+export function sortByVersion(entries: ListedVersion[]): ListedVersion[] {
   const [valid, invalid] = [
     entries.filter(({ version }) => isVersion(version)),
     entries.filter(({ version }) => !isVersion(version)),

@@ -1,18 +1,48 @@
 import { hash } from "node:crypto";
-import { type Context, Failure, gather } from "@slipway/core";
+import { causeOf, type Context, count, Failure, gather, problemsOf } from "@slipway/core";
 import pLimit from "p-limit";
 import { parseShasums } from "../release/checksums.ts";
 import type { ListedVersion } from "./documents.ts";
 import { formatPlatform, type Platform } from "../names.ts";
 import { formatManifest } from "../release/protocols.ts";
 import type { RegistryClient } from "./registry-client.ts";
-import type { Release } from "../release/release.ts";
+import { listPublishedVersions } from "./published-versions.ts";
+import { readRelease, type Release } from "../release/release.ts";
 import { withServedZip } from "./served-zip.ts";
-import { signerOf } from "../signing/signature.ts";
+import { findSigner } from "../signing/signature.ts";
 import { entriesOf, hashOfEntries } from "../release/unzip.ts";
 
+/** The registry comes before the zips in `artifacts`, as a job may have built fewer platforms than were published. */
+export async function findLockHashes(
+  context: Context,
+  client: RegistryClient,
+  version: string,
+  artifacts: string[],
+): Promise<string[]> {
+  let whyNotFromRegistry = "The registry does not list that version.";
+  const listed = await listPublishedVersions(context, client).catch((error: unknown) => {
+    whyNotFromRegistry = causeOf(error);
+    return [];
+  });
+  const published = listed.find((one) => one.version === version);
+  if (published) return fetchLockHashes(context, client, published);
+  try {
+    const release = await readRelease(artifacts, { address: client.address, version });
+    context.log.info(
+      `The hashes of ${version} come from the local build for ${count(release.packages.length, "platform")}. ${whyNotFromRegistry}`,
+    );
+    return lockHashesOf(release);
+  } catch (error) {
+    throw new Failure({
+      message: `The lock files need the hashes of ${version}, which were not found. Nothing was changed.`,
+      evidence: [whyNotFromRegistry, ...problemsOf(error).map(({ message }) => message)].join("\n"),
+      fix: "Publish that version, or set `artifacts` to the folder of its zips.",
+    });
+  }
+}
+
 /** What `terraform providers lock` will record for all platforms, once this release is published. */
-export function hashesOfRelease({ packages, protocols }: Release): string[] {
+function lockHashesOf({ packages, protocols }: Release): string[] {
   return [
     ...packages.flatMap(({ h1, sha256 }) => [h1, `zh:${sha256}`]),
     `zh:${hash("sha256", formatManifest(protocols))}`,
@@ -20,7 +50,7 @@ export function hashesOfRelease({ packages, protocols }: Release): string[] {
 }
 
 /** The same for a published version. A lock file is trusted later, so only what is signed goes into it. */
-export async function hashesInRegistry(
+async function fetchLockHashes(
   context: Context,
   client: RegistryClient,
   { version, platforms }: ListedVersion,
@@ -34,7 +64,7 @@ export async function hashesInRegistry(
     const download = await client.download(version, platform);
     const shasums = await client.bytes(download.shasums_url);
     const keys = download.signing_keys.gpg_public_keys?.map((key) => key.ascii_armor) ?? [];
-    if (!(await signerOf(shasums, await client.bytes(download.shasums_signature_url), keys)))
+    if (!(await findSigner(shasums, await client.bytes(download.shasums_signature_url), keys)))
       throw untrusted("its checksums are not signed by a key that the registry advertises");
 
     const sums = parseShasums(shasums.toString());

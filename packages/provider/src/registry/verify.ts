@@ -1,19 +1,20 @@
 import { type Context, type Finding, problemsOf, UsageError } from "@slipway/core";
 import pLimit from "p-limit";
 import { parseShasums } from "../release/checksums.ts";
+import type { Release } from "../release/release.ts";
 import type { Download, ListedVersion } from "./documents.ts";
 import { type Address, formatAddress, formatPlatform, isVersion, type Platform, programName } from "../names.ts";
 import { type RegistryClient, RegistryError } from "./registry-client.ts";
 import { withServedZip } from "./served-zip.ts";
-import { signerOf } from "../signing/signature.ts";
+import { findSigner } from "../signing/signature.ts";
 import { type Digested, entriesOf, faultOf, hashOfEntries } from "../release/unzip.ts";
 
-export interface Verified {
+export interface Verification {
   versions: string[];
   findings: Finding[];
 }
 
-type Flaw = Pick<Finding, "rule" | "message"> & Partial<Pick<Finding, "severity" | "path">>;
+type Defect = Pick<Finding, "rule" | "message"> & Partial<Pick<Finding, "severity" | "path">>;
 
 /** Walks the served registry as a client does. `expected` holds the zips' checksums by name, if they are known. */
 export async function verifyRegistry(
@@ -21,51 +22,63 @@ export async function verifyRegistry(
   client: RegistryClient,
   only?: string,
   expected?: ReadonlyMap<string, string>,
-): Promise<Verified> {
+): Promise<Verification> {
   const { address } = client;
-  const about = (subject: string, flaws: Flaw[]): Finding[] =>
-    flaws.map(({ rule, severity = "breaking", path = "", message }) => ({ rule, severity, subject, path, message }));
+  const withSubject = (subject: string, defects: Defect[]): Finding[] =>
+    defects.map(({ rule, severity = "breaking", path = "", message }) => ({ rule, severity, subject, path, message }));
   const source = formatAddress(address);
 
   let listed: ListedVersion[] = [];
-  const flaws = await flawsOf("discovery", async () => {
+  const defects = await runCheck("discovery", async () => {
     await client.discover();
-    return flawsOf("versions", async () => flawsOfList((listed = await client.versions()), only));
+    return runCheck("versions", async () => checkVersionList((listed = await client.versions()), only));
   });
 
   const chosen = listed.filter(({ version }) => isVersion(version) && (only === undefined || version === only));
   const limit = pLimit(3);
-  const walk = async ({ version, platforms }: ListedVersion): Promise<Finding[]> => {
+  const verifyVersion = async ({ version, platforms }: ListedVersion): Promise<Finding[]> => {
     if (!platforms?.length)
-      return about(version, [
+      return withSubject(version, [
         { rule: "no-platforms", message: "It is listed with no platform, so no client can install it." },
       ]);
-    const proofs = new Map<string, Promise<Flaw[]>>();
-    const check = (platform: Platform): Promise<Flaw[]> =>
-      flawsOf("download", async () => {
+    const signatureChecks = new Map<string, Promise<Defect[]>>();
+    const check = (platform: Platform): Promise<Defect[]> =>
+      runCheck("download", async () => {
         const download = await client.download(version, platform);
         const [sums, zip] = await Promise.all([
-          flawsOf("checksums", () => flawsOfProofs(client, download, proofs)),
-          flawsOf("package", () =>
-            withServedZip(context, client, download, (zip) => flawsOfPackage(zip, address, download)),
+          runCheck("checksums", () => checkChecksums(client, download, signatureChecks)),
+          runCheck("package", () =>
+            withServedZip(context, client, download, (zip) => checkPackage(zip, address, download)),
           ),
         ]);
-        return [...flawsOfDownload(download, platform, expected), ...sums, ...zip];
+        return [...checkDownload(download, platform, expected), ...sums, ...zip];
       });
     const found = await Promise.all(
-      platforms.map(async (platform) => about(`${version} ${formatPlatform(platform)}`, await limit(check, platform))),
+      platforms.map(async (platform) =>
+        withSubject(`${version} ${formatPlatform(platform)}`, await limit(check, platform)),
+      ),
     );
     return found.flat();
   };
-  const findings = [...about(source, flaws), ...(await Promise.all(chosen.map(walk))).flat()];
+  const findings = [...withSubject(source, defects), ...(await Promise.all(chosen.map(verifyVersion))).flat()];
   context.signal.throwIfAborted();
   return { versions: chosen.map(({ version }) => version), findings };
 }
 
+/** Verifies one version, and that the registry serves exactly these zips for it. */
+export async function verifyRelease(
+  context: Context,
+  client: RegistryClient,
+  { version, packages }: Release,
+): Promise<Finding[]> {
+  const expected = new Map(packages.map(({ name, sha256 }) => [name, sha256]));
+  return (await verifyRegistry(context, client, version, expected)).findings;
+}
+
 /** A request that fails is a flaw like any other. */
-async function flawsOf(rule: string, look: () => Promise<Flaw[]>): Promise<Flaw[]> {
+async function runCheck(rule: string, check: () => Promise<Defect[]>): Promise<Defect[]> {
   try {
-    return await look();
+    return await check();
   } catch (error) {
     if (!(error instanceof RegistryError || error instanceof UsageError)) throw error;
     const path = error instanceof RegistryError ? error.url : "";
@@ -77,9 +90,9 @@ async function flawsOf(rule: string, look: () => Promise<Flaw[]>): Promise<Flaw[
   }
 }
 
-export function flawsOfList(listed: ListedVersion[], only: string | undefined): Flaw[] {
+function checkVersionList(listed: ListedVersion[], only: string | undefined): Defect[] {
   const versions = listed.map(({ version }) => version);
-  const flaws: Flaw[] = versions
+  const defects: Defect[] = versions
     .filter((version) => !isVersion(version))
     .map((version) => ({
       rule: "invalid-version",
@@ -87,27 +100,27 @@ export function flawsOfList(listed: ListedVersion[], only: string | undefined): 
     }));
   for (const [version, same] of Map.groupBy(versions, (one) => one)) {
     if (same.length > 1)
-      flaws.push({
+      defects.push({
         rule: "duplicate-version",
         severity: "warning",
         message: `${version} is listed ${same.length} times.`,
       });
   }
   if (only === undefined ? versions.length === 0 : !versions.includes(only)) {
-    flaws.push({
+    defects.push({
       rule: "not-listed",
       message: `${only ?? "No version"} is ${only ? "not " : ""}listed. If it was published, check that the host serves this bucket, and that nothing caches versions.`,
     });
   }
-  return flaws;
+  return defects;
 }
 
-function flawsOfDownload(
+function checkDownload(
   download: Download,
   platform: Platform,
   expected: ReadonlyMap<string, string> | undefined,
-): Flaw[] {
-  const flaws: (Flaw | false | undefined)[] = [
+): Defect[] {
+  const defects: (Defect | false | undefined)[] = [
     formatPlatform(download) !== formatPlatform(platform) && {
       rule: "download",
       message: `The download document is for ${formatPlatform(download)}.`,
@@ -127,39 +140,39 @@ function flawsOfDownload(
       message: "The registry serves a private key where the public one belongs. Revoke that key.",
     },
   ];
-  return flaws.filter((flaw) => flaw !== false && flaw !== undefined);
+  return defects.filter((defect) => defect !== false && defect !== undefined);
 }
 
 /** The platforms of a version share one signature, which is judged once and reported with the first. */
-async function flawsOfProofs(
+async function checkChecksums(
   client: RegistryClient,
   download: Download,
-  judged: Map<string, Promise<Flaw[]>>,
-): Promise<Flaw[]> {
+  signatureChecks: Map<string, Promise<Defect[]>>,
+): Promise<Defect[]> {
   const shasums = await client.bytes(download.shasums_url);
-  const flaws: Flaw[] = [];
+  const defects: Defect[] = [];
   if (/(^|\n)[ \t\r]*\n/.test(shasums.toString()))
-    flaws.push({ rule: "checksums", message: "The checksums have a blank line, which crashes every client." });
+    defects.push({ rule: "checksums", message: "The checksums have a blank line, which crashes every client." });
   if (parseShasums(shasums.toString()).get(download.filename) !== download.shasum.toLowerCase()) {
-    flaws.push({
+    defects.push({
       rule: "checksums",
       message: `The signed checksums do not list ${download.filename} as ${download.shasum}.`,
     });
   }
   const keys = download.signing_keys.gpg_public_keys?.map((key) => key.ascii_armor) ?? [];
   const identity = JSON.stringify([shasums.toString(), download.shasums_signature_url.replace(/\?.*/, ""), keys]);
-  if (judged.has(identity)) return flaws;
-  const verdict = flawsOf("signature", async () =>
-    flawsOfSignature(shasums, await client.bytes(download.shasums_signature_url), keys),
+  if (signatureChecks.has(identity)) return defects;
+  const verdict = runCheck("signature", async () =>
+    checkSignature(shasums, await client.bytes(download.shasums_signature_url), keys),
   );
-  judged.set(identity, verdict);
-  return [...flaws, ...(await verdict)];
+  signatureChecks.set(identity, verdict);
+  return [...defects, ...(await verdict)];
 }
 
-async function flawsOfSignature(shasums: Buffer, signature: Buffer, keys: string[]): Promise<Flaw[]> {
+async function checkSignature(shasums: Buffer, signature: Buffer, keys: string[]): Promise<Defect[]> {
   if (signature.includes("-----BEGIN PGP"))
     return [{ rule: "signature", message: "The signature is armored, and clients take only a binary one." }];
-  const signer = await signerOf(shasums, signature, keys);
+  const signer = await findSigner(shasums, signature, keys);
   if (!signer)
     return [{ rule: "signature", message: "The checksums are not signed by a key that the registry advertises." }];
   if (signer.signedAt.getTime() > Date.now() + 60_000)
@@ -177,7 +190,7 @@ async function flawsOfSignature(shasums: Buffer, signature: Buffer, keys: string
     : [];
 }
 
-async function flawsOfPackage(zip: Digested, address: Address, download: Download): Promise<Flaw[]> {
+async function checkPackage(zip: Digested, address: Address, download: Download): Promise<Defect[]> {
   const { sha256, size } = zip;
   if (sha256 !== download.shasum.toLowerCase())
     return [
@@ -185,10 +198,10 @@ async function flawsOfPackage(zip: Digested, address: Address, download: Downloa
     ];
   const entries = await entriesOf(zip);
   const fault = faultOf(entries, programName(address), download);
-  // Clients do install a zip with a directory entry.
-  const flaws: Flaw[] = fault
-    ? [{ rule: "package", severity: fault.includes("directory entry") ? "warning" : "breaking", message: fault }]
-    : [];
+  // Clients can install a zip whose only fault is a directory entry.
+  const files = entries.filter(({ name }) => !name.endsWith("/"));
+  const severity = faultOf(files, programName(address), download) ? "breaking" : "warning";
+  const defects: Defect[] = fault ? [{ rule: "package", severity, message: fault }] : [];
 
   const own = download.packages?.[formatPlatform(download, "_")];
   const actual = [hashOfEntries(entries), `zh:${sha256}`];
@@ -198,10 +211,10 @@ async function flawsOfPackage(zip: Digested, address: Address, download: Downloa
       (own.package_size ?? size) !== size ||
       !own.hashes.every((one) => actual.includes(one) || !/^(h1|zh):/.test(one)))
   ) {
-    flaws.push({
+    defects.push({
       rule: "packages",
       message: "The hashes or the size under packages are not the zip's, so OpenTofu refuses it.",
     });
   }
-  return flaws;
+  return defects;
 }

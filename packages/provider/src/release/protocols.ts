@@ -14,7 +14,7 @@ export async function readManifest(file: string): Promise<string[]> {
 }
 
 /** The plugin protocols of the provider in this folder: as its manifest says, or else as its libraries imply. */
-export async function protocolsOf(folder: string | undefined): Promise<string[]> {
+export async function detectProtocols(folder: string | undefined): Promise<string[]> {
   if (folder === undefined) return defaultProtocols;
   const [manifest, goMod] = [join(folder, "terraform-registry-manifest.json"), join(folder, "go.mod")];
   if (kindOfPath(manifest)) return readManifest(manifest);

@@ -11,7 +11,7 @@ import {
   type Platform,
   programName,
 } from "../names.ts";
-import { protocolsOf, readManifest } from "./protocols.ts";
+import { detectProtocols, readManifest } from "./protocols.ts";
 import { digest, type Digested, entriesOf, faultOf, hashOfEntries } from "./unzip.ts";
 
 export interface Package extends Digested {
@@ -28,7 +28,7 @@ export interface Release {
   packages: Package[];
 }
 
-export interface Wanted {
+export interface ReleaseQuery {
   address: Address;
   /** May be left out if the folders hold just one. */
   version?: string;
@@ -39,7 +39,10 @@ export interface Wanted {
 }
 
 /** Gathers one release from folders and their subfolders, as a matrix's downloads or goreleaser leave them. */
-export async function readRelease(folders: string[], { address, sourceFolder, ...wanted }: Wanted): Promise<Release> {
+export async function readRelease(
+  folders: string[],
+  { address, sourceFolder, ...wanted }: ReleaseQuery,
+): Promise<Release> {
   const search = (cwd: string): Promise<string[]> =>
     glob("**/terraform-provider-*", { cwd, absolute: true, deep: 3, caseSensitiveMatch: false });
   const files = [...new Set((await Promise.all(folders.map(search))).flat())].sort();
@@ -77,35 +80,35 @@ export async function readRelease(folders: string[], { address, sourceFolder, ..
     if (fault) throw new UsageError({ message: fault, file });
     return { ...zip, platform, name: names.zip(platform), h1: hashOfEntries(entries) };
   };
-  const packages = distinct(
+  const packages = removeDuplicates(
     await gather(zips.filter((zip) => zip.version === version).map((zip) => limit(inspect, zip))),
   );
 
-  const lacking =
+  const missing =
     wanted.platforms?.filter((platform) => !packages.some(({ name }) => name === names.zip(platform))) ?? [];
-  if (lacking.length > 0) {
+  if (missing.length > 0) {
     throw new UsageError({
-      message: `platforms names ${listed(lacking.map((one) => formatPlatform(one)))}, but there is no zip for that, and a published version cannot be added to.`,
+      message: `platforms names ${listed(missing.map((one) => formatPlatform(one)))}, but there is no zip for that, and a published version cannot be added to.`,
       fix: "Build it, or change platforms.",
     });
   }
-  await gather(files.filter((file) => basename(file) === names.shasums).map((file) => checkAgainst(file, packages)));
+  await gather(files.filter((file) => basename(file) === names.shasums).map((file) => verifyChecksums(file, packages)));
   const manifest = files.find((file) => basename(file) === names.manifest);
   return {
     address,
     version,
     packages,
-    protocols: manifest ? await readManifest(manifest) : await protocolsOf(sourceFolder),
+    protocols: manifest ? await readManifest(manifest) : await detectProtocols(sourceFolder),
   };
 }
 
-function distinct(packages: Package[]): Package[] {
+function removeDuplicates(packages: Package[]): Package[] {
   const byName = new Map<string, Package>();
   for (const one of packages) {
-    const twin = byName.get(one.name);
-    if (twin && twin.sha256 !== one.sha256)
+    const duplicate = byName.get(one.name);
+    if (duplicate && duplicate.sha256 !== one.sha256)
       throw new UsageError(
-        `There are two different builds for ${formatPlatform(one.platform)}: ${twin.file} and ${one.file}.`,
+        `There are two different builds for ${formatPlatform(one.platform)}: ${duplicate.file} and ${one.file}.`,
       );
     byName.set(one.name, one);
   }
@@ -113,7 +116,7 @@ function distinct(packages: Package[]): Package[] {
 }
 
 /** Checksums that came with the zips show a download that was cut short or left out. */
-async function checkAgainst(file: string, packages: Package[]): Promise<void> {
+async function verifyChecksums(file: string, packages: Package[]): Promise<void> {
   for (const [written, sum] of parseShasums(await readText(file))) {
     const name = basename(written.replace(/^\*/, ""));
     const found = packages.find((one) => basename(one.file) === name);

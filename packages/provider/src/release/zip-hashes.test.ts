@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { againstGiven, againstNotes } from "./zip-hashes.ts";
+import { compareWithGiven, compareWithRecords } from "./zip-hashes.ts";
 
 const zip = (name, sha256, folder = "out") => ({ name, file: `${folder}/${name}`, sha256 });
 const built = (...zips) => zips.map((one) => ({ format: 1, zips: [one] }));
@@ -30,15 +30,15 @@ test.for([
     [checked(zip("linux", "a")), ...built(zip("mac", "b"))],
     false,
   ],
-])("%s", ([, zips, notes, isAccepted]) => {
-  expect(againstNotes(zips, notes).length === 0).toBe(isAccepted);
+])("%s", ([, zips, records, isAccepted]) => {
+  expect(compareWithRecords(zips, records).length === 0).toBe(isAccepted);
 });
 
 test("given hashes accept exactly their zips, in any order", () => {
   const hashes = fc.uniqueArray(fc.constantFrom("a", "b", "c"), { minLength: 1 });
   fc.assert(
     fc.property(hashes, hashes, (present, given) => {
-      const problems = againstGiven(
+      const problems = compareWithGiven(
         present.map((one) => zip(one, one)),
         given,
       );

@@ -8,24 +8,24 @@ import * as z from "zod";
 import { formatAddress } from "../names.ts";
 import type { Release } from "./release.ts";
 
-const noteSchema = z.object({
+const recordSchema = z.object({
   format: z.literal(1),
   /** The check that ran on these zips. A build's note has none. */
   check: z.string().optional(),
   zips: z.array(z.object({ name: z.string(), file: z.string(), sha256: z.string() })),
 });
 
-export type Note = z.infer<typeof noteSchema>;
-type Zip = Note["zips"][number];
+export type HashRecord = z.infer<typeof recordSchema>;
+type Zip = HashRecord["zips"][number];
 type Zips = Pick<Release, "address" | "version"> & { packages: Zip[] };
 
-const short = (text: string): string => hash("sha256", text).slice(0, 16);
+const shortHash = (text: string): string => hash("sha256", text).slice(0, 16);
 const folderOf = ({ runFolder }: Context, { address, version }: Zips): string =>
-  join(runFolder, "zip-hashes", short(`${formatAddress(address)} ${version}`));
+  join(runFolder, "zip-hashes", shortHash(`${formatAddress(address)} ${version}`));
 
 /** Builds for several platforms may share a folder, so each zip has a note of its own. */
-export function noteBuild(context: Context, release: Zips): Promise<void> {
-  return keep(
+export function recordBuild(context: Context, release: Zips): Promise<void> {
+  return writeRecords(
     context,
     release,
     release.packages.map((zip) => [zip.file, { format: 1, zips: [zip] }]),
@@ -34,14 +34,14 @@ export function noteBuild(context: Context, release: Zips): Promise<void> {
 
 /** Refuses zips that are not the build's, and notes that `check` runs on them. */
 export async function beginCheck(context: Context, release: Zips, check: string, given: string[]): Promise<void> {
-  await requireHashes(context, release, given, (note) => note.check === undefined);
-  await keep(context, release, [[check, { format: 1, check, zips: release.packages }]]);
+  await requireHashes(context, release, given, (record) => record.check === undefined);
+  await writeRecords(context, release, [[check, { format: 1, check, zips: release.packages }]]);
 }
 
 /** Refuses zips that are not those of the build and of every check. */
-export async function requireProven(context: Context, release: Zips, given: string[]): Promise<void> {
-  const notes = await requireHashes(context, release, given, () => true);
-  const checks = notes.flatMap(({ check }) => check ?? []).sort();
+export async function requireCheckedZips(context: Context, release: Zips, given: string[]): Promise<void> {
+  const records = await requireHashes(context, release, given, () => true);
+  const checks = records.flatMap(({ check }) => check ?? []).sort();
   if (given.length > 0) context.log.info("The zips are those of `zip-hashes`");
   else if (checks.length > 0) context.log.info(`The zips are those that ${listed(checks)} ran on`);
   else context.log.info("No check has run on these zips here, and `zip-hashes` is not set");
@@ -51,15 +51,16 @@ async function requireHashes(
   context: Context,
   release: Zips,
   given: string[],
-  counts: (note: Note) => boolean,
-): Promise<Note[]> {
-  const notes = given.length > 0 ? [] : (await readNotes(context, release)).filter(counts);
-  const problems = given.length > 0 ? againstGiven(release.packages, given) : againstNotes(release.packages, notes);
+  isRelevant: (record: HashRecord) => boolean,
+): Promise<HashRecord[]> {
+  const records = given.length > 0 ? [] : (await readRecords(context, release)).filter(isRelevant);
+  const problems =
+    given.length > 0 ? compareWithGiven(release.packages, given) : compareWithRecords(release.packages, records);
   if (problems.length > 0) throw new Failure(problems);
-  return notes;
+  return records;
 }
 
-export function againstGiven(zips: Zip[], given: string[]): Problem[] {
+export function compareWithGiven(zips: Zip[], given: string[]): Problem[] {
   const evidence = [
     ...zips
       .filter(({ sha256 }) => !given.includes(sha256))
@@ -70,8 +71,8 @@ export function againstGiven(zips: Zip[], given: string[]): Problem[] {
   return evidence ? [{ message: "The zips are not those of `zip-hashes`.", evidence, fix }] : [];
 }
 
-export function againstNotes(zips: Zip[], notes: Note[]): Problem[] {
-  const built = notes.flatMap(({ check, zips }) => (check === undefined ? zips : []));
+export function compareWithRecords(zips: Zip[], records: HashRecord[]): Problem[] {
+  const built = records.flatMap(({ check, zips }) => (check === undefined ? zips : []));
   const differences = (isOther: (zip: Zip, seen: Zip) => boolean, seen: Zip[]): string[] =>
     zips.flatMap((zip) =>
       seen
@@ -89,7 +90,7 @@ export function againstNotes(zips: Zip[], notes: Note[]): Problem[] {
       },
     ];
 
-  return notes.flatMap(({ check, zips: checked }) => {
+  return records.flatMap(({ check, zips: checked }) => {
     if (check === undefined) return [];
     // A build for more platforms may follow a check, if it gives the same bytes for the platforms that were checked.
     const isShared = zips.some((zip) => checked.some(({ name }) => name === zip.name));
@@ -111,11 +112,11 @@ export function againstNotes(zips: Zip[], notes: Note[]): Problem[] {
   });
 }
 
-async function readNotes(context: Context, release: Zips): Promise<Note[]> {
+async function readRecords(context: Context, release: Zips): Promise<HashRecord[]> {
   const folder = folderOf(context, release);
   const names = kindOfPath(folder) ? (await readdir(folder)).filter((name) => name.endsWith(".json")) : [];
-  const read = async (name: string): Promise<Note> => {
-    const { data } = noteSchema.safeParse(jsonOf(await readFile(join(folder, name), "utf8")));
+  const read = async (name: string): Promise<HashRecord> => {
+    const { data } = recordSchema.safeParse(jsonOf(await readFile(join(folder, name), "utf8")));
     if (data) return data;
     throw new Failure({
       message: "This file should say which zips were built or checked, but it cannot be read.",
@@ -126,10 +127,10 @@ async function readNotes(context: Context, release: Zips): Promise<Note[]> {
   return Promise.all(names.map(read));
 }
 
-async function keep(context: Context, release: Zips, notes: [string, Note][]): Promise<void> {
-  const files = notes.map(([key, note]) => ({
-    file: join(folderOf(context, release), `${short(key)}.json`),
-    content: JSON.stringify(noteSchema.parse(note)),
+async function writeRecords(context: Context, release: Zips, records: [string, HashRecord][]): Promise<void> {
+  const files = records.map(([key, record]) => ({
+    file: join(folderOf(context, release), `${shortHash(key)}.json`),
+    content: JSON.stringify(recordSchema.parse(record)),
   }));
   await writeFiles(files).catch((error: unknown) => {
     context.log.warn(

@@ -8,7 +8,7 @@ export interface Signer {
 }
 
 /** The first of the armored keys that vouches for the data. As for clients, a key that has expired since still does. */
-export async function signerOf(
+export async function findSigner(
   data: Uint8Array,
   binarySignature: Uint8Array,
   armoredKeys: string[],
@@ -33,7 +33,7 @@ export async function signerOf(
   return undefined;
 }
 
-export async function issuerOf(binarySignature: Uint8Array): Promise<string | undefined> {
+export async function readIssuerId(binarySignature: Uint8Array): Promise<string | undefined> {
   const signature = await (await loadOpenpgp()).readSignature({ binarySignature }).catch(() => undefined);
   return signature?.getSigningKeyIDs()[0]?.toHex().toUpperCase();
 }

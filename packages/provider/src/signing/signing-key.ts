@@ -75,7 +75,7 @@ async function unlock(context: Pick<Context, "log" | "conceal">, choice: KeyChoi
   await sign(new Uint8Array(1)).catch((error: unknown) => {
     throw new UsageError(`Key ${idOf(key)} cannot sign: ${causeOf(error)}.`);
   });
-  for (const warning of await warningsAbout(key, signer)) context.log.warn(warning);
+  for (const warning of await findKeyWarnings(key, signer)) context.log.warn(warning);
   return { id: idOf(key), publicKey: key.toPublic().armor(), sign };
 }
 
@@ -108,18 +108,19 @@ async function unlockSigner(key: PrivateKey, { id, passphrase }: KeyChoice): Pro
   const asked = key.subkeys.filter((subkey) => isNamed(subkey, id));
   const newestFirst = key.subkeys.toSorted((a, b) => b.getCreationTime().getTime() - a.getCreationTime().getTime());
 
-  let fault = "has no part that may sign";
+  let expiredAt: number | undefined;
+  let fault = "has no key or subkey that is allowed to sign";
   for (const candidate of asked.length > 0 ? asked : [...newestFirst, key]) {
     const packet = candidate.keyPacket;
     const signs = (date?: Date | null): Promise<unknown> => key.getSigningKey(candidate.getKeyID(), date);
     const refusal = await signs().then(() => undefined, causeOf);
-    const expiry = await expiryOf(key, candidate);
+    const expiry = await readExpiry(key, candidate);
     if (refusal && expiry < Date.now()) {
-      if (await signs(null).then(Boolean, () => false)) fault = `expired on ${dateOf(expiry)}`;
+      if (await signs(null).then(Boolean, () => false)) expiredAt = expiry;
     } else if (refusal) {
-      if (/weak|short/i.test(refusal)) fault = `is too weak to sign with (${refusal})`;
+      if (/weak|short/i.test(refusal)) [fault, expiredAt] = [`is too weak to sign with (${refusal})`, undefined];
     } else if (!("isDummy" in packet) || packet.isDummy()) {
-      if (!fault.startsWith("expired")) fault = "is a stub: its secret part was not exported, or is on a smart card";
+      fault = "is a stub: its secret part was not exported, or is on a smart card";
     } else {
       if (packet.isDecrypted()) return candidate;
       if (passphrase === undefined)
@@ -130,21 +131,22 @@ async function unlockSigner(key: PrivateKey, { id, passphrase }: KeyChoice): Pro
       return candidate;
     }
   }
+  if (expiredAt === undefined) throw new UsageError({ message: `${name} ${fault}.`, fix: exportHint });
   throw new UsageError({
-    message: `${name} ${fault}.`,
-    fix: fault.startsWith("expired") ? "Extend it with gpg --quick-set-expire, and export it again." : exportHint,
+    message: `${name} expired on ${dateOf(expiredAt)}.`,
+    fix: "Extend the key with gpg --quick-set-expire, and export it again.",
   });
 }
 
-async function expiryOf(key: Key, signer: Key | Subkey): Promise<number> {
+async function readExpiry(key: Key, signer: Key | Subkey): Promise<number> {
   const times = await Promise.all([key.getExpirationTime(), signer.getExpirationTime()]);
   return Math.min(...times.map((time) => (time instanceof Date ? time.getTime() : Infinity)));
 }
 
 const dateOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
-async function warningsAbout(key: Key, signer: Key | Subkey): Promise<string[]> {
-  const expiry = await expiryOf(key, signer);
+async function findKeyWarnings(key: Key, signer: Key | Subkey): Promise<string[]> {
+  const expiry = await readExpiry(key, signer);
   const algorithms = [key, signer].map((one) => one.getAlgorithmInfo());
   const isOldEnough = algorithms.every(
     ({ algorithm, curve }) => algorithm.startsWith("rsa") || curve?.startsWith("nist"),

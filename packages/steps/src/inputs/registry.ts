@@ -11,6 +11,7 @@ import {
   UsageError,
   verbatim,
 } from "@slipway/core";
+import { layoutNames } from "@slipway/provider";
 
 export const bucket = text({ description: "The S3 bucket of the provider registry." }, (value) =>
   matching(
@@ -55,7 +56,7 @@ export const layout = text(
       "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket.",
     default: "static",
   },
-  oneOf("static", "listing"),
+  oneOf(...layoutNames),
 );
 
 export const gpgPrivateKey = text(

@@ -1,11 +1,11 @@
 import { type Context, lenient, type Values } from "@slipway/core";
 import type { Address, RegistryClient } from "@slipway/provider";
-import { registryClient } from "@slipway/terraform";
+import { createRegistryClient } from "@slipway/terraform";
 import { terraform, terraformEnv } from "../inputs/terraform.ts";
 
 /** What decides the registry host's token. Every step that asks the host takes these. */
 export const tokenInputs = { terraform, terraformEnv: lenient(terraformEnv) };
 
 export function openRegistry(inputs: Values<typeof tokenInputs>, context: Context, address: Address): RegistryClient {
-  return registryClient(context, address, inputs.terraform, inputs.terraformEnv ?? {});
+  return createRegistryClient(context, address, inputs.terraform, inputs.terraformEnv ?? {});
 }

@@ -6,20 +6,20 @@ import { join } from "node:path";
 import { type Context, Failure, isRecord, jsonOf, listed, ownerOf, takeOwnership, writeFiles } from "@slipway/core";
 
 /** Outside scratch, so that they outlast the step. The last is memory, for a machine with one disk that is full. */
-function placesFor({ jobFolder }: Context): { parent: string; prefix: string }[] {
+function stateLocations({ jobFolder }: Context): { parent: string; prefix: string }[] {
   const shared = [tmpdir(), homedir(), ...(process.platform === "linux" ? ["/var/tmp", "/dev/shm"] : [])];
   const prefix = `terraform-state-${hash("sha256", jobFolder).slice(0, 8)}-`;
   return [{ parent: join(jobFolder, "state"), prefix: "" }, ...shared.map((parent) => ({ parent, prefix }))];
 }
 
 /** A killed run could not name its state, and the error of one that could is soon forgotten. */
-export async function warnOfLeftStates(context: Context): Promise<void> {
-  for (const { parent, prefix } of placesFor(context)) {
+export async function warnOfLeftoverStates(context: Context): Promise<void> {
+  for (const { parent, prefix } of stateLocations(context)) {
     const names = (await readdir(parent).catch(() => [])).filter((name) => name.startsWith(prefix));
     for (const folder of names.map((name) => join(parent, name))) {
       if ((await ownerOf(folder)) === "alive") continue;
       const files = ["errored.tfstate", "terraform.tfstate"].map((name) => join(folder, name));
-      const states = await Promise.all(files.map(readWholeState));
+      const states = await Promise.all(files.map(readCompleteState));
       const file = files.find((_, index) => /"instances"|"encrypted_data"/.test(states[index] ?? ""));
       if (file)
         context.log.warn(
@@ -35,7 +35,7 @@ export async function makeStateFolder(
   example: string,
   fill: (folder: string) => Promise<void> = () => Promise.resolve(),
 ): Promise<string> {
-  const places = placesFor(context);
+  const places = stateLocations(context);
   for (const { parent, prefix } of places) {
     let folder: string | undefined;
     try {
@@ -65,7 +65,7 @@ export async function saveState(context: Context, example: string, state: string
 }
 
 /** Nothing if the file is missing, empty or cut off. A state that OpenTofu has encrypted has a lineage too. */
-export async function readWholeState(file: string): Promise<string | undefined> {
+export async function readCompleteState(file: string): Promise<string | undefined> {
   const text = await readFile(file, "utf8").catch(() => "");
   const state = jsonOf(text);
   return isRecord(state) && "lineage" in state ? text : undefined;

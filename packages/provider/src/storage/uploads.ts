@@ -1,8 +1,30 @@
 import { causeOf, type Context, gather } from "@slipway/core";
 import pLimit from "p-limit";
 import type { Bucket, Upload } from "../bucket/bucket.ts";
-import type { Keys } from "../layouts/layout.ts";
-import type { Plan } from "./plan.ts";
+import type { Keys } from "./keys.ts";
+
+const immutable = "public, max-age=31536000, immutable";
+
+/** A document that changes, which a CDN must not keep. */
+export function mutableDocument(key: string, document: unknown): Upload {
+  return {
+    key,
+    body: `${JSON.stringify(document)}\n`,
+    contentType: "application/json",
+    cacheControl: "no-cache",
+    isPublic: true,
+  };
+}
+
+/** A document that only Slipway reads. */
+export function privateDocument(key: string, document: unknown): Upload {
+  return { ...mutableDocument(key, document), isPublic: false };
+}
+
+/** A file of a release. */
+export function immutableFile(key: string, contentType: string, body: Upload["body"]): Upload {
+  return { key, body, contentType, cacheControl: immutable, isPublic: true };
+}
 
 export async function putAll(context: Context, bucket: Bucket, uploads: Upload[]): Promise<void> {
   const limit = pLimit(4);
@@ -18,25 +40,13 @@ export async function putAll(context: Context, bucket: Bucket, uploads: Upload[]
   await gather(uploads.map((upload) => limit(put, upload)));
 }
 
-/** A listing server shows a version from its first object, so the slow uploads go beside the folder and are copied in. */
-export async function revealAtOnce(context: Context, bucket: Bucket, { moves, proofs }: Plan): Promise<void> {
-  await putAll(
-    context,
-    bucket,
-    moves.map(({ staged }) => staged),
-  );
-  await putAll(context, bucket, proofs);
-  // A rival with the same bytes may have moved the staged file already.
-  await gather(moves.map(({ staged, zip }) => bucket.copy(staged.key, zip).catch(() => bucket.put(zip))));
-}
-
 /** Deletes the staged zips and the bids of a finished version, whichever run wrote them. */
 export async function removeLeftovers({ log }: Context, bucket: Bucket, keys: Keys, version: string): Promise<void> {
   const isStaged = (key: string): boolean => key.endsWith(".staged");
   let left: string[] = [];
   const sweep = async (): Promise<void> => {
     const beside = await bucket.list(`${keys.root}${version}_`);
-    left = [...beside.keys()].filter((key) => isStaged(key) || keys.parseBid(key));
+    left = [...beside.keys()].filter((key) => isStaged(key) || keys.parseVote(key));
     await gather(left.map((key) => bucket.remove(key)));
   };
   try {
@@ -46,7 +56,8 @@ export async function removeLeftovers({ log }: Context, bucket: Bucket, keys: Ke
   } catch (error) {
     const [cause] = causeOf(error).split("\n");
     // The static layout needs no right to delete.
-    if (left.length > 0 && !left.some(isStaged)) log.info(`Small .bid files are left, and do no harm. ${cause ?? ""}`);
+    if (left.length > 0 && !left.some(isStaged))
+      log.info(`Some small .bid files could not be deleted. They do no harm. ${cause ?? ""}`);
     else log.warn(`The staged copies of the zips, or other temporary files, are left in the bucket. ${cause ?? ""}`);
   }
 }

@@ -2,15 +2,15 @@
 import { type Context, count, Failure, gather } from "@slipway/core";
 import pLimit from "p-limit";
 import type { Bucket } from "../bucket/bucket.ts";
-import { claimSuffix, type Keys } from "../layouts/layout.ts";
+import { claimSuffix, type Keys } from "./keys.ts";
 import { StoreFailure } from "../bucket/store-errors.ts";
 
 const usePolicy = "allow anonymous s3:GetObject in the bucket's policy and set acl_public = False in `s3cfg`";
 
 /** Tries the ACL before it is needed. If the store refuses it, writes go without it, unless that locks clients out. */
-export async function settleAcl({ log }: Context, bucket: Bucket, keys: Keys): Promise<void> {
+export async function negotiateAcl({ log }: Context, bucket: Bucket, keys: Keys): Promise<void> {
   if (!bucket.wantsPublic) return;
-  const { aclRefusal } = await bucket.proveWritable(keys.newProbe());
+  const { aclRefusal } = await bucket.probeWrite(keys.newProbeKey());
   if (!aclRefusal) return;
   const { status, code = `HTTP ${status ?? "error"}` } = aclRefusal.fault;
   const isDenied = status === 403;
@@ -31,11 +31,16 @@ export async function settleAcl({ log }: Context, bucket: Bucket, keys: Keys): P
 /** A claim never has a public ACL. Without one, a 404 for a missing key also shows that a stranger may read. */
 async function isPublicByPolicy(bucket: Bucket, keys: Keys): Promise<boolean> {
   const claim = [...(await bucket.list(keys.root, "/")).keys()].find((key) => key.endsWith(claimSuffix));
-  return (await bucket.readAnonymously(claim ?? keys.newProbe())) !== "refused";
+  return (await bucket.readAnonymously(claim ?? keys.newProbeKey())) !== "refused";
 }
 
 /** Makes public those of these objects that are not, and warns of any that stay private. Returns how many it mended. */
-export async function mendAcls({ log }: Context, bucket: Bucket, objects: string[], dryRun: boolean): Promise<number> {
+export async function repairAcls(
+  { log }: Context,
+  bucket: Bucket,
+  objects: string[],
+  dryRun: boolean,
+): Promise<number> {
   if (!bucket.wantsPublic) return 0;
   const limit = pLimit(8);
   const findPrivate = async (among: string[]): Promise<string[]> => {

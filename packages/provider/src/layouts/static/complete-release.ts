@@ -1,13 +1,13 @@
 import { jsonOf } from "@slipway/core";
-import type { Bucket } from "../bucket/bucket.ts";
-import { parseShasums } from "../release/checksums.ts";
-import { downloadSchema, type ListedVersion } from "../registry/documents.ts";
-import type { Keys } from "./layout.ts";
-import { type Address, fileNames, parseZipName } from "../names.ts";
-import { defaultProtocols } from "../release/protocols.ts";
+import type { Bucket } from "../../bucket/bucket.ts";
+import { parseShasums } from "../../release/checksums.ts";
+import { downloadSchema, type ListedVersion } from "../../registry/documents.ts";
+import type { Keys } from "../../storage/keys.ts";
+import { type Address, fileNames, parseZipName } from "../../names.ts";
+import { defaultProtocols } from "../../release/protocols.ts";
 
 /** The checksums say which platforms a release has, whichever tool published it. */
-export async function entryIfWhole(
+export async function readCompleteRelease(
   bucket: Bucket,
   keys: Keys,
   address: Address,
@@ -28,13 +28,4 @@ export async function entryIfWhole(
     jsonOf((await bucket.get(keys.download(version, first)))?.bytes.toString() ?? ""),
   ).data;
   return download && { version, protocols: download.protocols ?? defaultProtocols, platforms };
-}
-
-/** The keys that a client asks for to install this version, in either layout. */
-export function clientKeys(keys: Keys, address: Address, { version, platforms }: ListedVersion): string[] {
-  const names = fileNames(address, version);
-  return [
-    ...[names.shasums, names.signature, names.manifest].map((name) => keys.folder(version) + name),
-    ...(platforms ?? []).flatMap((one) => [keys.folder(version) + names.zip(one), keys.download(version, one)]),
-  ];
 }

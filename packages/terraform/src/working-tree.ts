@@ -7,7 +7,7 @@ import { copyProject } from "./project-copy.ts";
 import { TemporaryChanges } from "./temporary-changes.ts";
 
 /** Where a step's examples run: in their own folders, or in one copy of the project. */
-export class Workplace {
+export class WorkingTree {
   /** Where Terraform finds a path of the user's. */
   readonly pathOf: (real: string) => string;
   readonly #context: Context;
@@ -20,12 +20,12 @@ export class Workplace {
     this.pathOf = pathOf;
   }
 
-  static async inCopy(context: Context, configurations: Configuration[], mentions: string[]): Promise<Workplace> {
+  static async createCopy(context: Context, configurations: Configuration[], mentions: string[]): Promise<WorkingTree> {
     for (const { root, modules } of configurations) {
-      await TemporaryChanges.settle(context, root.folder);
+      await TemporaryChanges.recover(context, root.folder);
       for (const { folder } of modules) await removeOverride(context, folder, []);
     }
-    return new Workplace(context, await copyProject(context, configurations, mentions));
+    return new WorkingTree(context, await copyProject(context, configurations, mentions));
   }
 
   /** Nothing for a folder that cannot be written, where Terraform changes no file either. */
@@ -43,7 +43,7 @@ export class Workplace {
   }
 
   /** Gives a module this override, or makes sure that it has none of another run. */
-  async override(changes: TemporaryChanges, folder: string, override: Override | undefined): Promise<void> {
+  async setOverride(changes: TemporaryChanges, folder: string, override: Override | undefined): Promise<void> {
     const file = join(folder, overrideName);
     const isWritten = this.#overrides.has(file);
     // Another example may be reading the one of a module, which is the same for all of them.
@@ -64,7 +64,7 @@ async function removeOverride(context: Context, folder: string, held: TemporaryC
   const file = join(folder, overrideName);
   if (!kindOfPath(file)) return;
   const owner = resolve(folder, ownerOfOverride(await readFile(file, "utf8")));
-  if (!held.some((changes) => changes.folder === owner)) await TemporaryChanges.settle(context, owner);
+  if (!held.some((changes) => changes.folder === owner)) await TemporaryChanges.recover(context, owner);
   // Its journal may be gone, with `.terraform`.
   await rm(file, { force: true });
 }

@@ -1,25 +1,13 @@
-import { type Context, type Environment, Failure } from "@slipway/core";
-import { type Address, isVersion, RegistryClient, RegistryError } from "@slipway/provider";
-import { readCliConfig } from "./cli-config.ts";
-import { findToken } from "./host-token.ts";
-import { findTerraform } from "./terraform.ts";
-
-type Listed = Awaited<ReturnType<RegistryClient["versions"]>>;
-
-/** A client with the token that `program` would use. Without it, OpenTofu's files count, and then Terraform's. */
-export function registryClient(context: Context, address: Address, program: string, env: Environment): RegistryClient {
-  return new RegistryClient(context, address, async () => {
-    const dialect = (await findTerraform(context, program, env).catch(() => undefined))?.dialect ?? "tofu";
-    const cliConfig = await readCliConfig(context.directory, { ...context.env, ...env }, dialect);
-    return findToken(context, address.host, { env, cliConfig, dialect });
-  });
-}
+import { type Context, Failure } from "@slipway/core";
+import { isVersion } from "../names.ts";
+import { discoveryPath, type ListedVersion } from "./documents.ts";
+import { type RegistryClient, RegistryError } from "./registry-client.ts";
 
 /**
  * Throws unless the error means that nothing is published. A bucket that may not be listed answers 403 for a missing
  * file, but so does a registry that refuses the token. Only the user can tell the two apart.
  */
-export function requireAbsent(error: unknown, isFirstRelease: boolean): void {
+export function requireNotPublished(error: unknown, isFirstRelease: boolean): void {
   if (!(error instanceof RegistryError)) throw error;
   if (error.status === 404 || (error.status === 403 && isFirstRelease)) return;
   if (error.status !== 403) throw error;
@@ -30,11 +18,11 @@ export function requireAbsent(error: unknown, isFirstRelease: boolean): void {
 }
 
 /** None if the registry does not know the provider. A registry that cannot be asked is an error. */
-export async function publishedVersions(
+export async function listPublishedVersions(
   context: Context,
   client: RegistryClient,
   isFirstRelease = false,
-): Promise<Listed> {
+): Promise<ListedVersion[]> {
   try {
     const versions = (await client.versions()).filter(({ version }) => isVersion(version));
     if (isFirstRelease && versions.length > 0)
@@ -43,9 +31,9 @@ export async function publishedVersions(
       );
     return versions;
   } catch (error) {
-    requireAbsent(error, isFirstRelease);
+    requireNotPublished(error, isFirstRelease);
     // A bucket has no such file before the first release, but a wrong host has none either.
-    if (error instanceof RegistryError && error.url.endsWith("/terraform.json"))
+    if (error instanceof RegistryError && error.url.endsWith(discoveryPath))
       context.log.warn(
         `${error.message} That is taken to mean that nothing is published. If something is, check the host.`,
       );

@@ -2,18 +2,19 @@
 // leaves a note, which nobody overwrites, and the list names the notes that it has taken in. Each writer reads again
 // after its write. The last one finds every note that the list lacks, and adds those versions.
 import { isRecord } from "@slipway/core";
-import type { Bucket } from "../bucket/bucket.ts";
-import { internal, type Keys, newId } from "./layout.ts";
+import type { Bucket } from "../../bucket/bucket.ts";
+import { type Keys, newId } from "../../storage/keys.ts";
+import { privateDocument } from "../../storage/uploads.ts";
 
 const field = "slipway_notes";
 
 /** `undefined` if the list was never written without a condition. */
-export function notesTakenIn(document: unknown): unknown[] | undefined {
+export function mergedNotesOf(document: unknown): unknown[] | undefined {
   const names = isRecord(document) ? document[field] : undefined;
   return Array.isArray(names) ? names : undefined;
 }
 
-export function takeInNotes(document: object, notes: Iterable<string>): object {
+export function withMergedNotes(document: object, notes: Iterable<string>): object {
   return { ...document, [field]: [...new Set(notes)].sort() };
 }
 
@@ -24,8 +25,8 @@ export function findNotes(keys: Keys, present: Iterable<string>): Map<string, st
 }
 
 /** Only a version that is whole in the bucket gets one. Returns its name. */
-export async function leaveNote(bucket: Bucket, keys: Keys, version: string): Promise<string> {
+export async function writeNote(bucket: Bucket, keys: Keys, version: string): Promise<string> {
   const name = `${version}_${newId()}`;
-  await bucket.put(internal(keys.note(name), { format: 1 }));
+  await bucket.put(privateDocument(keys.note(name), { format: 1 }));
   return name;
 }

@@ -1,15 +1,15 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Context, count, type Finding, gather, isRecord } from "@slipway/core";
 import pLimit from "p-limit";
-import type { Bucket } from "../bucket/bucket.ts";
-import { discoveryPath, inOrder, type ListedVersion, versionsSchema } from "../registry/documents.ts";
-import { announce } from "../layouts/index-documents.ts";
-import { keysOf } from "../layouts/layout.ts";
-import { type Address, formatAddress, isVersion } from "../names.ts";
-import { findNotes, leaveNote, takeInNotes } from "../layouts/notes.ts";
-import { mendAcls, settleAcl } from "./public-access.ts";
-import { update } from "./update.ts";
-import { clientKeys, entryIfWhole } from "../layouts/whole-release.ts";
+import type { Bucket } from "../../bucket/bucket.ts";
+import { discoveryPath, sortByVersion, type ListedVersion, versionsSchema } from "../../registry/documents.ts";
+import { addProviderService, findKeys } from "./discovery.ts";
+import { clientKeys } from "../../storage/release-files.ts";
+import { type Address, formatAddress, isVersion } from "../../names.ts";
+import { findNotes, writeNote, withMergedNotes } from "./notes.ts";
+import { repairAcls, negotiateAcl } from "../../storage/public-access.ts";
+import { updateDocument } from "../../storage/update-document.ts";
+import { readCompleteRelease } from "./complete-release.ts";
 
 /** Rebuilds a static registry's `versions` from the releases that are whole in the bucket. */
 export async function repairRegistry(
@@ -18,28 +18,28 @@ export async function repairRegistry(
   address: Address,
   dryRun: boolean,
 ): Promise<Finding[]> {
-  const keys = await keysOf(bucket, "static", address);
+  const keys = await findKeys(bucket, address);
   const findings = new Map<string, Finding>();
   const report = (rule: string, severity: Finding["severity"], subject: string, message: string): void => {
     findings.set(`${rule} ${subject}`, { rule, severity, subject, path: keys.versions, message });
   };
-  const whole = new Map<string, ListedVersion>();
+  const complete = new Map<string, ListedVersion>();
   const noted = new Set<string>();
   const limit = pLimit(8);
   let present = new Set<string>();
 
   // The bucket is listed after each read of the document, so a release that is published meanwhile is never dropped.
-  const change = async (document: unknown, isUnguarded: boolean): Promise<unknown> => {
+  const change = async (document: unknown, isUnconditional: boolean): Promise<unknown> => {
     present = new Set((await bucket.list(keys.root)).keys());
     const names = new Set(
       [...present].flatMap((key) => /^([^/]+)(?:\/|_claim\.json$)/.exec(key.slice(keys.root.length))?.[1] ?? []),
     );
     await gather(
       [...names]
-        .filter((name) => isVersion(name) && !whole.has(name))
+        .filter((name) => isVersion(name) && !complete.has(name))
         .map(async (version) => {
-          const entry = await limit(() => entryIfWhole(bucket, keys, address, version, present));
-          if (entry) whole.set(version, entry);
+          const entry = await limit(() => readCompleteRelease(bucket, keys, address, version, present));
+          if (entry) complete.set(version, entry);
           else
             report(
               "unfinished",
@@ -51,33 +51,33 @@ export async function repairRegistry(
     );
 
     const listed = versionsSchema.safeParse(document).data?.versions ?? [];
-    const wanted = inOrder(
-      [...whole.values()].map((entry) => ({ ...listed.find(({ version }) => version === entry.version), ...entry })),
+    const wanted = sortByVersion(
+      [...complete.values()].map((entry) => ({ ...listed.find(({ version }) => version === entry.version), ...entry })),
     );
     if (isDeepStrictEqual(listed, wanted) && (document === undefined || versionsSchema.safeParse(document).success))
       return undefined;
     const verb = dryRun ? "would be" : "was";
     const added = wanted.filter((one) => !listed.some((other) => other.version === one.version));
     for (const { version } of added) report("repaired", "info", version, `It ${verb} added to the list.`);
-    for (const { version } of listed.filter((one) => !whole.has(one.version)))
-      report("repaired", "info", version, `It ${verb} taken off the list, as it is not whole in the bucket.`);
+    for (const { version } of listed.filter((one) => !complete.has(one.version)))
+      report("repaired", "info", version, `It ${verb} taken off the list, as it is not complete in the bucket.`);
     if (dryRun) return undefined;
 
     const rebuilt = { ...(isRecord(document) && document), versions: wanted };
     const notes = [...findNotes(keys, present).keys()];
-    if (!isUnguarded && notes.length === 0) return rebuilt;
+    if (!isUnconditional && notes.length === 0) return rebuilt;
     const unnoted = added.filter(({ version }) => !noted.has(version));
     for (const { version } of unnoted) noted.add(version);
-    const left = await gather(unnoted.map(({ version }) => limit(leaveNote, bucket, keys, version)));
-    return takeInNotes(rebuilt, [...notes, ...left]);
+    const left = await gather(unnoted.map(({ version }) => limit(writeNote, bucket, keys, version)));
+    return withMergedNotes(rebuilt, [...notes, ...left]);
   };
-  if (!dryRun) await settleAcl(context, bucket, keys);
-  await update(context, bucket, { key: keys.versions, change });
-  if (whole.size > 0) {
-    if (!dryRun) await announce(context, bucket);
-    const files = [...whole.values()].flatMap((entry) => clientKeys(keys, address, entry));
+  if (!dryRun) await negotiateAcl(context, bucket, keys);
+  await updateDocument(context, bucket, { key: keys.versions, change });
+  if (complete.size > 0) {
+    if (!dryRun) await addProviderService(context, bucket);
+    const files = [...complete.values()].flatMap((entry) => clientKeys(keys, address, entry));
     const fetched = [discoveryPath, keys.versions, ...files.filter((key) => present.has(key))];
-    const opened = await mendAcls(context, bucket, fetched, dryRun);
+    const opened = await repairAcls(context, bucket, fetched, dryRun);
     if (opened > 0)
       report(
         "repaired",
@@ -86,5 +86,5 @@ export async function repairRegistry(
         `${count(opened, "object")} ${dryRun ? "would be" : opened === 1 ? "was" : "were"} made public.`,
       );
   }
-  return [...findings.values()].filter(({ rule, subject }) => rule !== "unfinished" || !whole.has(subject));
+  return [...findings.values()].filter(({ rule, subject }) => rule !== "unfinished" || !complete.has(subject));
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { allows, chooseBaseline, smallestBump, unpaid } from "./versioning.ts";
+import { isAllowedBy, chooseBaseline, smallestBump, changesNeedingLargerBump } from "./versioning.ts";
 
 const breaking = { rule: "attribute-removed", severity: "breaking", subject: "demo_job", path: "spec.size" };
 const added = { ...breaking, rule: "attribute-added", severity: "info" };
@@ -22,8 +22,8 @@ test.for([
   ["0.1.18", [added], "patch", "0.1.18", "0.1.19"],
 ])("from %s, %j needs a %s bump", ([baseline, findings, bump, tooSmall, enough]) => {
   expect(smallestBump(findings, baseline)).toBe(bump);
-  expect(unpaid(findings, baseline, tooSmall)).toEqual([findings[0]]);
-  expect(unpaid(findings, baseline, enough)).toEqual([]);
+  expect(changesNeedingLargerBump(findings, baseline, tooSmall)).toEqual([findings[0]]);
+  expect(changesNeedingLargerBump(findings, baseline, enough)).toEqual([]);
 });
 
 test("an allowance covers a rule, a subject or a path, but no name that only begins alike", () => {
@@ -39,5 +39,5 @@ test("an allowance covers a rule, a subject or a path, but no name that only beg
     "false",
     "type-changed:demo_job",
   ];
-  expect(tried.filter((allowance) => allows(allowance, breaking))).toEqual(tried.slice(0, 6));
+  expect(tried.filter((allowance) => isAllowedBy(allowance, breaking))).toEqual(tried.slice(0, 6));
 });

@@ -31,10 +31,10 @@ export function bumpBetween(baseline: string, version: string): SemverBump {
   return (["major", "minor", "patch"] as const).find((_, index) => from[index] !== to[index]) ?? "major";
 }
 
-export const isEnough = (given: SemverBump, needed: SemverBump): boolean =>
+export const isAtLeast = (given: SemverBump, needed: SemverBump): boolean =>
   bumps.indexOf(given) >= bumps.indexOf(needed);
 
-export function bumped(baseline: string, bump: SemverBump): string {
+export function applyBump(baseline: string, bump: SemverBump): string {
   const [major = 0, minor = 0, patch = 0] = numbersOf(baseline);
   return {
     none: baseline,
@@ -45,14 +45,14 @@ export function bumped(baseline: string, bump: SemverBump): string {
 }
 
 /** An allowance names a rule, a place (a subject, or an attribute with all beneath it), or both as `RULE:PLACE`. */
-export function allows(allowance: string, { rule, subject, path }: Finding): boolean {
+export function isAllowedBy(allowance: string, { rule, subject, path }: Finding): boolean {
   const isAt = (place: string): boolean => `${subject}.${path}.`.toLowerCase().startsWith(`${place}.`);
   if (/^(all|true)$/.test(allowance) || allowance === rule) return true;
   return isAt(allowance.startsWith(`${rule}:`) ? allowance.slice(rule.length + 1) : allowance);
 }
 
 /** The findings that `version` bumps too little for. */
-export function unpaid(findings: Finding[], baseline: string, version: string): Finding[] {
+export function changesNeedingLargerBump(findings: Finding[], baseline: string, version: string): Finding[] {
   const given = bumpBetween(baseline, version);
-  return findings.filter((finding) => !isEnough(given, smallestBump([finding], baseline)));
+  return findings.filter((finding) => !isAtLeast(given, smallestBump([finding], baseline)));
 }

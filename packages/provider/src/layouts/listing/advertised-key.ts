@@ -1,8 +1,8 @@
 import { causeOf, type Context, Failure, listed } from "@slipway/core";
-import { inOrder } from "../registry/documents.ts";
-import { type RegistryClient, RegistryError } from "../registry/registry-client.ts";
-import { signerOf } from "./signature.ts";
-import type { SigningKey } from "./signing-key.ts";
+import { sortByVersion } from "../../registry/documents.ts";
+import { type RegistryClient, RegistryError } from "../../registry/registry-client.ts";
+import { findSigner } from "../../signing/signature.ts";
+import type { SigningKey } from "../../signing/signing-key.ts";
 
 /** A listing server names its one key only beside a version. False if it has none to ask about. */
 export async function checkAdvertisedKey(
@@ -18,7 +18,7 @@ export async function checkAdvertisedKey(
   let advertised;
   try {
     await client.discover();
-    for (const { version, platforms } of inOrder((await client.versions().catch(unlessAbsent)) ?? []).reverse()) {
+    for (const { version, platforms } of sortByVersion((await client.versions().catch(unlessAbsent)) ?? []).reverse()) {
       advertised =
         platforms?.[0] &&
         (await client.download(version, platforms[0]).catch(unlessAbsent))?.signing_keys.gpg_public_keys;
@@ -36,7 +36,7 @@ export async function checkAdvertisedKey(
 
   const probe = Buffer.from("probe");
   if (
-    await signerOf(
+    await findSigner(
       probe,
       await key.sign(probe),
       advertised.map((one) => one.ascii_armor),

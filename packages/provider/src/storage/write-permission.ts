@@ -1,12 +1,17 @@
 import type { Context } from "@slipway/core";
 import type { Bucket, Target } from "../bucket/bucket.ts";
-import type { Keys } from "../layouts/layout.ts";
-import { settleAcl } from "./public-access.ts";
+import type { Keys } from "./keys.ts";
+import { negotiateAcl } from "./public-access.ts";
 
 /** Throws unless the credentials may write to the provider's folder, and to each of these keys. Nothing is stored. */
-export async function proveWrites(context: Context, bucket: Bucket, keys: Keys, targets: Target[]): Promise<void> {
-  const { wasStored } = await bucket.proveWritable(keys.newProbe(), false);
-  await settleAcl(context, bucket, keys);
+export async function checkWritePermission(
+  context: Context,
+  bucket: Bucket,
+  keys: Keys,
+  targets: Target[],
+): Promise<void> {
+  const { wasStored } = await bucket.probeWrite(keys.newProbeKey(), false);
+  await negotiateAcl(context, bucket, keys);
   if (wasStored) {
     context.log.warn(
       `The right to write was proven for ${keys.root}, but not for each key: this store does not check Content-MD5, so a test would replace the object.`,
@@ -14,7 +19,7 @@ export async function proveWrites(context: Context, bucket: Bucket, keys: Keys, 
     return;
   }
   for (const { key, isPublic } of targets) {
-    const { aclRefusal } = await bucket.proveWritable(key, isPublic);
+    const { aclRefusal } = await bucket.probeWrite(key, isPublic);
     if (aclRefusal) throw aclRefusal;
   }
 }

@@ -15,15 +15,15 @@ interface Member extends Omit<Attribute, "nested_type" | "type"> {
   members: Map<string, Member>;
 }
 
-const wrap = (mode: string): string => (/^(single|group)$/.test(mode) ? "object" : `${mode}(object)`);
+const typeOfNesting = (mode: string): string => (/^(single|group)$/.test(mode) ? "object" : `${mode}(object)`);
 
 /** An object type's fields are members too, so that one that is added or removed is named. */
-function ofType(type: unknown, usage: Attribute): Pick<Member, "type" | "members"> {
+function shapeOfType(type: unknown, usage: Attribute): Pick<Member, "type" | "members"> {
   if (!Array.isArray(type)) return { type: String(type), members: new Map() };
   const [kind, inner, optional = []] = type as [string, unknown, string[]?];
   if (kind === "tuple") return { type: `tuple(${JSON.stringify(inner)})`, members: new Map() };
   if (kind !== "object") {
-    const element = ofType(inner, usage);
+    const element = shapeOfType(inner, usage);
     return { ...element, type: `${kind}(${element.type})` };
   }
   // Whoever sets an object must give all its fields.
@@ -42,18 +42,20 @@ function ofType(type: unknown, usage: Attribute): Pick<Member, "type" | "members
 function membersOf({ attributes = {}, block_types: blocks = {} }: Block): Map<string, Member> {
   const members = new Map<string, Member>();
   for (const [name, { nested_type: nested, type, ...traits }] of Object.entries(attributes)) {
-    const shape = nested ? { type: wrap(nested.nesting_mode), members: membersOf(nested) } : ofType(type, traits);
+    const shape = nested
+      ? { type: typeOfNesting(nested.nesting_mode), members: membersOf(nested) }
+      : shapeOfType(type, traits);
     members.set(name, { noun: "attribute", ...traits, ...shape });
   }
   for (const [name, { nesting_mode: mode, block, min_items: min = 0, max_items: max }] of Object.entries(blocks)) {
     const usage = { required: min > 0, optional: min === 0, deprecated: block.deprecated };
-    members.set(name, { noun: "block", type: wrap(mode), ...usage, min, max, members: membersOf(block) });
+    members.set(name, { noun: "block", type: typeOfNesting(mode), ...usage, min, max, members: membersOf(block) });
   }
   return members;
 }
 
 /** Each name of either side, in order, with what each side has under it. */
-function paired<T>(
+function pairByName<T>(
   before: Iterable<[string, T]>,
   after: Iterable<[string, T]>,
 ): [string, T | undefined, T | undefined][] {
@@ -62,7 +64,7 @@ function paired<T>(
 }
 
 function compareMembers(before: Map<string, Member>, after: Map<string, Member>, parent: string): Change[] {
-  return paired(before, after).flatMap(([name, old, next]): Change[] => {
+  return pairByName(before, after).flatMap(([name, old, next]): Change[] => {
     const path = parent ? `${parent}.${name}` : name;
     if (old && next) return compareMember(old, next, path);
     if (!next) return [{ rule: "attribute-removed", severity: "breaking", path, message: `${path} was removed.` }];
@@ -115,7 +117,7 @@ const kinds = [
   { key: "ephemeral_resource_schemas", noun: "ephemeral resource", prefix: "ephemeral." },
 ] as const;
 
-function presence(noun: string, isThere: boolean): Change {
+function addedOrRemoved(noun: string, isThere: boolean): Change {
   const rule = `${noun.replace(" ", "-")}-${isThere ? "added" : "removed"}`;
   return {
     rule,
@@ -142,11 +144,11 @@ function compareBlocks(old: Versioned = {}, next: Versioned = {}): Change[] {
 }
 
 export function compareSchemas(before: ProviderSchema, after: ProviderSchema): Finding[] {
-  const about = (subject: string, changes: Change[]): Finding[] =>
+  const withSubject = (subject: string, changes: Change[]): Finding[] =>
     changes.map(({ rule, severity, path, message }) => ({ rule, severity, subject, path, message }));
   const blocks = kinds.flatMap(({ key, noun, prefix }) =>
-    paired(Object.entries(before[key] ?? {}), Object.entries(after[key] ?? {})).flatMap(([name, old, next]) =>
-      about(prefix + name, old && next ? compareBlocks(old, next) : [presence(noun, next !== undefined)]),
+    pairByName(Object.entries(before[key] ?? {}), Object.entries(after[key] ?? {})).flatMap(([name, old, next]) =>
+      withSubject(prefix + name, old && next ? compareBlocks(old, next) : [addedOrRemoved(noun, next !== undefined)]),
     ),
   );
   const changedSignature: Change = {
@@ -155,11 +157,13 @@ export function compareSchemas(before: ProviderSchema, after: ProviderSchema): F
     path: "",
     message: "Its parameters or its result changed type.",
   };
-  const functions = paired(Object.entries(before.functions ?? {}), Object.entries(after.functions ?? {})).flatMap(
+  const functions = pairByName(Object.entries(before.functions ?? {}), Object.entries(after.functions ?? {})).flatMap(
     ([name, old, next]) =>
       isDeepStrictEqual(old, next)
         ? []
-        : about(`function.${name}`, [old && next ? changedSignature : presence("function", next !== undefined)]),
+        : withSubject(`function.${name}`, [
+            old && next ? changedSignature : addedOrRemoved("function", next !== undefined),
+          ]),
   );
-  return [...about("provider", compareBlocks(before.provider, after.provider)), ...blocks, ...functions];
+  return [...withSubject("provider", compareBlocks(before.provider, after.provider)), ...blocks, ...functions];
 }

@@ -1,10 +1,10 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { nextBid } from "./bids.ts";
-import { Keys } from "../layouts/layout.ts";
+import { nextVote } from "./votes.ts";
+import { Keys } from "./keys.ts";
 
 /** One publisher, which pauses after each access to the store. A listing reads one round at a time, in any order. */
-function* bidder(candidate, store, isBackwards) {
+function* voter(candidate, store, isBackwards) {
   let own = { round: 1, candidate };
   for (;;) {
     store.push(own);
@@ -12,10 +12,10 @@ function* bidder(candidate, store, isBackwards) {
     const seen = [];
     const rounds = [own.round - 1, own.round, own.round + 1];
     for (const round of isBackwards ? rounds.reverse() : rounds) {
-      seen.push(...store.filter((bid) => bid.round === round));
+      seen.push(...store.filter((vote) => vote.round === round));
       yield;
     }
-    const next = nextBid(own, seen);
+    const next = nextVote(own, seen);
     if (!next) return own.candidate;
     own = next;
   }
@@ -26,11 +26,11 @@ test("however their requests interleave or pause, all bidders name one winner, a
   fc.assert(
     fc.property(bursts, fc.boolean(), (schedule, isBackwards) => {
       const store = [];
-      const bidders = ["a", "b", "c", "d"].map((candidate) => bidder(candidate, store, isBackwards));
+      const voters = ["a", "b", "c", "d"].map((candidate) => voter(candidate, store, isBackwards));
       const winners = [];
-      const alone = bidders.map((_, index) => [index, 400]);
+      const alone = voters.map((_, index) => [index, 400]);
       for (const [index, steps] of [...schedule, ...alone])
-        for (let step = 0; step < steps && !winners[index]; step++) winners[index] = bidders[index].next().value;
+        for (let step = 0; step < steps && !winners[index]; step++) winners[index] = voters[index].next().value;
       expect(winners).toEqual(Array(4).fill(expect.stringMatching(/^[a-d]$/)));
       expect(new Set(winners).size).toBe(1);
     }),
@@ -45,13 +45,13 @@ test("bids and notes are plain files that no reader takes for a claim, and their
   fc.assert(
     fc.property(version, fc.integer({ min: 1, max: 60 }), id, id, (version, round, candidate, writer) => {
       const name = `${version}_${writer}`;
-      const [bid, note] = [keys.bid(version, { round, candidate }, writer), keys.note(name)];
-      expect([keys.parseBid(bid), keys.parseNote(note)]).toEqual([
+      const [vote, note] = [keys.vote(version, { round, candidate }, writer), keys.note(name)];
+      expect([keys.parseVote(vote), keys.parseNote(note)]).toEqual([
         { round, candidate },
         { name, version },
       ]);
-      expect([keys.parseBid(note), keys.parseNote(bid)]).toEqual([undefined, undefined]);
-      for (const key of [bid, note]) expect(key.slice(keys.root.length)).not.toMatch(/\/|_claim\.json$/);
+      expect([keys.parseVote(note), keys.parseNote(vote)]).toEqual([undefined, undefined]);
+      for (const key of [vote, note]) expect(key.slice(keys.root.length)).not.toMatch(/\/|_claim\.json$/);
     }),
     { seed: 2 },
   );

@@ -1,24 +1,24 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Context, Failure, jsonOf } from "@slipway/core";
 import type { Bucket, Condition, Stored } from "../bucket/bucket.ts";
-import { changing } from "../layouts/layout.ts";
+import { mutableDocument } from "./uploads.ts";
 
 const rounds = 60;
 /** Each spelling of the ETag, twice. */
-const mostRefusals = 4;
+const maxRefusals = 4;
 
 /** `undefined` if there is no object, and `null` if it is not JSON. */
-export function documentOf(stored: Stored | undefined): unknown {
+export function parseDocument(stored: Stored | undefined): unknown {
   return stored && (jsonOf(new TextDecoder().decode(stored.bytes)) ?? null);
 }
 
-export interface Update {
+export interface DocumentUpdate {
   key: string;
   /**
-   * Gets what `documentOf` gives; returns what to store, or `undefined` to leave it. With `isUnguarded` the write
+   * Gets what `parseDocument` gives; returns what to store, or `undefined` to leave it. With `isUnconditional` the write
    * has no condition and may undo a rival's, so the next call must find what was lost.
    */
-  change(document: unknown, isUnguarded: boolean): unknown;
+  change(document: unknown, isUnconditional: boolean): unknown;
   /** The store has been seen to ignore conditions. */
   ignoresConditions?: boolean;
 }
@@ -29,8 +29,8 @@ export async function backOff(signal: AbortSignal, round: number): Promise<void>
 }
 
 /** Changes a document that others change too. It ends only when a fresh read needs no change. True if it wrote. */
-export async function update({ signal }: Context, bucket: Bucket, one: Update): Promise<boolean> {
-  let isUnguarded = one.ignoresConditions ?? false;
+export async function updateDocument({ signal }: Context, bucket: Bucket, one: DocumentUpdate): Promise<boolean> {
+  let isUnconditional = one.ignoresConditions ?? false;
   let refusedEtag: string | undefined;
   let refusals = 0;
   let isBare = false;
@@ -43,14 +43,14 @@ export async function update({ signal }: Context, bucket: Bucket, one: Update): 
     if (stored && refusals > 0) isBare = !isBare;
     // It refuses both for an object that was written with versioning on. With versioning suspended, it still does,
     // and also refuses to create a key that was once deleted.
-    isUnguarded ||= refusals === mostRefusals;
+    isUnconditional ||= refusals === maxRefusals;
 
-    const wanted: unknown = await one.change(documentOf(stored), isUnguarded);
+    const wanted: unknown = await one.change(parseDocument(stored), isUnconditional);
     if (wanted === undefined) return round > 0;
     const condition: Condition = stored
       ? { IfMatch: isBare ? stored.etag.replaceAll('"', "") : stored.etag }
       : { IfNoneMatch: "*" };
-    const isWritten = await bucket.put(changing(one.key, wanted), isUnguarded ? undefined : condition);
+    const isWritten = await bucket.put(mutableDocument(one.key, wanted), isUnconditional ? undefined : condition);
     refusedEtag = isWritten ? undefined : etag;
     if (!isWritten) await backOff(signal, round);
   }

@@ -1,0 +1,75 @@
+// A registry server answers from a listing of the bucket, and has one public key built in.
+import { gather } from "@slipway/core";
+import type { Bucket, Upload } from "../../bucket/bucket.ts";
+import { fileNames, formatAddress, releasesNewestFirst } from "../../names.ts";
+import { parseShasums } from "../../release/checksums.ts";
+import { findSigner } from "../../signing/signature.ts";
+import type { Claim } from "../../storage/claim.ts";
+import { Keys } from "../../storage/keys.ts";
+import { missingFiles } from "../../storage/release-files.ts";
+import { immutableFile, putAll } from "../../storage/uploads.ts";
+import type { ClaimedRelease, Index, Layout, StoredVersions, UploadPlan } from "../layout.ts";
+import { checkAdvertisedKey } from "./advertised-key.ts";
+
+const noIndex: Index = { isListed: undefined, current: [], outdated: [], addRelease: () => Promise.resolve() };
+
+export const listingLayout: Layout = {
+  storesDiscovery: false,
+  findKeys: (_, address) => Promise.resolve(new Keys(`${formatAddress(address)}/`)),
+  readPublished: findLatestCompleteRelease,
+  checkKey: checkAdvertisedKey,
+  readIndex: () => Promise.resolve(noIndex),
+  planUploads,
+};
+
+async function findLatestCompleteRelease(
+  bucket: Bucket,
+  keys: Keys,
+  { folders, claims }: StoredVersions,
+): Promise<string[]> {
+  for (const version of releasesNewestFirst(folders)) {
+    const present = await bucket.list(keys.folder(version));
+    const expected = [...parseShasums(claims.get(version)?.shasums ?? "").keys()];
+    if (expected.every((name) => present.has(keys.folder(version) + name))) return [version];
+  }
+  return [];
+}
+
+/** The server shows a version as soon as its folder has an object. So the zips are staged next to it, and copied in. */
+async function planUploads(claimed: ClaimedRelease): Promise<UploadPlan> {
+  const { bucket, keys, release, present } = claimed;
+  const { claim, replacements } = await signWithAdvertisedKey(claimed);
+  const missing = missingFiles(release, claim, keys, present);
+  const metadata = [...missing.metadata, ...replacements];
+  const moves = missing.zips.map((zip) => ({
+    zip,
+    staged: { ...zip, key: keys.staged(release.version, zip.body.platform), isPublic: false },
+  }));
+  const temporary = moves.map(({ staged }) => staged);
+  return {
+    claim,
+    uploads: [...missing.zips, ...metadata],
+    temporary,
+    async upload(context) {
+      await putAll(context, bucket, temporary);
+      await putAll(context, bucket, metadata);
+      // Another publisher of the same bytes may have moved the staged file already.
+      await gather(moves.map(({ staged, zip }) => bucket.copy(staged.key, zip).catch(() => bucket.put(zip))));
+    },
+  };
+}
+
+/** Clients accept only a signature by the server's key. Replacing a signature changes no hash in a lock file. */
+async function signWithAdvertisedKey(claimed: ClaimedRelease): Promise<{ claim: Claim; replacements: Upload[] }> {
+  const { bucket, keys, release, claim, present, advertisedKey: key } = claimed;
+  if (!key || claim.key.id === key.id) return { claim, replacements: [] };
+  const shasums = Buffer.from(claim.shasums);
+  const path = keys.folder(release.version) + fileNames(release.address, release.version).signature;
+  const stored = present.has(path) ? await bucket.get(path) : undefined;
+  const isCurrent = stored && (await findSigner(shasums, stored.bytes, [key.publicKey]));
+  const signature = isCurrent ? stored.bytes : Buffer.from(await key.sign(shasums));
+  return {
+    claim: { ...claim, signature: signature.toString("base64"), key: { id: key.id, armor: key.publicKey } },
+    replacements: stored && !isCurrent ? [immutableFile(path, "application/octet-stream", signature)] : [],
+  };
+}

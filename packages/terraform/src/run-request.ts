@@ -1,0 +1,87 @@
+// Turns the settings of terraform-apply into the examples to run, and the provider to run them with.
+import { type Context, type Environment, gather, UsageError } from "@slipway/core";
+import { type Address, beginCheck, formatAddress, readRelease } from "@slipway/provider";
+import { type Backend, resolveBackends } from "./backend.ts";
+import { type Example, type ExampleFolders, requireExamples, requireProvider } from "./examples.ts";
+import { type Installation, requireAccepted, selectFreshBuild } from "./installation.ts";
+import type { Mode } from "./modes.ts";
+import type { Dialect } from "./modules.ts";
+import type { Tool } from "./terraform.ts";
+import { requireDeclared } from "./variables.ts";
+
+export interface RunRequest {
+  examples: string[];
+  mode: Mode;
+  dryRun: boolean;
+  provider: Address | undefined;
+  installFrom: "registry" | "artifacts";
+  version: string | undefined;
+  artifacts: string[];
+  zipHashes: string[];
+  terraformEnv: Environment;
+  variables: Record<string, string>;
+  backendConfig: string[];
+  workspace: string | undefined;
+  allowLocalState: boolean;
+}
+
+export interface CheckedExamples extends ExampleFolders {
+  /** `undefined` in a test, which ignores backends. */
+  backends?: Map<Example, Backend>;
+}
+
+const pinsProvider = ({ installFrom, version }: RunRequest): boolean =>
+  installFrom === "artifacts" || version !== undefined;
+
+export function requireAddress(request: RunRequest): void {
+  if (request.provider || !pinsProvider(request)) return;
+  const user = request.version ? "`version`" : "`install-from: artifacts`";
+  throw new UsageError(`\`provider\` is not set, and ${user} needs it.`);
+}
+
+/** Reports all mistakes together. */
+export async function checkExamples(context: Context, request: RunRequest, dialect: Dialect): Promise<CheckedExamples> {
+  const { mode, provider } = request;
+  const { examples, others } = await requireExamples(context.directory, request.examples, dialect);
+  if (examples.length === 0) return { examples, others };
+  const backends =
+    mode === "test"
+      ? undefined
+      : resolveBackends(context, examples, {
+          config: request.backendConfig,
+          workspace: request.workspace ?? request.terraformEnv.TF_WORKSPACE ?? context.env.TF_WORKSPACE,
+          allowsLocalState: mode !== "apply" || request.allowLocalState,
+        });
+  const checks = [
+    () => {
+      if (provider && pinsProvider(request)) requireProvider(examples, formatAddress(provider), dialect);
+    },
+    () => {
+      requireDeclared(examples, request.variables);
+    },
+  ];
+  await gather<unknown>([backends, ...checks.map((check) => Promise.resolve().then(check))]);
+  return { examples, others, backends: await backends };
+}
+
+/** `undefined` if the examples' own constraints and lock files choose the provider. */
+export async function chooseInstallation(
+  context: Context,
+  request: RunRequest,
+  tool: Tool,
+  examples: Example[],
+): Promise<Installation | undefined> {
+  const { provider: address, version, mode } = request;
+  if (!address) return undefined;
+  if (request.installFrom === "registry") {
+    if (version === undefined) return undefined;
+    const published = { address: formatAddress(address), version, isForced: false };
+    requireAccepted(examples, published);
+    return published;
+  }
+  const release = await readRelease(request.artifacts, { address, version });
+  const build = selectFreshBuild(release, tool);
+  const check = request.dryRun || mode === "destroy" ? "plan" : mode;
+  await beginCheck(context, release, `terraform-apply (${check})`, request.zipHashes);
+  return build;
+}
