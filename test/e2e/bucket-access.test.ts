@@ -10,26 +10,26 @@ import { ceph, minio, versionedCeph } from "./support/stores.ts";
 const [artifacts, next] = [await releaseOf("1.0.0"), await releaseOf("1.1.0")];
 const { AWS_ACCESS_KEY_ID: id, AWS_SECRET_ACCESS_KEY: secret } = process.env;
 const writer = { actions: ["s3:PutObject"] };
-const rehearsal = { "dry-run": true };
+const dryRun = { "dry-run": true };
 const failsWith = (text) => ({ status: 1, stderr: expect.stringMatching(text) });
 const isQuiet = { status: 0, stderr: expect.not.stringContaining("warning") };
 
 describe("a dry run", () => {
   test.for([{ ...minio, versioning: ["Enabled"], name: "MinIO with versioning" }, versionedCeph])(
-    "on $name proves the right to write each key, and leaves no version and no delete marker",
+    "on $name checks the permission to write each key, and leaves no version and no delete marker",
     async (store) => {
       const registry = await newRegistry({ store });
-      const rehearse = async (rights) =>
-        registry.publish(artifacts, rehearsal, {
+      const tryPublish = async (rights) =>
+        registry.publish(artifacts, dryRun, {
           env: { ...(await store.limitedUser(registry, rights)), ...aclPublic },
         });
-      expect(await rehearse({ ...writer, prefix: "other/" })).toMatchObject(
+      expect(await tryPublish({ ...writer, prefix: "other/" })).toMatchObject(
         failsWith(/AccessDenied[^]*Allow s3:PutObject/),
       );
-      expect(await rehearse({ ...writer, prefix: "v1/" })).toMatchObject(
+      expect(await tryPublish({ ...writer, prefix: "v1/" })).toMatchObject(
         failsWith(/write .well-known\/terraform.json/),
       );
-      expect(await rehearse(writer)).toMatchObject(isQuiet);
+      expect(await tryPublish(writer)).toMatchObject(isQuiet);
       expect(await registry.history()).toEqual([]);
     },
   );
@@ -44,7 +44,7 @@ describe("a dry run", () => {
       );
       return outgoing.writeHead(200, { "x-amz-version-id": VersionId }).end();
     });
-    expect(await registry.publish(artifacts, { ...rehearsal, "s3-endpoint": proxy.url })).toMatchObject({
+    expect(await registry.publish(artifacts, { ...dryRun, "s3-endpoint": proxy.url })).toMatchObject({
       status: 0,
       stderr: expect.stringContaining("but not for each key"),
     });
@@ -86,7 +86,7 @@ describe("acl_public", () => {
     ],
   ])("serves the %s layout without a policy, and keeps Slipway's own objects private", async ([, layout, own]) => {
     const registry = await newRegistry({ store: versionedCeph, isPublic: false, ...layout });
-    // Nothing can be deleted or mended afterwards, so each object is seen as it was written.
+    // Nothing can be deleted or repaired afterwards, so each object is seen as it was written.
     const proxy = await faultProxy(registry.endpoint, ({ method, url }, outgoing, forward) =>
       method === "DELETE" || url.includes("?acl") ? s3Error(outgoing, 403, "AccessDenied") : forward.andReply(),
     );
@@ -97,7 +97,7 @@ describe("acl_public", () => {
     );
   });
 
-  test("mends versions that were published without it, by a re-run or a repair, or says that it may not", async () => {
+  test("repairs versions that were published without it, by a re-run or a repair, or says that it may not", async () => {
     const registry = await newRegistry({ store: ceph, isPublic: false });
     for (const release of [artifacts, next]) await registry.publish(release, { verify: false });
     const contents = async () => (await registry.objects()).map(({ Key, ETag }) => Key + ETag);
@@ -145,7 +145,7 @@ describe("acl_public", () => {
       registry.publish(artifacts, inputs, {
         env: { ...(await ceph.limitedUser(registry, { ...writer, deniesAcl: true })), ...aclPublic },
       });
-    for (const inputs of [rehearsal, {}])
+    for (const inputs of [dryRun, {}])
       expect(await publish(closed, inputs)).toMatchObject(failsWith(/may write only private objects/));
     expect((await closed.keys()).filter((key) => !key.includes("_claim"))).toEqual([]);
     expect(await publish(open, {})).toMatchObject({

@@ -132,7 +132,7 @@ describe("on the fresh build", () => {
         {
           folder: "examples/resources/misspelt",
           validation: "partial",
-          reason: expect.stringContaining("uses nothing"),
+          reason: expect.stringContaining("does not use"),
         },
       ],
     });

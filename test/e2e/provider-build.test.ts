@@ -54,7 +54,7 @@ test("the same source gives the same bytes in another folder, day, time zone and
   expect(atob(first[1][1])).toContain('["6.0"]');
 });
 
-test("building a version again gives the same zip, mends a damaged one, and follows the source", async () => {
+test("building a version again gives the same zip, repairs a damaged one, and follows the source", async () => {
   const cwd = folderWith(source);
   const zip = join(cwd, "out/terraform-provider-demo_1.2.3_linux_amd64.zip");
   const build = async (env) => {
@@ -172,7 +172,7 @@ test("a matrix's folders are published together, and a missing one is noticed", 
   const platforms = "linux/amd64,darwin/arm64";
   expect(await registry.publish("jobs", { platforms }, { cwd })).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining("platforms names darwin/arm64"),
+    stderr: expect.stringContaining("no zip for darwin/arm64, which `platforms` requires"),
   });
 
   await ship("provider-build", { ...inputs, platforms: "darwin/arm64", artifacts: "jobs/darwin" }, { cwd });

@@ -34,7 +34,7 @@ const dropConditions = ({ headers }) => void (delete headers["if-match"], delete
 test.for([
   // There are twelve states, but uploads run side by side, so two cuts among them can leave the same one.
   { ...minio, cuts: /^(PUT|DELETE)/, states: 8 },
-  // Only its bids and its note make another difference.
+  // Only its votes and its note make another difference.
   { ...versionedCeph, cuts: /^PUT .*(claim|note)/, states: 4 },
 ])(
   "on $name, killed after a write, a publish never lists what cannot be installed, and a re-run finishes it",
@@ -161,10 +161,10 @@ async function publishLate(registry, artifacts, matches, meanwhile) {
 }
 
 test.for([
-  ["its first bid", /claim_1_/, "b"],
+  ["its first vote", /claim_1_/, "b"],
   ["the claim that it has won", /claim\.json/, "a"],
 ])(
-  "on Ceph with versioning, a rival that is held up at %s changes nothing, however late it comes",
+  "on Ceph with versioning, a second publisher that is delayed at %s changes nothing, however late it comes",
   async ([, at, winner]) => {
     const registry = await newRegistry({ store: versionedCeph });
     const builds = { a: await releaseOf("1.0.0", { content: "a" }), b: await releaseOf("1.0.0", { content: "b" }) };
@@ -203,8 +203,8 @@ test.for([versionedCeph, suspendedCeph])(
     await registry.put(list, JSON.stringify({ ...JSON.parse(await registry.bytes(list)), versions: [] }));
     await registry.setVersioning(store.versioning.at(-1));
 
-    const isUnguarded = (incoming) => isListWrite(incoming) && !incoming.headers["if-match"];
-    const late = await publishLate(registry, await releaseOf("1.0.0"), isUnguarded, async () => {
+    const isUnconditional = (incoming) => isListWrite(incoming) && !incoming.headers["if-match"];
+    const late = await publishLate(registry, await releaseOf("1.0.0"), isUnconditional, async () => {
       for (const version of ["1.1.0", "1.2.0"]) await registry.publish(await releaseOf(version), { verify: false });
       expect(await registry.listed()).toEqual(expect.arrayContaining(["1.1.0", "1.2.0"]));
     });
@@ -217,7 +217,7 @@ test("a 404 for a list of versions that the bucket still shows loses no version"
   const registry = await newRegistry();
   await registry.publish(await releaseOf("1.0.0"), { verify: false });
   let reads = 1;
-  const careless = await rewritingProxy((incoming, outgoing) => {
+  const unconditional = await rewritingProxy((incoming, outgoing) => {
     dropConditions(incoming);
     return (
       incoming.method === "GET" &&
@@ -226,11 +226,11 @@ test("a 404 for a list of versions that the bucket still shows loses no version"
       s3Error(outgoing, 404, "NoSuchKey")
     );
   });
-  await registry.publish(await releaseOf("1.1.0"), { "s3-endpoint": careless.url });
+  await registry.publish(await releaseOf("1.1.0"), { "s3-endpoint": unconditional.url });
   expect(await registry.listed()).toEqual(["1.0.0", "1.1.0"]);
 });
 
-test("resets, lost answers, 409, 429 and 5xx are ridden out", async () => {
+test("resets, lost answers, 409, 429 and 5xx are retried", async () => {
   const registry = await newRegistry();
   const faults = [
     (outgoing) => outgoing.destroy(),
@@ -283,6 +283,6 @@ test("on a store that ignores conditions, reading back finds a lost write and re
 });
 
 test("on such a store, a race for one version still has one winner", async () => {
-  const careless = await rewritingProxy(dropConditions);
-  await raceForOneVersion(await newRegistry(), await faultProxy(careless.url, barrier(2, isClaim)));
+  const unconditional = await rewritingProxy(dropConditions);
+  await raceForOneVersion(await newRegistry(), await faultProxy(unconditional.url, barrier(2, isClaim)));
 });

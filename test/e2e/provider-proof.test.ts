@@ -16,25 +16,25 @@ const bucket = process.env.SANDBOX_BUCKET;
 const served = (provider, file) => fetch(`https://${provider.replace("/", "/v1/providers/")}/${file}`);
 
 function withSources(provider, example = thing("a")) {
-  const site = project({ "examples/a/main.tf": requiring(provider, "1.0.0") + example }, signing);
-  cpSync(join(root, "test/fixtures/provider"), site.at("provider"), { recursive: true });
+  const repo = project({ "examples/a/main.tf": requiring(provider, "1.0.0") + example }, signing);
+  cpSync(join(root, "test/fixtures/provider"), repo.at("provider"), { recursive: true });
   folderWith(
     { "slipway.yaml": `provider: ${provider}\nbucket: ${bucket}\nplatforms: linux/amd64\nversion: 1.0.0\n` },
-    site.cwd,
+    repo.cwd,
   );
-  const breakSources = () => edit(site.at("provider/thing.go"), '== "create" {', '!= "create" {');
-  return { ...site, breakSources };
+  const breakSources = () => edit(repo.at("provider/thing.go"), '== "create" {', '!= "create" {');
+  return { ...repo, breakSources };
 }
 
 test("separate steps of a job refuse zips that another build has put in place of the checked ones", async () => {
   const provider = newAddress();
-  const site = withSources(provider);
-  const env = { ...site.options.env, RUNNER_TEMP: folderWith() };
-  const step = (name, inputs) => action(name, inputs, { cwd: site.cwd, env });
+  const repo = withSources(provider);
+  const env = { ...repo.options.env, RUNNER_TEMP: folderWith() };
+  const step = (name, inputs) => action(name, inputs, { cwd: repo.cwd, env });
   const first = await succeeds(step("provider-build"));
   await succeeds(step("terraform-apply", { mode: "test", "install-from": "artifacts" }));
 
-  site.breakSources();
+  repo.breakSources();
   await succeeds(step("provider-build"));
   const unwired = await step("provider-publish");
   expect(unwired).toMatchObject({
@@ -55,11 +55,11 @@ test("separate steps of a job refuse zips that another build has put in place of
 test("a dry run in the same folder changes nothing of a release that is under way", async () => {
   const [provider, flags] = [newAddress(), folderWith()];
   const wait = `provisioner "local-exec" { command = "touch ${flags}/testing; until [ -e ${flags}/go ]; do sleep 0.1; done" }`;
-  const site = withSources(provider, thing("a", wait));
-  const release = ship("pipeline", { parts: "provider", environment: "staging" }, site.options);
+  const repo = withSources(provider, thing("a", wait));
+  const release = ship("pipeline", { parts: "provider", environment: "staging" }, repo.options);
   await vi.waitUntil(() => existsSync(join(flags, "testing")), { timeout: 200_000 });
-  site.breakSources();
-  const dry = await ship("pipeline", { parts: "provider", "dry-run": true }, site.options);
+  repo.breakSources();
+  const dry = await ship("pipeline", { parts: "provider", "dry-run": true }, repo.options);
   folderWith({ go: "" }, flags);
 
   const name = "terraform-provider-demo_1.0.0_linux_amd64.zip";
@@ -67,7 +67,7 @@ test("a dry run in the same folder changes nothing of a release that is under wa
   const published = Buffer.from(await (await served(provider, `1.0.0/${name}`)).arrayBuffer());
   expect([published.equals(proven), published.equals(broken)]).toEqual([true, false]);
   expect(readdirSync(join(dry.outputs.artifacts, "../runs"))).toEqual([]);
-  await ship("terraform-apply", { mode: "test" }, site.options);
+  await ship("terraform-apply", { mode: "test" }, repo.options);
 });
 
 describe("a zip must hold a program for its platform", () => {

@@ -30,7 +30,7 @@ test("the sample, signed with a key from keygen, passes gpg and is installed and
   expect(statSync(made["private-key-file"]).mode & 0o777).toBe(0o600);
   expect(await slipway("keygen", { "key-directory": "keys" }, { cwd })).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining("overwrites no key"),
+    stderr: expect.stringContaining("does not overwrite keys"),
   });
 
   const build = {
@@ -295,7 +295,7 @@ describe("the listing layout", () => {
     },
   );
 
-  test("refuses a key that the server does not advertise, and signs anew after the server's key has changed", async () => {
+  test("refuses a key that the server does not advertise, and signs again after the server's key has changed", async () => {
     let advertised = key.publicKey;
     const [registry, next, first] = [
       await newRegistry({ advertised: () => advertised }),

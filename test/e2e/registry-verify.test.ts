@@ -77,7 +77,7 @@ test("the host's token goes to the three documents, and not to the files", async
 });
 
 test.for(stores.map((store) => ({ ...store, extra: store.versioning ? 50 : 1050 })))(
-  "on $name, repair lists what is whole among $extra other objects, and never what is unfinished",
+  "on $name, repair lists what is complete among $extra other objects, and never what is unfinished",
   async ({ extra, ...store }) => {
     const registry = await newRegistry({ store });
     for (const version of ["1.0.0", "9.0.0", "9.1.0"])
@@ -89,7 +89,7 @@ test.for(stores.map((store) => ({ ...store, extra: store.versioning ? 50 : 1050 
     await registry.remove(`${registry.root}9.1.0/download/darwin/arm64`, ".well-known/terraform.json");
     await registry.put(`${registry.root}versions`, "{ cut off");
     expect((await registry.publish(await releaseOf("2.0.0"))).stderr).toContain(
-      "Rebuild it with registry-verify and repair",
+      "To rebuild it, run registry-verify with `repair`",
     );
 
     await registry.verify({ repair: true, "dry-run": true });

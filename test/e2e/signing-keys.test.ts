@@ -89,11 +89,11 @@ test.each([
   ["expired", {}, "expired on 2020-01-0"],
   ["public", {}, "only a public key"],
   ["locked", {}, "protected by a passphrase"],
-  ["locked", { passphrase: "wrong" }, "gpg-passphrase is not the passphrase"],
+  ["locked", { passphrase: "wrong" }, "`gpg-passphrase` is not the passphrase"],
   ["both", {}, "holds several keys"],
   ["both", { id: "0123456789ABCDEF" }, "does not hold key 0123456789ABCDEF"],
   ["stub", {}, "is a stub"],
-  ["parent", { passphrase }, "no part that may sign"],
+  ["parent", { passphrase }, "no key or subkey that is allowed to sign"],
   ["plain", { armored: "hunter2" }, "holds no armored OpenPGP key"],
 ])("the %s key with %j is refused", async (name, choice, cause) => {
   await expect(unlock({ armored: keys[name].armored, ...choice })).rejects.toThrow(cause);
@@ -116,7 +116,7 @@ test("a signature is backdated for slow clocks, but not to before its key", asyn
   expect(signedAt.getTime()).toBeGreaterThanOrEqual(key.getCreationTime().getTime());
 });
 
-test("a release signed by a subkey, with the primary key left at home, installs on every client", async () => {
+test("a release signed by a subkey, without the secret part of the primary key, installs on every client", async () => {
   const registry = await newRegistry();
   const env = { SLIPWAY_GPG_PRIVATE_KEY: keys.subkey.armored, SLIPWAY_GPG_PASSPHRASE: passphrase };
   expect(await registry.publish(await releaseOf("1.0.0"), {}, { env })).toMatchObject({

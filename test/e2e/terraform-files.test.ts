@@ -14,7 +14,7 @@ import {
 } from "./support/demo-provider.ts";
 import { edit, folderWith, must, root, ship, slipway } from "./support/programs.ts";
 
-const running = (name, command) =>
+const localExec = (name, command) =>
   `resource "terraform_data" "${name}" {\n  provisioner "local-exec" {\n    command = ${JSON.stringify(command)}\n  }\n}\n`;
 
 describe("like plain Terraform", () => {
@@ -56,11 +56,11 @@ describe("like plain Terraform", () => {
         filename = abspath("deep/er/paths.json")
         content  = jsonencode([path.cwd, path.root, fileset(path.module, "src/**"), data.archive_file.near.output_sha256])
       }
-      ${running("shell", "mv key.pem key.old; rm -r build; mkdir build; ln -s ../key.old build/key; find src -type f >found")}
+      ${localExec("shell", "mv key.pem key.old; rm -r build; mkdir build; ln -s ../key.old build/key; find src -type f >found")}
       output "zip" { value = archive_file.far.output_sha256 }\n`,
   };
 
-  /** But for Terraform's own files. */
+  /** Without Terraform's own files. */
   const filesIn = (folder) =>
     Object.fromEntries(
       readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -81,14 +81,14 @@ describe("like plain Terraform", () => {
   };
 
   test.for(tools)("%s leaves the same files and the same state", async (terraform) => {
-    const site = project(files, { TF_CLI_CONFIG_FILE: join(config, "rc") });
-    const { cwd, env } = site.options;
+    const repo = project(files, { TF_CLI_CONFIG_FILE: join(config, "rc") });
+    const { cwd, env } = repo.options;
     await must("tar", ["czf", "module.tar.gz", "-C", "packed", "."], { cwd });
-    edit(site.at("examples/a/main.tf"), "PROJECT", cwd);
-    symlinkSync("lib.js", site.at("examples/a/src/link.js"));
+    edit(repo.at("examples/a/main.tf"), "PROJECT", cwd);
+    symlinkSync("lib.js", repo.at("examples/a/src/link.js"));
     const clean = folderWith();
     cpSync(cwd, clean, { recursive: true, verbatimSymlinks: true });
-    const plain = (...args) => must(terraform, args, { cwd: site.at("examples/a"), env });
+    const plain = (...args) => must(terraform, args, { cwd: repo.at("examples/a"), env });
 
     // Both at one path, as the state holds it.
     const expected = [];
@@ -104,15 +104,15 @@ describe("like plain Terraform", () => {
     cpSync(clean, cwd, { recursive: true, verbatimSymlinks: true });
 
     const before = snapshot(cwd);
-    const tested = await ship("terraform-apply", { terraform, mode: "test" }, site.options);
+    const tested = await ship("terraform-apply", { terraform, mode: "test" }, repo.options);
     expect(tested.outputs.outputs["examples/a"].zip).toBe(JSON.parse(expected[0][1]).outputs.zip.value);
     expect(snapshot(cwd)).toEqual(before);
 
-    await ship("terraform-apply", { terraform }, site.options);
+    await ship("terraform-apply", { terraform }, repo.options);
     expect([filesIn(cwd), stateIn(cwd)]).toEqual(expected[0]);
-    const again = await ship("terraform-apply", { terraform, mode: "plan" }, site.options);
+    const again = await ship("terraform-apply", { terraform, mode: "plan" }, repo.options);
     expect(again.outputs.results).toMatchObject([{ add: 0, change: 0, remove: 0 }]);
-    await ship("terraform-apply", { terraform, mode: "destroy" }, site.options);
+    await ship("terraform-apply", { terraform, mode: "destroy" }, repo.options);
     expect([filesIn(cwd), stateIn(cwd)]).toEqual(expected[1]);
   });
 });
@@ -127,132 +127,132 @@ describe("with the fresh build", () => {
       demo = { source = "${provider}", version = "~> 0.9.0", configuration_aliases = [demo.second] }
     }
   }\n${thing("b", "provider = demo.second")}`;
-  const usersFiles = (site) => Object.entries(snapshot(site.cwd)).filter(([name]) => !name.includes("tfstate"));
+  const usersFiles = (repo) => Object.entries(snapshot(repo.cwd)).filter(([name]) => !name.includes("tfstate"));
   let inputs;
   beforeAll(async () => {
     inputs = { provider, "install-from": "artifacts", artifacts: await build("1.1.0-pr.1", "second") };
   });
 
   test.for(tools)("%s applies whatever the constraints say, and every file is put back", async (terraform) => {
-    const site = project({
+    const repo = project({
       "examples/a/main.tf": `${requiring(provider, "1.0.0")}provider "demo" {\n  version = "< 1"\n}\n${calling}`,
       [lockFile]: usersLock,
       [`examples/a/terraform.d/plugins/${provider}/1.1.0-pr.1/linux_amd64/terraform-provider-demo`]: "#!/bin/false\n",
       "examples/b/main.tf": requiring(provider, "2.0.0") + calling.replace('"m"', '"n"'),
       "shared/main.tf": shared,
     });
-    const before = usersFiles(site);
-    const ran = await ship("terraform-apply", { ...inputs, terraform }, site.options);
+    const before = usersFiles(repo);
+    const ran = await ship("terraform-apply", { ...inputs, terraform }, repo.options);
     expect(ran.outputs.results).toMatchObject(Array(2).fill({ add: 1, version: "1.1.0-pr.1" }));
-    expect(usersFiles(site)).toEqual(before);
+    expect(usersFiles(repo)).toEqual(before);
   });
 
   test("no file of Slipway's lies in a module, and the lock file outlasts a script that deletes .terraform", async () => {
-    const site = project({
-      "examples/a/main.tf": `${requiring(provider, "1.0.0")}module "m" { source = "../../shared" }\n${running("clean", "rm -r .terraform")}`,
+    const repo = project({
+      "examples/a/main.tf": `${requiring(provider, "1.0.0")}module "m" { source = "../../shared" }\n${localExec("clean", "rm -r .terraform")}`,
       [lockFile]: usersLock,
       "shared/main.tf": `${requiring(provider, "~> 1.0")}output "files" { value = fileset(path.module, "**") }\n`,
       "examples/a/outputs.tf": 'output "files" { value = module.m.files }\n',
     });
-    const ran = await ship("terraform-apply", inputs, site.options);
+    const ran = await ship("terraform-apply", inputs, repo.options);
     expect(ran.outputs).toMatchObject({
       results: [{ version: "1.1.0-pr.1" }],
       outputs: { "examples/a": { files: ["main.tf"] } },
     });
-    expect(site.read(lockFile)).toBe(usersLock);
+    expect(repo.read(lockFile)).toBe(usersLock);
   });
 
   /** An apply that waits in a provisioner until `go` is called. */
   async function heldApply() {
     const flags = folderWith();
     const wait = `touch ${flags}/started; while [ ! -e ${flags}/go ]; do sleep 0.1; done`;
-    const site = project(
+    const repo = project(
       {
-        "examples/a/main.tf": requiring(provider, "1.0.0") + calling + running("wait", wait),
+        "examples/a/main.tf": requiring(provider, "1.0.0") + calling + localExec("wait", wait),
         [lockFile]: usersLock,
         "examples/b/main.tf": requiring(provider, "2.0.0") + calling,
         "shared/main.tf": shared,
       },
       { TMPDIR: folderWith() },
     );
-    const before = usersFiles(site);
+    const before = usersFiles(repo);
     let child;
     const onStart = (one) => (child = one);
-    const ending = slipway("terraform-apply", { ...inputs, examples: "examples/a" }, { ...site.options, onStart });
+    const ending = slipway("terraform-apply", { ...inputs, examples: "examples/a" }, { ...repo.options, onStart });
     await vi.waitUntil(() => existsSync(join(flags, "started")), { timeout: 120_000 });
-    expect(site.read(lockFile)).toContain("1.1.0-pr.1");
+    expect(repo.read(lockFile)).toContain("1.1.0-pr.1");
     const kill = () => (child.kill("SIGKILL"), ending);
-    return { site, before, kill, go: () => folderWith({ go: "" }, flags) };
+    return { repo, before, kill, go: () => folderWith({ go: "" }, flags) };
   }
 
   test("after a kill, the next run waits for Terraform and puts the files back, also from another example", async () => {
-    const { site, before, kill, go } = await heldApply();
+    const { repo, before, kill, go } = await heldApply();
     await kill();
     const onStart = (child) => child.stderr.on("data", (text) => text.includes("Waiting for another run") && go());
     const next = { ...inputs, examples: "examples/b", mode: "plan" };
-    const ran = await ship("terraform-apply", next, { ...site.options, onStart });
+    const ran = await ship("terraform-apply", next, { ...repo.options, onStart });
     expect(ran.stderr).toContain("A run in examples/a was killed");
-    expect(usersFiles(site)).toEqual(before);
-    expect(site.read("examples/a/terraform.tfstate")).toContain('"wait"');
+    expect(usersFiles(repo)).toEqual(before);
+    expect(repo.read("examples/a/terraform.tfstate")).toContain('"wait"');
 
     // Its plan and settings stayed for as long as Terraform needed them.
-    const scratch = () => readdirSync(site.options.env.TMPDIR).filter((name) => name.startsWith("slipway-"));
+    const scratch = () => readdirSync(repo.options.env.TMPDIR).filter((name) => name.startsWith("slipway-"));
     expect(scratch()).toHaveLength(1);
-    await ship("provider-version", { provider, version: "1.0.0" }, site.options);
+    await ship("provider-version", { provider, version: "1.0.0" }, repo.options);
     expect(scratch()).toEqual([]);
   });
 
   test("a lock file that was edited after the kill stays, and so does the one from before", async () => {
-    const { site, kill, go } = await heldApply();
+    const { repo, kill, go } = await heldApply();
     await kill();
     go();
-    folderWith({ [lockFile]: "# newer\n" }, site.cwd);
-    const ran = await ship("terraform-apply", { ...inputs, examples: "examples/a", mode: "test" }, site.options);
-    expect(site.read(lockFile)).toBe("# newer\n");
+    folderWith({ [lockFile]: "# newer\n" }, repo.cwd);
+    const ran = await ship("terraform-apply", { ...inputs, examples: "examples/a", mode: "test" }, repo.options);
+    expect(repo.read(lockFile)).toBe("# newer\n");
     expect(readFileSync(/The earlier file is (.*)\.$/m.exec(ran.stderr)[1], "utf8")).toBe(usersLock);
-    expect(readdirSync(site.at("shared"))).toEqual(["main.tf"]);
+    expect(readdirSync(repo.at("shared"))).toEqual(["main.tf"]);
   });
 });
 
 test("a test has real files, also those that only a script names, and changes none of the user's", async () => {
-  const site = project({
+  const repo = project({
     "hack/pack":
       "#!/bin/sh\nset -e\ncd ../..\ntest -f assets/logo\ntest ! -L assets\nrm -r assets\necho changed >examples/a/linked\n",
     "assets/logo": "logo",
     "notes.txt": "mine",
-    "examples/a/main.tf": running("pack", "../../hack/pack && git rev-parse --git-dir"),
+    "examples/a/main.tf": localExec("pack", "../../hack/pack && git rev-parse --git-dir"),
   });
-  await must("git", ["init", "-q"], site.options);
-  symlinkSync(site.at("notes.txt"), site.at("examples/a/linked"));
-  const before = snapshot(site.cwd);
-  await ship("terraform-apply", { mode: "test", "working-directory": "examples/a", examples: "." }, site.options);
-  expect(snapshot(site.cwd)).toEqual(before);
+  await must("git", ["init", "-q"], repo.options);
+  symlinkSync(repo.at("notes.txt"), repo.at("examples/a/linked"));
+  const before = snapshot(repo.cwd);
+  await ship("terraform-apply", { mode: "test", "working-directory": "examples/a", examples: "." }, repo.options);
+  expect(snapshot(repo.cwd)).toEqual(before);
 });
 
 test("a test's copy has a large file only if an example names it", async () => {
-  const site = project({ "examples/a/main.tf": running("look", "test ! -e $(dirname $(dirname $PWD))/large") });
-  await must("truncate", ["--size=501M", "large"], site.options);
-  expect((await ship("terraform-apply", { mode: "test" }, site.options)).stderr).toContain(
-    "The copy of the project lacks large",
+  const repo = project({ "examples/a/main.tf": localExec("look", "test ! -e $(dirname $(dirname $PWD))/large") });
+  await must("truncate", ["--size=501M", "large"], repo.options);
+  expect((await ship("terraform-apply", { mode: "test" }, repo.options)).stderr).toContain(
+    "The copy of the project leaves out large",
   );
-  folderWith({ "examples/a/main.tf": running("look", "test -s ../../large") }, site.cwd);
-  await ship("terraform-apply", { mode: "test" }, site.options);
-  rmSync(site.at("large"));
+  folderWith({ "examples/a/main.tf": localExec("look", "test -s ../../large") }, repo.cwd);
+  await ship("terraform-apply", { mode: "test" }, repo.options);
+  rmSync(repo.at("large"));
 });
 
-test("a state with a path of the tree of links is not replaced, and the manual's commands mend it", async () => {
-  const site = project({
+test("a state with a path of the tree of links is not replaced, and the documented commands repair it", async () => {
+  const repo = project({
     "examples/a/main.tf": 'resource "terraform_data" "db" { triggers_replace = abspath("seed.sql") }\n',
   });
-  await ship("terraform-apply", {}, site.options);
+  await ship("terraform-apply", {}, repo.options);
   const prefix = "/home/runner/work/_temp/slipway/overlays/0123456789ab-0";
-  edit(site.at("examples/a/terraform.tfstate"), site.cwd, prefix + site.cwd);
-  const refused = await slipway("terraform-apply", {}, site.options);
+  edit(repo.at("examples/a/terraform.tfstate"), repo.cwd, prefix + repo.cwd);
+  const refused = await slipway("terraform-apply", {}, repo.options);
   expect(refused.status).toBe(1);
   expect(refused.stderr).toContain(`Remove ${prefix} from the state`);
-  expect(site.read("examples/a/terraform.tfstate")).toContain(prefix);
+  expect(repo.read("examples/a/terraform.tfstate")).toContain(prefix);
 
   const [, commands] = /old path[^]*?```sh\n([^]*?)```/.exec(readFileSync(join(root, "docs/terraform.md"), "utf8"));
-  await must("sh", ["-ec", commands], { cwd: site.at("examples/a") });
-  expect((await ship("terraform-apply", {}, site.options)).outputs.results).toMatchObject([{ add: 0, remove: 0 }]);
+  await must("sh", ["-ec", commands], { cwd: repo.at("examples/a") });
+  expect((await ship("terraform-apply", {}, repo.options)).outputs.results).toMatchObject([{ add: 0, remove: 0 }]);
 });

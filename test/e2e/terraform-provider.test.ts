@@ -69,7 +69,7 @@ describe("install-from artifacts", () => {
       ".terraform.d/hosts.tfrc": `host "modules.test" {\n  services = { "modules.v1" = "${await moduleRegistry(remote, token)}" }\n}\n`,
       ".terraform.d/credentials.tfrc.json": JSON.stringify({ credentials: { "modules.test": { token } } }),
     });
-    const site = project(
+    const repo = project(
       {
         "examples/one/versions.tf": `\uFEFF${requiring(provider, "1.0.0", needsNull)}`.replaceAll("\n", "\r\n"),
         "examples/one/main.tf": `${thing("a", 'colour = trimspace(file("../colour.txt"))')}${edition}
@@ -82,44 +82,44 @@ describe("install-from artifacts", () => {
       },
       { HOME: home },
     );
-    await must(terraform, ["init"], { ...site.options, cwd: site.at("examples/one") });
-    expect(site.read("examples/one/.terraform.lock.hcl")).toContain('"1.0.0"');
+    await must(terraform, ["init"], { ...repo.options, cwd: repo.at("examples/one") });
+    expect(repo.read("examples/one/.terraform.lock.hcl")).toContain('"1.0.0"');
     edit(
       join(home, ".terraformrc"),
       /provider_installation[^]*/,
       installation(`dev_overrides {\n"${provider}" = "${stale}"\n}`),
     );
-    const before = [site.cwd, cache, remote].map(snapshot);
+    const before = [repo.cwd, cache, remote].map(snapshot);
 
     const ran = await ship(
       "terraform-apply",
       { provider, terraform, mode: "test", "install-from": "artifacts", artifacts: colour },
-      site.options,
+      repo.options,
     );
     expect(ran.outputs.results).toEqual([
       { example: "examples/one", status: "done", add: 4, change: 0, remove: 0, version: "1.2.0-rc.1" },
     ]);
     expect(ran.outputs.outputs).toEqual({ "examples/one": { edition: "colour", module: "../../shared" } });
-    expect([site.cwd, cache, remote].map(snapshot)).toEqual(before);
-    expect(site.things()).toEqual([]);
+    expect([repo.cwd, cache, remote].map(snapshot)).toEqual(before);
+    expect(repo.things()).toEqual([]);
   });
 
   test("a build runs in place of the published release of the same version, and its state stays in the example", async () => {
-    const site = project({ "examples/one/main.tf": requiring(provider, "~> 1.0") + thing("a") + edition });
+    const repo = project({ "examples/one/main.tf": requiring(provider, "~> 1.0") + thing("a") + edition });
     const inputs = { provider, "install-from": "artifacts", artifacts: await build("1.1.0", "fresh") };
-    expect((await ship("terraform-apply", inputs, site.options)).outputs.outputs).toEqual({
+    expect((await ship("terraform-apply", inputs, repo.options)).outputs.outputs).toEqual({
       "examples/one": { edition: "fresh" },
     });
-    expect(readdirSync(site.at("examples/one"))).toEqual(["main.tf", "terraform.tfstate"]);
-    expect(site.things()).toEqual(["a"]);
+    expect(readdirSync(repo.at("examples/one"))).toEqual(["main.tf", "terraform.tfstate"]);
+    expect(repo.things()).toEqual(["a"]);
   });
 
   test("an address that no example requires is refused, with both", async () => {
-    const site = project({ "examples/one/main.tf": requiring(provider, "1.0.0") + thing("a") });
+    const repo = project({ "examples/one/main.tf": requiring(provider, "1.0.0") + thing("a") });
     const ran = await slipway(
       "terraform-apply",
       { provider: `${host}/other/demo`, "install-from": "artifacts", artifacts: colour },
-      site.options,
+      repo.options,
     );
     expect(ran.status).toBe(2);
     expect(ran.stderr).toContain(`No example requires ${host}/other/demo. They require ${provider}.`);
@@ -127,7 +127,7 @@ describe("install-from artifacts", () => {
 
   test("a test destroys after a failed apply, fails on a second plan, and keeps a state that it cannot destroy", async () => {
     const head = requiring(provider, "1.0.0");
-    const site = project({
+    const repo = project({
       "examples/create/main.tf":
         head + thing("made") + thing("refused", 'fault = "create"\n  note = demo_thing.made.name'),
       "examples/delete/main.tf": head + thing("stuck", 'fault = "delete"'),
@@ -137,12 +137,12 @@ describe("install-from artifacts", () => {
     const ran = await action(
       "terraform-apply",
       { provider, mode: "test", "install-from": "artifacts", artifacts: colour },
-      site.options,
+      repo.options,
     );
     const results = JSON.parse(ran.outputs.results);
     expect(ran.status).toBe(1);
     expect(results.map(({ status }) => status)).toEqual(["failed", "failed", "failed", "done"]);
-    expect(site.things()).toEqual(["stuck"]);
+    expect(repo.things()).toEqual(["stuck"]);
     expect(ran.log).toMatch(/^::error .*file=examples\/create\/main.tf,line=14::.*Refused to create/m);
     expect(ran.summary).toContain("demo_thing.drifts: update (note)");
     expect(ran.summary).toContain(`Its state is kept in ${results[1].state}.`);
@@ -154,7 +154,7 @@ describe("install-from artifacts", () => {
   test.for(tools)("with %s, sensitive values reach no log, summary, output or record", async (terraform) => {
     const secret = () => `SECRET-${randomUUID()}`;
     const head = `${requiring(provider, "1.0.0")}variable "pem" {\n  sensitive = true\n}\n`;
-    const site = project({
+    const repo = project({
       "examples/apply/main.tf": `${head}${thing("a", "note = var.pem")}${thing("b", `fault = "create"\n  note = sensitive("\${demo_thing.a.name}${secret()}")`)}`,
       "examples/apply/terraform.tfvars": `pem = <<-END\n  ${secret()}\n  "${secret()}"\n  END\n`,
       "examples/done/main.tf": `${head}${thing("c", "note = var.pem")}
@@ -163,7 +163,7 @@ describe("install-from artifacts", () => {
       "examples/plan/main.tf": head + thing("d", 'fault = "plan"\n  note = var.pem'),
       "examples/plan/a.auto.tfvars.json": JSON.stringify({ pem: `${secret()}\r\n${secret()}` }),
     });
-    const env = { ...site.options.env, TF_VAR_pem: `${secret()}\n${secret()}` };
+    const env = { ...repo.options.env, TF_VAR_pem: `${secret()}\n${secret()}` };
     const inputs = {
       provider,
       terraform,
@@ -171,7 +171,7 @@ describe("install-from artifacts", () => {
       artifacts: colour,
       "terraform-env": `DEMO_TOKEN=${secret()}`,
     };
-    const ran = await action("terraform-apply", inputs, { cwd: site.cwd, env });
+    const ran = await action("terraform-apply", inputs, { cwd: repo.cwd, env });
 
     expect(JSON.parse(ran.outputs.results).map(({ status }) => status)).toEqual(["failed", "done", "failed"]);
     for (const words of ["Refused to plan: note", "Refused to create: note", "Created: note"])
@@ -197,7 +197,7 @@ describe("install-from registry", () => {
       rc: `provider_installation {\nfilesystem_mirror { path = "${mirror}" }\ndirect { include = ["${provider}"] }\n}\n`,
     });
     const lock = (address) => `provider "${address}" {\n  version = "1.0.0"\n}\n`;
-    const site = project(
+    const repo = project(
       {
         "examples/one/main.tf":
           requiring(provider, "~> 1.0", `spare = { source = "${host}/other/spare" }`) + thing("a"),
@@ -205,12 +205,12 @@ describe("install-from registry", () => {
       },
       { TF_CLI_CONFIG_FILE: join(config, "rc") },
     );
-    const before = snapshot(site.cwd);
-    const ran = await slipway("terraform-apply", { provider, terraform, version: "1.1.0", mode: "plan" }, site.options);
+    const before = snapshot(repo.cwd);
+    const ran = await slipway("terraform-apply", { provider, terraform, version: "1.1.0", mode: "plan" }, repo.options);
     expect(ran.stderr).toContain(`Installed ${provider} v1.1.0 (`);
     expect(ran.stderr).toContain(`Installed ${host}/other/spare v1.0.0 (`);
     expect(ran.outputs.results).toMatchObject([{ version: "1.1.0" }]);
-    expect(snapshot(site.cwd)).toEqual(before);
+    expect(snapshot(repo.cwd)).toEqual(before);
   });
 
   test.for(tools)(
@@ -218,14 +218,14 @@ describe("install-from registry", () => {
     async (terraform) => {
       const main = requiring(provider, "1.1.0") + thing("a");
       const lock = `provider "${provider}" {\n  version = "1.1.0"\n  hashes = ["h1:${"A".repeat(43)}="]\n}\n`;
-      const site = project({
+      const repo = project({
         ...Object.fromEntries(["a", "b", "c"].map((name) => [`examples/${name}/main.tf`, main])),
         "examples/c/.terraform.lock.hcl": lock,
       });
       const ran = await slipway(
         "terraform-apply",
         { provider, terraform, version: "1.1.0", mode: "plan" },
-        site.options,
+        repo.options,
       );
       expect(ran.outputs.results.map(({ status }) => status)).toEqual(["done", "done", "failed"]);
       expect(ran.stderr).toContain(`[examples/a] - Installed ${provider} v1.1.0 (`);
@@ -235,23 +235,25 @@ describe("install-from registry", () => {
   );
 
   test("a version that the constraints refuse, or that is not what was installed, runs nothing", async () => {
-    const site = project({ "examples/one/main.tf": requiring(provider, "~> 1.0") + thing("a") });
-    const refused = await slipway("terraform-apply", { provider, version: "2.0.0" }, site.options);
+    const repo = project({ "examples/one/main.tf": requiring(provider, "~> 1.0") + thing("a") });
+    const refused = await slipway("terraform-apply", { provider, version: "2.0.0" }, repo.options);
     expect(refused.status).toBe(2);
-    expect(refused.stderr).toContain(`examples/one/main.tf:5: The constraint "~> 1.0" refuses ${provider} 2.0.0.`);
+    expect(refused.stderr).toContain(
+      `examples/one/main.tf:5: The constraint "~> 1.0" does not allow ${provider} 2.0.0.`,
+    );
 
-    const env = { ...site.options.env, TF_CLI_ARGS_init: "-upgrade" };
-    const other = await slipway("terraform-apply", { provider, version: "1.0.0" }, { cwd: site.cwd, env });
+    const env = { ...repo.options.env, TF_CLI_ARGS_init: "-upgrade" };
+    const other = await slipway("terraform-apply", { provider, version: "1.0.0" }, { cwd: repo.cwd, env });
     expect(other.stderr).toContain(`${provider} 1.1.0 was installed, not 1.0.0.`);
-    expect(site.things()).toEqual([]);
+    expect(repo.things()).toEqual([]);
   });
 
   test("Unsupported argument names the version that ran, and what the fresh build has", async () => {
-    const site = project({
+    const repo = project({
       "examples/one/main.tf": `${requiring(provider, "1.0.0")}module "m" { source = "./m" }\n${thing("a", 'colour = "red"')}`,
       "examples/one/m/main.tf": requiring(provider, "1.0.0") + thing("b", 'flavour = "mint"'),
     });
-    const plan = () => action("terraform-apply", { provider, mode: "plan", artifacts: colour }, site.options);
+    const plan = () => action("terraform-apply", { provider, mode: "plan", artifacts: colour }, repo.options);
     const { log } = await plan();
     expect(log).toMatch(
       /file=examples\/one\/main.tf,line=13::.*Unsupported argument.*demo 1.0.0 ran. The fresh build \(1.2.0-rc.1\) has colour:/,
@@ -264,7 +266,7 @@ describe("install-from registry", () => {
 
 describe("provider-check", () => {
   test.for(["terraform-1.5.7", "tofu"])(
-    "%s finds what breaks, and fails a version that bumps too little",
+    "%s finds what breaks, and fails a version bump that is too small",
     async (terraform) => {
       const ran = await slipway("provider-check", { provider, terraform, artifacts: breaking });
       expect(ran.status).toBe(1);
@@ -298,14 +300,14 @@ describe("provider-check", () => {
     expect(missing.stderr).toContain(`The schema of ${inputs.provider} 0.9.0 cannot be read`);
   });
 
-  test("the upgrade is proven on throwaway state", async () => {
-    const site = project({
+  test("the upgrade is tested on throwaway state", async () => {
+    const repo = project({
       "examples/ahead/main.tf": requiring(provider, "~> 1.2") + thing("b", 'colour = "red"'),
       "examples/one/main.tf": requiring(provider, "~> 1.2") + thing("a"),
     });
-    const before = snapshot(site.cwd);
-    const proven = await ship("provider-check", { provider, artifacts: colour, "prove-upgrade": true }, site.options);
-    expect(proven.stderr).toContain("the upgrade is proven on 1 example");
+    const before = snapshot(repo.cwd);
+    const proven = await ship("provider-check", { provider, artifacts: colour, "prove-upgrade": true }, repo.options);
+    expect(proven.stderr).toContain("the upgrade test passed on 1 example");
     expect(proven.outputs.findings.at(-1)).toMatchObject({ rule: "upgrade-unproven", subject: "examples/ahead" });
 
     const inputs = {
@@ -314,40 +316,40 @@ describe("provider-check", () => {
       "prove-upgrade": true,
       examples: "examples/one",
     };
-    const drifted = await slipway("provider-check", inputs, site.options);
+    const drifted = await slipway("provider-check", inputs, repo.options);
     expect(drifted.status).toBe(1);
     expect(drifted.stderr).toContain("After an upgrade from 1.1.0 the plan is not empty: demo_thing.a: update (note).");
-    expect(site.things()).toEqual([]);
-    expect(snapshot(site.cwd)).toEqual(before);
+    expect(repo.things()).toEqual([]);
+    expect(snapshot(repo.cwd)).toEqual(before);
   });
 });
 
 describe("version-bump", () => {
   test("writes the lock entry that Terraform would, from the registry or from the zips", async () => {
-    const site = project({
+    const repo = project({
       "examples/one/main.tf": `${requiring(provider, "~> 1.0.0")}module "m" { source = "./m" }\n`,
       "examples/one/m/main.tf": requiring(provider, ">= 0.9, < 3, != 1.0.5") + thing("b"),
     });
-    const inExample = { cwd: site.at("examples/one") };
+    const inExample = { cwd: repo.at("examples/one") };
     const lockFile = "examples/one/.terraform.lock.hcl";
     const lock = async () => {
       await must("terraform", ["get"], inExample);
       await must("terraform", ["providers", "lock", "-platform=linux_amd64", "-platform=windows_amd64"], inExample);
-      return site.read(lockFile);
+      return repo.read(lockFile);
     };
     const old = await lock();
     const inputs = { provider, version: "v1.1.0" };
-    const dry = await ship("version-bump", { ...inputs, "dry-run": true }, site.options);
-    expect([dry.outputs.changed, site.read(lockFile)]).toEqual([true, old]);
+    const dry = await ship("version-bump", { ...inputs, "dry-run": true }, repo.options);
+    expect([dry.outputs.changed, repo.read(lockFile)]).toEqual([true, old]);
 
-    const ran = await ship("version-bump", inputs, site.options);
+    const ran = await ship("version-bump", inputs, repo.options);
     expect(ran.outputs).toMatchObject({
       files: [lockFile, "examples/one/main.tf"],
       findings: [{ subject: "examples/one/m/main.tf:5", severity: "warning" }],
     });
-    const bumped = site.read(lockFile);
-    expect((await ship("version-bump", inputs, site.options)).outputs).toMatchObject({ changed: false, files: [] });
-    rmSync(site.at(lockFile));
+    const bumped = repo.read(lockFile);
+    expect((await ship("version-bump", inputs, repo.options)).outputs).toMatchObject({ changed: false, files: [] });
+    rmSync(repo.at(lockFile));
     expect(bumped).toBe(await lock());
 
     const unpublished = newAddress();
@@ -355,7 +357,7 @@ describe("version-bump", () => {
     const early = project(
       Object.fromEntries([
         [lockFile, moved(old)],
-        ...["examples/one/main.tf", "examples/one/m/main.tf"].map((file) => [file, moved(site.read(file))]),
+        ...["examples/one/main.tf", "examples/one/m/main.tf"].map((file) => [file, moved(repo.read(file))]),
       ]),
     );
     const before = snapshot(early.cwd);
@@ -368,7 +370,7 @@ describe("version-bump", () => {
   test("keeps a BOM and CRLF, sets the image, and fails on a constraint that refuses the version", async () => {
     const windows = (text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`;
     const pod = (image) => windows(`kind: Pod\nspec:\n  containers:\n    - image: '${image}' # é\n`);
-    const site = project({
+    const repo = project({
       "examples/a/deep/er/providers.tf": windows(requiring(provider, "~> 0.1.18")),
       "examples/b/main.tf": requiring(provider, "< 0.1.19"),
       "deployments/k8s/pod.yaml": pod("harbor.example.com/acme/operator:1"),
@@ -376,13 +378,13 @@ describe("version-bump", () => {
     const ran = await action(
       "version-bump",
       { provider, version: "0.1.19", "image-ref": "harbor.example.com/acme/operator:2" },
-      site.options,
+      repo.options,
     );
     expect(ran.status).toBe(1);
-    expect(ran.log).toMatch(/file=examples\/b\/main.tf,line=5::.*"< 0.1.19" was not raised.*It refuses 0.1.19/);
-    expect(site.read("examples/a/deep/er/providers.tf")).toBe(windows(requiring(provider, "~> 0.1.19")));
-    expect(site.read("examples/b/main.tf")).toBe(requiring(provider, "< 0.1.19"));
-    expect(site.read("deployments/k8s/pod.yaml")).toBe(pod("harbor.example.com/acme/operator:2"));
-    expect(existsSync(site.at("examples/b/.terraform.lock.hcl"))).toBe(false);
+    expect(ran.log).toMatch(/file=examples\/b\/main.tf,line=5::.*"< 0.1.19" was not raised.*It does not allow 0.1.19/);
+    expect(repo.read("examples/a/deep/er/providers.tf")).toBe(windows(requiring(provider, "~> 0.1.19")));
+    expect(repo.read("examples/b/main.tf")).toBe(requiring(provider, "< 0.1.19"));
+    expect(repo.read("deployments/k8s/pod.yaml")).toBe(pod("harbor.example.com/acme/operator:2"));
+    expect(existsSync(repo.at("examples/b/.terraform.lock.hcl"))).toBe(false);
   });
 });

@@ -2,23 +2,22 @@
 import { randomUUID } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { project, snapshot, tools } from "./support/demo-provider.ts";
 import { action, folderWith, must, ship, slipway } from "./support/programs.ts";
 import { remoteBackend, stateServer } from "./support/state-server.ts";
 
 const data = (name, more = "") => `resource "terraform_data" "${name}" {\n  ${more}\n}\n`;
-const running = (command) => `provisioner "local-exec" {\n    command = ${JSON.stringify(command)}\n  }`;
+const localExec = (command) => `provisioner "local-exec" {\n    command = ${JSON.stringify(command)}\n  }`;
 const httpBackend = (address) =>
   `terraform {\n  backend "http" {\n    retry_max = 0\n${["address", "lock_address", "unlock_address"].map((key) => (address ? `    ${key} = "${address}"\n` : "")).join("")}  }\n}\n`;
 const namesIn = (state) => JSON.parse(state).resources.map(({ name }) => name);
 const statuses = (results) => results.map(({ status }) => status);
 
 test.for(tools)("%s plans, applies and destroys, with local state where it always is", async (terraform) => {
-  const site = project({
+  const repo = project({
     "examples/one/main.tf": `variable "text" {}\nvariable "list" { type = list(number) }\nvariable "filed" {}
-      ${data("a", running("echo made > made.txt"))}
+      ${data("a", localExec("echo made > made.txt"))}
       output "all" { value = [var.text, var.list, var.filed, terraform.workspace] }
       output "folder" { value = abspath(path.root) }\n`,
     "examples/one/terraform.tfvars": 'text = "overridden"\n',
@@ -30,18 +29,18 @@ test.for(tools)("%s plans, applies and destroys, with local state where it alway
       await ship(
         "terraform-apply",
         { terraform, variables: `text=${text}\nlist=[1, 2]`, "var-files": "my vars.tfvars", ...more },
-        site.options,
+        repo.options,
       )
     ).outputs;
 
-  const before = snapshot(site.cwd);
+  const before = snapshot(repo.cwd);
   expect((await run({ "dry-run": true })).results).toMatchObject([{ status: "done", add: 1 }]);
-  expect(snapshot(site.cwd)).toEqual(before);
+  expect(snapshot(repo.cwd)).toEqual(before);
 
   const applied = await run({});
   expect(applied.outputs["examples/one"].all).toEqual([text, [1, 2], "yes", "default"]);
-  expect(applied.results[0].state).toBe(site.at("examples/one/terraform.tfstate"));
-  expect(readdirSync(site.at("examples/one"))).toEqual([
+  expect(applied.results[0].state).toBe(repo.at("examples/one/terraform.tfstate"));
+  expect(readdirSync(repo.at("examples/one"))).toEqual([
     "made.txt",
     "main.tf",
     "terraform.tfstate",
@@ -54,60 +53,60 @@ test.for(tools)("%s plans, applies and destroys, with local state where it alway
     all: [text, [1, 2], "yes", "staging"],
   });
   expect((await run({ mode: "destroy" })).results).toMatchObject([{ status: "done", remove: 1 }]);
-  expect(namesIn(site.read("examples/one/terraform.tfstate"))).toEqual([]);
-  expect(namesIn(site.read("examples/one/terraform.tfstate.d/staging/terraform.tfstate"))).toEqual(["a"]);
+  expect(namesIn(repo.read("examples/one/terraform.tfstate"))).toEqual([]);
+  expect(namesIn(repo.read("examples/one/terraform.tfstate.d/staging/terraform.tfstate"))).toEqual(["a"]);
 });
 
 test.for(tools)("a test with %s touches no backend and no existing state", async (terraform) => {
   const backend = await stateServer();
-  const site = project({
+  const repo = project({
     "examples/cloud/main.tf": `terraform {\n  cloud {\n    hostname = "${new URL(backend.url).host}"\n    organization = "a"\n    workspaces { name = "b" }\n  }\n}\n${data("a")}`,
     "examples/local/main.tf": data("a"),
     "examples/remote/main.tf": data("a"),
     "examples/remote/z_override.tf": httpBackend(`${backend.url}/state`),
   });
   for (const args of [["init"], ["apply", "-auto-approve"]])
-    await must(terraform, args, { cwd: site.at("examples/local") });
-  const before = snapshot(site.cwd);
-  const state = site.at("examples/local/terraform.tfstate");
+    await must(terraform, args, { cwd: repo.at("examples/local") });
+  const before = snapshot(repo.cwd);
+  const state = repo.at("examples/local/terraform.tfstate");
   const env = { TF_WORKSPACE: "production", TF_CLI_ARGS_init: `-backend-config=path=${state}` };
 
   const ran = await ship(
     "terraform-apply",
     { terraform, mode: "test", "backend-config": `path=${state}` },
-    { cwd: site.cwd, env },
+    { cwd: repo.cwd, env },
   );
   expect(ran.outputs.results).toMatchObject(Array(3).fill({ status: "done", add: 1 }));
   expect(ran.stderr.match(/Destruction complete/g)).toHaveLength(3);
   expect(backend.requests).toEqual([]);
-  expect(snapshot(site.cwd)).toEqual(before);
+  expect(snapshot(repo.cwd)).toEqual(before);
 });
 
 test.for(tools)("%s keeps a declared local backend's state and workspaces where they are", async (terraform) => {
-  const site = project({ "examples/a/main.tf": `terraform {\n  backend "local" {}\n}\n${data("a")}` });
-  const run = async (more) => (await ship("terraform-apply", { terraform, ...more }, site.options)).outputs.results[0];
+  const repo = project({ "examples/a/main.tf": `terraform {\n  backend "local" {}\n}\n${data("a")}` });
+  const run = async (more) => (await ship("terraform-apply", { terraform, ...more }, repo.options)).outputs.results[0];
   await run({});
   await run({ workspace: "staging" });
-  const first = site.read("examples/a/terraform.tfstate");
+  const first = repo.read("examples/a/terraform.tfstate");
   expect(await run({ "backend-config": "path=other.tfstate" })).toMatchObject({
     add: 1,
-    state: site.at("examples/a/other.tfstate"),
+    state: repo.at("examples/a/other.tfstate"),
   });
-  expect(site.read("examples/a/terraform.tfstate")).toBe(first);
+  expect(repo.read("examples/a/terraform.tfstate")).toBe(first);
 });
 
 test.for(tools)("%s shows an import in a plan, and refuses it on throwaway state", async (terraform) => {
   const flags = folderWith();
   const onDestroy = `provisioner "local-exec" {\n    when = destroy\n    command = "touch ${flags}/destroyed"\n  }`;
-  const site = project({
+  const repo = project({
     "examples/a/main.tf": `import {\n  to = terraform_data.a\n  id = "theirs"\n}\n${data("a", onDestroy)}`,
   });
-  const planned = await ship("terraform-apply", { terraform, mode: "plan" }, site.options);
+  const planned = await ship("terraform-apply", { terraform, mode: "plan" }, repo.options);
   expect(planned.outputs.results).toMatchObject([{ add: 0, import: 1 }]);
   expect(planned.stderr).toMatch(/terraform_data.a: import\n.*planned: 1 to import, 0 to add/);
 
-  const tested = await slipway("terraform-apply", { terraform, mode: "test" }, site.options);
-  expect(tested).toMatchObject({ status: 1, stderr: expect.stringContaining("The plan imports what exists already") });
+  const tested = await slipway("terraform-apply", { terraform, mode: "test" }, repo.options);
+  expect(tested).toMatchObject({ status: 1, stderr: expect.stringContaining("The plan imports existing resources") });
   expect(readdirSync(flags)).toEqual([]);
 });
 
@@ -115,23 +114,23 @@ test.for([
   ["terraform", "const = true"],
   ["tofu", ""],
 ])("%s gets the variables for a module's source", async ([terraform, trait]) => {
-  const site = project({
+  const repo = project({
     "examples/a/main.tf": `variable "kind" {\n  ${trait}\n}\nmodule "m" { source = "./\${var.kind}" }\n`,
     "examples/a/one/main.tf": data("a"),
   });
   const inputs = { terraform, variables: "kind=one", workspace: "staging" };
-  expect((await ship("terraform-apply", inputs, site.options)).outputs.results).toMatchObject([{ add: 1 }]);
+  expect((await ship("terraform-apply", inputs, repo.options)).outputs.results).toMatchObject([{ add: 1 }]);
 });
 
 test.for(tools)('%s with backend "remote" and remote execution is told what to change', async (terraform) => {
   const config = `host "tfe.test" {\n  services = { "tfe.v2.1" = "${await remoteBackend()}/api/v2/" }\n}\n`;
-  const site = project(
+  const repo = project(
     {
       "examples/a/main.tf": `terraform {\n  backend "remote" {\n    hostname = "tfe.test"\n    organization = "acme"\n    workspaces { name = "a" }\n  }\n}\n`,
     },
     { TF_CLI_CONFIG_FILE: join(folderWith({ config }), "config"), TF_TOKEN_tfe_test: randomUUID() },
   );
-  const ran = await slipway("terraform-apply", { terraform, mode: "plan" }, site.options);
+  const ran = await slipway("terraform-apply", { terraform, mode: "plan" }, repo.options);
   expect(ran).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("Set the workspace's execution mode to Local"),
@@ -139,7 +138,7 @@ test.for(tools)('%s with backend "remote" and remote execution is told what to c
 });
 
 test("all mistakes come together, among them local state on a runner", async () => {
-  const site = project({
+  const repo = project({
     "examples/local/main.tf": `variable "name" {}\n`,
     "examples/one/main.tf": httpBackend(),
     "examples/two/main.tf": httpBackend(),
@@ -149,19 +148,19 @@ test("all mistakes come together, among them local state on a runner", async () 
     "backend-config": "address=http://127.0.0.1:1/same",
     "install-from": "artifacts",
   };
-  const ran = await action("terraform-apply", inputs, { cwd: site.cwd });
+  const ran = await action("terraform-apply", inputs, { cwd: repo.cwd });
   expect(ran.status).toBe(2);
   for (const words of [
     "The state of examples/local would be a local file",
     "examples/one and examples/two would share one state",
     "Did you mean name?",
-    "provider is not set",
+    "`provider` is not set",
   ])
     expect(ran.log).toContain(words);
   const accepted = await action(
     "terraform-apply",
     { examples: "examples/local", variables: "name=a", "allow-local-state": "true" },
-    { cwd: site.cwd },
+    { cwd: repo.cwd },
   );
   expect(accepted.status, accepted.log).toBe(0);
 });
@@ -169,14 +168,14 @@ test("all mistakes come together, among them local state on a runner", async () 
 test("backend-config gives each example its state, and one that the backend refuses is kept but not shown", async () => {
   const backend = await stateServer();
   const marker = randomUUID();
-  const site = project({
+  const repo = project({
     "examples/one/main.tf": httpBackend() + data("a", `input = "${marker}"`),
     "examples/two/main.tf": httpBackend() + data("b"),
     "examples/one/errored.tfstate": "from an earlier run",
     "http.tfbackend": `address = "${backend.url}/{example}"\n`,
   });
   const inputs = { "backend-config": "http.tfbackend\nretry_wait_max=1" };
-  expect((await action("terraform-apply", inputs, { cwd: site.cwd })).status).toBe(0);
+  expect((await action("terraform-apply", inputs, { cwd: repo.cwd })).status).toBe(0);
   expect(Object.fromEntries([...backend.states].map(([path, state]) => [path, namesIn(state)]))).toEqual({
     "/examples/one": ["a"],
     "/examples/two": ["b"],
@@ -184,13 +183,13 @@ test("backend-config gives each example its state, and one that the backend refu
 
   backend.states.clear();
   backend.refusesWrites = true;
-  const ran = await action("terraform-apply", { ...inputs, examples: "examples/one" }, { cwd: site.cwd });
+  const ran = await action("terraform-apply", { ...inputs, examples: "examples/one" }, { cwd: repo.cwd });
   const [{ status, state }] = JSON.parse(ran.outputs.results);
   expect([ran.status, status]).toEqual([1, "failed"]);
   expect(readFileSync(state, "utf8")).toContain(marker);
   expect(ran.summary).toContain(`It is kept in ${state}.`);
   expect(ran.log + ran.summary).not.toContain(marker);
-  expect(site.read("examples/one/errored.tfstate")).toBe("from an earlier run");
+  expect(repo.read("examples/one/errored.tfstate")).toBe("from an earlier run");
 });
 
 test("examples run side by side up to the limit, and a failure hides no other", async () => {
@@ -199,50 +198,56 @@ test("examples run side by side up to the limit, and a failure hides no other", 
   const meet = (own, other) =>
     data(
       "a",
-      running(
+      localExec(
         `cd ${meeting}; touch ${own}; for i in $(seq 600); do [ -e ${other} ] && touch ended && exit; sleep 0.1; done; exit 1`,
       ),
     );
-  const site = project({
+  const repo = project({
     "examples/a/main.tf": meet("a", "b"),
     "examples/b/main.tf": meet("b", "a"),
-    "examples/c/main.tf": data("a", running(`test -e ${meeting}/ended`)),
+    "examples/c/main.tf": data("a", localExec(`test -e ${meeting}/ended`)),
     "examples/d/main.tf": `${data("a")}\nresource "terraform_data" {\n}\n`,
     "examples/e/main.tf": data("a", "input = var.missing"),
   });
-  const ran = await action("terraform-apply", { mode: "test", "examples-at-once": "2" }, { cwd: site.cwd });
+  const ran = await action("terraform-apply", { mode: "test", "examples-at-once": "2" }, { cwd: repo.cwd });
   expect(statuses(JSON.parse(ran.outputs.results))).toEqual(["done", "done", "done", "failed", "failed"]);
   expect(ran.log).toMatch(/^::error .*file=examples\/d\/main.tf,line=5::.*Missing name for resource/m);
   expect(ran.log).toMatch(/^::error .*file=examples\/e\/main.tf,line=2::.*undeclared input variable/m);
   expect(ran.log).toContain("[examples/c] terraform_data.a: Creating...");
 });
 
+/** Reports when the step's own SIGTERM listener has run. Without such a listener it reports nothing. */
+const sigtermObserver = `process.on("SIGTERM", () => process.listenerCount("SIGTERM") > 1 && setImmediate(console.error, "SIGTERM handled"))`;
+
 test.for(tools)(
   "on the runner's signals %s gets one, saves and unlocks, and nothing more starts",
   async (terraform) => {
     const backend = await stateServer();
     const flags = folderWith();
-    const site = project({
+    const repo = project({
       "examples/a/main.tf":
         httpBackend(`${backend.url}/a`) +
         data("first") +
-        data("slow", `input = terraform_data.first.id\n  ${running(`touch ${flags}/started; exec sleep 60`)}`),
+        data("slow", `input = terraform_data.first.id\n  ${localExec(`touch ${flags}/started; exec sleep 60`)}`),
       "examples/b/main.tf": httpBackend(`${backend.url}/b`) + data("never"),
     });
     // The state is saved only after the runner's second signal, which would abort a Terraform that got it.
     const { promise, resolve: release } = Promise.withResolvers();
+    const env = { NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(sigtermObserver)}` };
     let child;
     const ending = action(
       "terraform-apply",
       { terraform, "examples-at-once": "1" },
-      { cwd: site.cwd, onStart: (one) => (child = one) },
+      { cwd: repo.cwd, env, onStart: (one) => (child = one) },
     );
     await vi.waitUntil(() => existsSync(join(flags, "started")), { timeout: 120_000 });
     backend.beforeWrite = promise;
     child.kill("SIGINT");
     await vi.waitUntil(() => backend.requests.includes("POST /a"), { timeout: 120_000 });
+    let stderr = "";
+    child.stderr.on("data", (text) => (stderr += text));
     child.kill("SIGTERM");
-    await sleep(300);
+    await vi.waitUntil(() => stderr.includes("SIGTERM handled"), { timeout: 30_000 });
     release();
 
     const ran = await ending;
@@ -260,14 +265,14 @@ test.for(tools)(
 test("Terraform still saves and unlocks after the runner's last signal has killed the step", async () => {
   const backend = await stateServer();
   const flags = folderWith();
-  const site = project({
+  const repo = project({
     "examples/a/main.tf":
-      httpBackend(`${backend.url}/a`) + data("slow", running(`touch ${flags}/started; exec sleep 60`)),
+      httpBackend(`${backend.url}/a`) + data("slow", localExec(`touch ${flags}/started; exec sleep 60`)),
   });
   const { promise, resolve: release } = Promise.withResolvers();
   backend.beforeWrite = promise;
   let child;
-  const ending = action("terraform-apply", {}, { cwd: site.cwd, onStart: (one) => (child = one) });
+  const ending = action("terraform-apply", {}, { cwd: repo.cwd, onStart: (one) => (child = one) });
   await vi.waitUntil(() => existsSync(join(flags, "started")), { timeout: 120_000 });
   child.kill("SIGINT");
   await vi.waitUntil(() => backend.requests.includes("POST /a"), { timeout: 120_000 });
@@ -281,16 +286,16 @@ test("Terraform still saves and unlocks after the runner's last signal has kille
   expect(namesIn(backend.states.get("/a"))).toEqual(["slow"]);
 });
 
-test("a cancelled test names the state of what it made", async () => {
+test("a cancelled test names the state file of its resources", async () => {
   const flags = folderWith();
-  const site = project({ "examples/a/main.tf": data("slow", running(`touch ${flags}/started; exec sleep 60`)) });
+  const repo = project({ "examples/a/main.tf": data("slow", localExec(`touch ${flags}/started; exec sleep 60`)) });
   const onStart = (child) =>
     vi.waitUntil(() => existsSync(join(flags, "started")), { timeout: 120_000 }).then(() => child.kill("SIGINT"));
-  const ran = await slipway("terraform-apply", { mode: "test" }, { ...site.options, onStart });
+  const ran = await slipway("terraform-apply", { mode: "test" }, { ...repo.options, onStart });
   const [{ status, state }] = ran.outputs.results;
   expect([ran.status, status, namesIn(readFileSync(state, "utf8"))]).toEqual([1, "cancelled", ["slow"]]);
   expect(ran.stderr).toContain(`Its state is kept in ${state}.`);
-  const later = await ship("terraform-apply", { mode: "plan" }, site.options);
+  const later = await ship("terraform-apply", { mode: "plan" }, repo.options);
   expect(later.stderr).toContain(`warning: An earlier run has left a state with resources in ${state}.`);
 });
 
@@ -301,11 +306,11 @@ test("setup-terraform's wrapper changes no result", async () => {
     terraform: `#!/bin/sh\necho "stdout<<END\nwrapped\nEND" >> "$GITHUB_OUTPUT"\n"$0-bin" "$@"\n[ $? != 1 ]\n`,
     "terraform-bin": `#!/bin/sh\nexec ${real} "$@"\n`,
   });
-  const site = project({ "examples/a/main.tf": data("a", "input = uuid()") });
+  const repo = project({ "examples/a/main.tf": data("a", "input = uuid()") });
   const ran = await action(
     "terraform-apply",
     { mode: "test" },
-    { cwd: site.cwd, env: { PATH: `${bin}:${process.env.PATH}` } },
+    { cwd: repo.cwd, env: { PATH: `${bin}:${process.env.PATH}` } },
   );
   expect(ran.log).toContain("The plan after the apply is not empty.");
   expect(Object.keys(ran.outputs)).toEqual(["results", "outputs", "not-run"]);
@@ -313,8 +318,8 @@ test("setup-terraform's wrapper changes no result", async () => {
 
 test("a plan of 5,000 resources has right counts and a short summary", async () => {
   const groups = Array.from({ length: 98 }, (_, index) => data(`r${index}`, "count = 51"));
-  const site = project({ "examples/a/main.tf": data("odd", 'for_each = toset(["a|b", "<b>`"])') + groups.join("") });
-  const ran = await action("terraform-apply", { mode: "plan" }, { cwd: site.cwd });
+  const repo = project({ "examples/a/main.tf": data("odd", 'for_each = toset(["a|b", "<b>`"])') + groups.join("") });
+  const ran = await action("terraform-apply", { mode: "plan" }, { cwd: repo.cwd });
   expect(JSON.parse(ran.outputs.results)).toEqual([
     { example: "examples/a", status: "done", add: 5000, change: 0, remove: 0 },
   ]);

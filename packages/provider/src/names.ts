@@ -20,12 +20,12 @@ export function parseAddress(text: string): Address {
   if (!host || more.length > 0 || ![namespace, type].every((part) => /^[a-z\d]+(-[a-z\d]+)*$/.test(part))) {
     throw new UsageError({
       message: `${quoted(text)} is not a source address such as registry.example.com/acme/demo.`,
-      fix: "Write HOST/NAMESPACE/TYPE with no scheme. The last two take letters, digits and single dashes.",
+      fix: "Write HOST/NAMESPACE/TYPE with no scheme. NAMESPACE and TYPE may have letters, digits and single dashes.",
     });
   }
   if (type.startsWith("terraform-"))
     throw new UsageError({
-      message: `Terraform refuses the type ${type}.`,
+      message: `Terraform does not accept the provider type ${type}.`,
       fix: `Write ${type.replace(/^terraform-(provider-)?/, "")}.`,
     });
   return { host, namespace, type };
@@ -35,7 +35,7 @@ export function formatAddress({ host, namespace, type }: Address): string {
   return `${host}/${namespace}/${type}`;
 }
 
-/** One listed version that is not, such as `v1.2.3`, breaks `init` for every user of the provider. */
+/** A single invalid version in the list, such as `v1.2.3`, breaks `init` for every user of the provider. */
 export function isVersion(text: string): boolean {
   return /^\d\S*$/.test(text) && semver(text) !== null;
 }
@@ -51,7 +51,7 @@ export function parseVersion(text: string): string {
     throw new UsageError(`${quoted(text)} is not a semantic version such as 1.2.3 or 1.2.3-rc.1.`);
   if (version.includes("+")) {
     throw new UsageError({
-      message: `${quoted(text)} has build metadata. Constraints ignore it, so two releases would pass for one version.`,
+      message: `${quoted(text)} has build metadata. Version constraints ignore build metadata, so two releases would count as one version.`,
       fix: `Write ${version.replace(/\+.*/, "")}, or a prerelease such as ${version.replace("+", "-")}.`,
     });
   }

@@ -28,7 +28,9 @@ export default defineStep({
   outputs: {
     artifacts: output.string("The folder that holds the zips."),
     version: output.string("The version, without a `v`."),
-    zipHashes: output.string("The SHA-256 of each zip, between commas, for the steps that check and publish them."),
+    zipHashes: output.string(
+      "The SHA-256 of each zip, separated by commas, for the steps that check and publish them.",
+    ),
   },
   needs: {
     go: (_, context) => findGo(context),
@@ -37,7 +39,7 @@ export default defineStep({
     targets: async (inputs, context) =>
       choosePlatforms(context, await findGo(context), inputs.platforms, inputs.devDirectory !== undefined),
     folder({ artifacts: [folder, another] }) {
-      if (folder === undefined || another) throw new UsageError("artifacts: A build writes to one folder.");
+      if (folder === undefined || another) throw new UsageError("`artifacts` must be exactly one folder for a build.");
       return folder;
     },
   },

@@ -42,7 +42,7 @@ import { openRegistry } from "./provider/registry-access.ts";
 
 export default defineStep({
   description:
-    "Compare the fresh build's schema with the last published one, and fail a version that bumps too little.",
+    "Compare the fresh build's schema with the last published one, and fail if the version bump is too small.",
   inputs: {
     provider,
     version: optional(version),
@@ -63,7 +63,9 @@ export default defineStep({
   outputs: {
     breaking: output.boolean("Whether any change is breaking, allowed or not."),
     findings: output.json<Finding[]>("Each change: `rule`, `severity`, `subject`, `path` and `message`."),
-    bump: output.string("The smallest right bump: `major`, `minor` or `patch`, and `none` for a first release."),
+    bump: output.string(
+      "The smallest bump that the changes need: `major`, `minor` or `patch`, and `none` for a first release.",
+    ),
     baselineVersion: output.string("The version that was compared with; empty for a first release."),
   },
   needs: {

@@ -45,7 +45,7 @@ export default defineStep({
     dryRun,
   },
   outputs: {
-    published: output.boolean("False if the version was there already, and in a dry run."),
+    published: output.boolean("False if the version was published already, and in a dry run."),
     keyId: output.string("The id of the key that the version is signed with."),
     version: output.string("The version, without a `v`."),
   },

@@ -27,7 +27,7 @@ export default defineStep({
     store(inputs, context) {
       if (!isVersionStep(inputs.version ?? "")) return undefined;
       if (inputs.bucket === undefined)
-        throw new UsageError(`bucket is not set, and version ${inputs.version ?? ""} needs it.`);
+        throw new UsageError(`\`bucket\` is not set, and \`version: ${inputs.version ?? ""}\` needs it.`);
       return openBucket({ ...inputs, bucket: inputs.bucket }, context);
     },
   },

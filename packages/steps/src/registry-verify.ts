@@ -16,7 +16,7 @@ import { dryRun } from "./inputs/run.ts";
 import { openRegistry, tokenInputs } from "./provider/registry-access.ts";
 
 export default defineStep({
-  description: "Fetch one version of the provider, or all, as a client does, and say what is broken.",
+  description: "Download one or all versions of the provider as a client does, and report what is broken.",
   inputs: {
     provider,
     version: optional(version),
@@ -35,7 +35,7 @@ export default defineStep({
     store(inputs, context) {
       if (!inputs.repair) return undefined;
       requireRepair(layouts[inputs.layout]);
-      if (inputs.bucket === undefined) throw new UsageError("bucket is not set, and repair needs it.");
+      if (inputs.bucket === undefined) throw new UsageError("`bucket` is not set, and `repair` needs it.");
       return openBucket({ ...inputs, bucket: inputs.bucket }, context);
     },
   },
@@ -48,7 +48,7 @@ export default defineStep({
     return {
       summary:
         problems.length > 0
-          ? `${count(problems.length, "fault stops", "faults stop")} clients`
+          ? `Found ${count(problems.length, "problem")} that can stop an install`
           : `${count(verified.versions.length, "version")} can be installed`,
       outputs: { findings },
       table: findingsTable(findings.filter(({ severity }) => severity !== "breaking")),

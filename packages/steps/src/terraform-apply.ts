@@ -53,7 +53,7 @@ export default defineStep({
   },
   outputs: {
     results: output.json<ExampleResult[]>(
-      "Each example's `example` and `status`, its plan's `add`, `change`, `remove` and any `import`, the provider's `version`, and the path of any local `state`.",
+      "One entry for each example: `example`, `status`, the plan's counts (`add`, `change`, `remove` and any `import`), the provider's `version`, and the path of any local `state`.",
     ),
     outputs: output.json<Record<string, Record<string, unknown>>>(
       "Each example's outputs that are not sensitive, by its folder.",

@@ -22,9 +22,9 @@ export default defineStep({
   },
   outputs: {
     changed: output.boolean("Whether any file was changed, or in a dry run would be."),
-    files: output.json<string[]>("Those files, from the working directory."),
+    files: output.json<string[]>("The changed files, relative to the working directory."),
     findings: output.json<Finding[]>(
-      "What was left as it is, and why: `rule`, `severity`, `subject`, `path` and `message` of each.",
+      "What was not changed, and why: `rule`, `severity`, `subject`, `path` and `message` of each.",
     ),
   },
   needs: {

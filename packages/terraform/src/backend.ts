@@ -86,9 +86,13 @@ async function readBackendConfig(context: Context, lines: string[]): Promise<Bac
     } else if (kindOfPath(file) === "file") {
       const source = await readSource(file);
       if (source.syntaxErrorLine)
-        throw new UsageError({ message: "backend-config: This cannot be parsed.", file, line: source.syntaxErrorLine });
+        throw new UsageError({
+          message: "This file from `backend-config` cannot be parsed.",
+          file,
+          line: source.syntaxErrorLine,
+        });
       Object.assign(settings, settingsOf(source, source.entries));
-    } else throw new UsageError(`backend-config: Entry ${index + 1} is neither KEY=VALUE nor a file.`);
+    } else throw new UsageError(`Entry ${index + 1} of \`backend-config\` is neither KEY=VALUE nor a file.`);
   }
   for (const [key, { literal }] of Object.entries(settings))
     if (/password|secret|token|_key$|conn_str|credentials/.test(key)) context.conceal(literal);
@@ -134,7 +138,7 @@ async function resolveBackend(
     if (setting && setting.literal === undefined)
       throw new UsageError({
         message: `The local backend's ${key} is not a plain string.`,
-        fix: "Give it in backend-config.",
+        fix: "Set it in `backend-config`.",
         file: declared?.source.file,
         line: declared?.entry.line,
       });
@@ -168,13 +172,13 @@ export function localStateOf({ local, workspace }: Pick<Backend, "local" | "work
   return local && (workspace === "default" ? local.path : join(local.workspaces, workspace, "terraform.tfstate"));
 }
 
-/** Each would destroy the other's resources. */
+/** Examples that share a state would destroy each other's resources. */
 function sharedStateProblems(backends: [Example, Backend][]): Problem[] {
   return [...Map.groupBy(backends, ([, { identity }]) => identity).values()]
     .filter((same) => same.length > 1)
     .map((same) => ({
       message: `${listed(same.map(([{ name }]) => name))} would share one state.`,
-      fix: "Give each its own, as with key={example}.tfstate in backend-config.",
+      fix: "Give each example its own state, for example with key={example}.tfstate in `backend-config`.",
     }));
 }
 
@@ -190,7 +194,7 @@ function localStateOnRunnerProblems({ env, directory }: Context, backends: [Exam
   return [
     {
       message: `The state of ${listed(affected)} would be a local file, which is lost with this runner.`,
-      fix: "Add a backend, use mode test, or accept that with allow-local-state.",
+      fix: "Add a backend, set `mode` to test, or set `allow-local-state` to accept the loss.",
     },
   ];
 }

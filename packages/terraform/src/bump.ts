@@ -3,7 +3,7 @@ import { relative } from "node:path";
 import { type Finding, isWithin, quoted, type Rewrite } from "@slipway/core";
 import compare from "semver/functions/compare.js";
 import valid from "semver/functions/valid.js";
-import { accepts, formatForLock, parseConstraint, raise, type Term } from "./constraints.ts";
+import { accepts, formatForLock, parseConstraint, raiseConstraint, type Term } from "./constraints.ts";
 import { type Lock, lockOf, updateLock } from "./lock-file.ts";
 import { type Configuration, constraintsOn, editsBySource, type Found, textOf } from "./modules.ts";
 import type { Source } from "./syntax.ts";
@@ -24,7 +24,7 @@ export type BumpFinding = Finding & { file: string; line?: number };
 
 export interface Bump {
   rewrites: Rewrite[];
-  /** Entries that can move, once the version's hashes are known. */
+  /** Lock entries that can be updated, once the version's hashes are known. */
   locks: { lockFile: Source; old: Lock; constraints: string }[];
   findings: BumpFinding[];
 }
@@ -54,7 +54,7 @@ function planConstraint(found: Found, { version, project }: Target): ConstraintP
   const before = parseConstraint(literal ?? "") ?? [];
   const unchanged = (reason: string): ConstraintPlan => ({ ...found, before, after: before, reason });
   if (literal === undefined || !textOf(found).startsWith('"')) return unchanged("it is not a plain string");
-  const outcome = raise(literal, version);
+  const outcome = raiseConstraint(literal, version);
   if ("reason" in outcome) return unchanged(outcome.reason);
   if (outcome.raised === literal) return { ...found, before, after: before };
   if (!isWithin(project, found.source.file)) return unchanged("it is outside the working directory");
@@ -85,7 +85,7 @@ function planFolder({ configuration, lockFile }: Folder, target: Target): Bump {
     const refuses = !accepts([...pins, ...constraint.after], version);
     const written =
       constraint.entry.literal === undefined ? textOf(constraint) : quoted(constraint.entry.literal.trim());
-    const message = `The constraint ${written} was not raised: ${constraint.reason}.${refuses ? ` It refuses ${version}.` : ""}`;
+    const message = `The constraint ${written} was not raised: ${constraint.reason}.${refuses ? ` It does not allow ${version}.` : ""}`;
     return [finding("constraint-left", refuses, constraint.source.file, constraint.entry.line, message)];
   });
   const edits = plans.flatMap((one) =>
@@ -96,10 +96,10 @@ function planFolder({ configuration, lockFile }: Folder, target: Target): Bump {
   const old = lockOf(lockFile, address);
   if (!lockFile || !old) return { rewrites, findings, locks: [] };
   const reason = accepts(terms, version)
-    ? valid(old.version) && compare(old.version, version) > 0 && "that would lower it"
-    : `the constraints refuse ${version}`;
+    ? valid(old.version) && compare(old.version, version) > 0 && "the new version is lower"
+    : `the constraints do not allow ${version}`;
   if (reason) {
-    const message = `The lock stays at ${old.version}: ${reason}.`;
+    const message = `The lock file stays at ${old.version}: ${reason}.`;
     return {
       rewrites,
       findings: [...findings, finding("lock-left", false, lockFile.file, undefined, message)],

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { type Environment, isRecord, jsonOf, kindOfPath, readText, resolvePath } from "@slipway/core";
 import { type Dialect, fullAddress } from "./modules.ts";
 
-/** Terraform looks here unasked, and then does not ask the registry for what it finds. */
+/** Terraform looks here without any configuration, and then does not ask the registry for what it finds. */
 export const impliedMirror = "terraform.d/plugins";
 
 /** All the files that the program would read, as one: TF_CLI_CONFIG_FILE, which names Slipway's, hides the others. */

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { acceptedVersion, accepts, formatForLock, parseConstraint, raise } from "./constraints.ts";
+import { acceptedVersion, accepts, formatForLock, parseConstraint, raiseConstraint } from "./constraints.ts";
 
 test.for([
   ["~> 0.1.18", "0.1.19", "~> 0.1.19"],
@@ -13,18 +13,18 @@ test.for([
   ["1.1.0-rc.1", "1.1.0", "1.1.0"],
   ["0.9.0", "0.10.0", "0.10.0"],
 ])("%j is raised to %s as %j", ([constraint, version, raised]) => {
-  expect(raise(constraint, version)).toEqual({ raised });
+  expect(raiseConstraint(constraint, version)).toEqual({ raised });
 });
 
 test.for([
   [">= 0.1, < 0.2", "0.1.19", "several parts"],
-  ["< 2.0.0", "1.0.0", "names no version"],
-  ["> 0.1.0", "1.0.0", "names no version"],
+  ["< 2.0.0", "1.0.0", "does not name a version"],
+  ["> 0.1.0", "1.0.0", "does not name a version"],
   ["~> 0.3.0", "0.2.0", "lower"],
-  ["~> 0.1.0", "0.1.1-rc.1", "exact pin"],
+  ["~> 0.1.0", "0.1.1-rc.1", "exact version"],
   ["^1.0.0", "1.1.0", "not a version constraint"],
 ])("%j is not raised to %s", ([constraint, version, reason]) => {
-  expect(raise(constraint, version).reason).toContain(reason);
+  expect(raiseConstraint(constraint, version).reason).toContain(reason);
 });
 
 test.for([
@@ -49,10 +49,10 @@ test("what is raised takes the version, and is not raised again", async () => {
   const numbers = (minLength) => fc.array(fc.nat(12), { minLength, maxLength: 3 }).map((all) => all.join("."));
   await fc.assert(
     fc.property(fc.constantFrom("", "= ", ">=", "~> "), numbers(1), numbers(3), (operator, bound, version) => {
-      const { raised } = raise(operator + bound, version);
+      const { raised } = raiseConstraint(operator + bound, version);
       fc.pre(raised !== undefined);
       expect(raised.startsWith(operator) && accepts(parseConstraint(raised), version)).toBe(true);
-      expect(raise(raised, version)).toEqual({ raised });
+      expect(raiseConstraint(raised, version)).toEqual({ raised });
     }),
     { seed: 6, numRuns: 500 },
   );

@@ -60,16 +60,18 @@ export function acceptedVersion(terms: Term[], wanted: string): string | undefin
 }
 
 /** The constraint with its operator, spacing and precision kept; or why raising it would be a guess. */
-export function raise(text: string, version: string): { raised: string } | { reason: string } {
+export function raiseConstraint(text: string, version: string): { raised: string } | { reason: string } {
   const terms = parseConstraint(text);
   if (!terms) return { reason: "it is not a version constraint" };
   const [term, another] = terms;
   if (!term) return { raised: text };
   if (another) return { reason: "it has several parts" };
-  if (!["=", ">=", "~>"].includes(term.operator)) return { reason: `${term.operator} names no version to use` };
-  if (compareWithTerm(version, term) < 0) return { reason: "that would lower it" };
+  if (!["=", ">=", "~>"].includes(term.operator))
+    return { reason: `the operator ${term.operator} does not name a version to use` };
+  if (compareWithTerm(version, term) < 0) return { reason: "the new version is lower" };
   if (compareWithTerm(version, term) === 0 && accepts(terms, version)) return { raised: text };
-  if (version.includes("-") && term.operator !== "=") return { reason: "only an exact pin takes a prerelease" };
+  if (version.includes("-") && term.operator !== "=")
+    return { reason: "only an exact version constraint allows a prerelease" };
   // `~> 1.2` and `~> 1.2.3` allow different things.
   const written = term.operator === "~>" ? version.split(".").slice(0, term.numbers.length).join(".") : version;
   return { raised: text.replace(/\d\S*/, written) };

@@ -7,7 +7,7 @@ import type { Backend } from "./backend.ts";
 const manifestSchema = z.object({ Modules: z.array(z.object({ Dir: z.string() })) });
 const initialisedSchema = z.object({ backend: z.object({ config: z.object({ path: z.string().nullish() }) }) });
 
-/** A private TF_DATA_DIR, so that the providers, the backend and the workspace in the user's `.terraform` stay theirs. */
+/** A private TF_DATA_DIR, so that the providers, the backend and the workspace in the user's `.terraform` are not changed. */
 export class DataFolder {
   readonly path: string;
 
@@ -37,7 +37,7 @@ export class DataFolder {
       throw new Failure(`An override file or TF_CLI_ARGS moved the state away from ${path}, so nothing was run.`);
   }
 
-  /** Takes over the list of the modules that `get` has installed in `directory`. Returns their folders, the root first. */
+  /** Copies the list of the modules that `get` has installed in `directory`. Returns their folders, the root first. */
   async importModuleList(directory: string): Promise<string[]> {
     const manifest = join(directory, ".terraform/modules/modules.json");
     if (!kindOfPath(manifest)) return [directory];

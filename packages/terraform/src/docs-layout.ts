@@ -22,8 +22,9 @@ export const isFragmentOfType = (folder: string): boolean => kinds.includes(base
 export const isInDocsLayout = (folder: string): boolean => isOfProvider(folder) || isFragmentOfType(folder);
 
 /**
- * For a folder that would run otherwise. One that says which providers or modules it needs is a whole configuration,
- * whatever its name. Only `provider` says so in the docs too, and is told by its neighbours unless the user named it.
+ * A folder that declares its providers or modules is a complete configuration, whatever its name. The exception is
+ * `provider`, which declares them in the docs too. It is a fragment if other docs folders are next to it, unless the
+ * user named it.
  */
 export function isFragment(folder: string, module: Module, { isNamed }: { isNamed: boolean }): boolean {
   if (!isInDocsLayout(folder)) return false;

@@ -101,7 +101,7 @@ export class ExampleRun {
   perform(): Promise<void> {
     return this.#attempt(async () => {
       if (!this.#session) return;
-      // Said now, as a runner that cancels may leave no time to say it later.
+      // Logged now, because a runner that cancels the job may leave no time to log it later.
       if (this.#throwaway)
         this.#session.context.log.info(`Throwaway state: ${throwawayBackend(this.#throwaway).identity}`);
       await this.#job.procedure(this.#session, this.#progress);
@@ -131,14 +131,14 @@ export class ExampleRun {
     return { result, changes, outputs, errors, hasApplied, problems: [...causes.keys()], causes };
   }
 
-  /** After a cancel, what is sensitive cannot be asked any more, so no diagnostic is shown. */
+  /** After a cancel, Terraform cannot be asked which values are sensitive, so no diagnostic is shown. */
   async #diagnose(): Promise<Diagnosis[]> {
     const [session, { errors }] = [this.#session, this.#progress];
     if (this.#status === "cancelled") return [];
     if (!session) return errors.flatMap((cause) => problemsOf(cause).map((problem) => ({ problem, cause })));
     if (errors.length > 0 && session.lockFile) await session.readOutputs().catch(() => undefined);
 
-    // Once a kind and place: a `count` of thousands repeats its warnings as often.
+    // One warning for each summary and location, because a `count` of thousands repeats a warning thousands of times.
     const warnings = new Map(session.warnings.map((one) => [JSON.stringify([one.summary, one.range]), one]));
     for (const diagnostic of warnings.values()) {
       const { message, file, line } = problemOf(diagnostic, this.#example.root.folder);
@@ -147,7 +147,7 @@ export class ExampleRun {
     }
 
     const options = { dialect: this.#job.tool.dialect, readFreshSchema: () => this.#job.readFreshSchema() };
-    // Terraform's own words on where it has left the state would not be true any more.
+    // Slipway has moved the state, so Terraform's own message about its location is out of date.
     const withoutStaleAdvice = (error: unknown): unknown =>
       error instanceof TerraformFailure && session.unsavedState !== undefined
         ? new TerraformFailure(
@@ -175,12 +175,12 @@ export class ExampleRun {
     if ((await readCompleteState(file)) === undefined)
       return {
         problem: {
-          message: `The state in ${file} is not whole, and Terraform gave no other copy.`,
-          fix: `${file}.backup may hold the state from before this run. The log names what was made since.`,
+          message: `The state in ${file} is incomplete, and Terraform gave no other copy.`,
+          fix: `${file}.backup may hold the state from before this run. The log lists the resources that were created since then.`,
         },
       };
     if (!this.#throwaway) return { file };
-    const message = `What the test made was not destroyed. Its state is kept in ${file}.`;
+    const message = `The resources of the test were not destroyed. Its state is kept in ${file}.`;
     return {
       file,
       problem: { message, fix: "Save that file, and run terraform destroy with it as the example's local state." },
@@ -191,21 +191,26 @@ export class ExampleRun {
     const kept = (file: string): SavedState => ({
       file,
       problem: {
-        message: `The backend did not take the new state. It is kept in ${file}.`,
+        message: `The backend did not accept the new state. It is kept in ${file}.`,
         fix: this.#throwaway
-          ? "What the test made was not destroyed. Save that file, and run terraform destroy with it as the example's local state."
+          ? "The resources of the test were not destroyed. Save that file, and run terraform destroy with it as the example's local state."
           : "Save that file, and upload it with terraform state push before the next apply.",
       },
     });
     try {
       const file = await saveState(this.#context, this.#example.name, state);
-      // It holds secrets in clear, so it does not stay in the checkout.
+      // It holds secrets in plain text, so it does not stay in the checkout.
       await rm(erroredStateFile, { force: true }).catch(() => undefined);
       return kept(file);
     } catch (error) {
       if (!this.#throwaway && (await readCompleteState(erroredStateFile)) === state) return kept(erroredStateFile);
-      const message = `The backend did not take the new state, and it is lost. ${causeOf(error)}`;
-      return { problem: { message, fix: "The log names what was made. Import or delete that before the next apply." } };
+      const message = `The backend did not accept the new state, and it is lost. ${causeOf(error)}`;
+      return {
+        problem: {
+          message,
+          fix: "The log lists the resources that were created. Import or delete them before the next apply.",
+        },
+      };
     }
   }
 }

@@ -24,7 +24,7 @@ export interface ExampleFolders {
 
 const hasConfiguration = async (folder: string): Promise<boolean> => (await readdir(folder)).some(isConfiguration);
 
-/** A folder with .tf files is an example. One without stands for its subfolders that are. */
+/** A folder with .tf files is an example. For any other folder, its subfolders with .tf files are the examples. */
 async function findFoldersAt(path: string): Promise<string[]> {
   // `examples/*` also matches a README.
   if (kindOfPath(path) !== "folder") return isConfiguration(basename(path)) ? [dirname(path)] : [];
@@ -58,7 +58,7 @@ export async function findExamples(directory: string, paths: string[], dialect?:
     return isFragment(folder, configuration.root, { isNamed }) ? [] : [{ name: nameOf(folder), ...configuration }];
   };
   const found = (await gather(near.map(read))).flat();
-  // A folder that another calls is a module, and one that two paths lead to has one state.
+  // A folder that another folder calls is a module. A folder that two paths lead to has one state, so it runs once.
   const callers = new Map(found.flatMap(({ name, modules }) => modules.slice(1).map(({ folder }) => [folder, name])));
   const examples = found.filter(
     ({ root }, index) =>
@@ -88,8 +88,8 @@ export async function requireExamples(directory: string, paths: string[], dialec
   if (folders.examples.length > 0 || isDocsOnly(folders)) return folders;
   const deeper = folders.others.map(({ name }) => name).slice(0, 5);
   throw new UsageError({
-    message: `examples: There is no .tf file in ${listed(paths, "or")}, or one folder below.`,
-    fix: deeper.length > 0 ? `Name the folders to run, such as ${listed(deeper, "or")}.` : undefined,
+    message: `\`examples\` has no .tf file in ${listed(paths, "or")}, or one folder below.`,
+    fix: deeper.length > 0 ? `Set \`examples\` to the folders to run, such as ${listed(deeper, "or")}.` : undefined,
   });
 }
 
@@ -103,7 +103,7 @@ export async function recoverFolders(context: Context, paths: string[]): Promise
 export async function readAllFolders(paths: string[]): Promise<Folder[]> {
   const found = (await Promise.all(paths.map(findFoldersBelow))).flat().sort();
   const folders = [...new Set(await Promise.all(found.map((folder) => realpath(folder))))];
-  if (folders.length === 0) throw new UsageError(`examples: There is no .tf file in ${listed(paths, "or")}.`);
+  if (folders.length === 0) throw new UsageError(`\`examples\` has no .tf file in ${listed(paths, "or")}.`);
   return gather(
     folders.map(async (folder) => {
       const [configuration, lockFile] = [await readConfiguration(folder), await readLockFile(folder)];
@@ -112,8 +112,8 @@ export async function readAllFolders(paths: string[]): Promise<Folder[]> {
         line
           ? [
               {
-                message: "This cannot be parsed, so it cannot be changed safely.",
-                fix: "terraform validate names the mistake.",
+                message: "This file cannot be parsed, so it cannot be changed safely.",
+                fix: "Run terraform validate to see the error.",
                 file,
                 line,
               },
@@ -134,7 +134,7 @@ export function addressesIn(configurations: Configuration[], dialect?: Dialect):
 export function providerNotRequiredError(address: string, required: string[]): UsageError {
   return new UsageError({
     message: `No example requires ${address}. They require ${listed(required) || "no provider"}.`,
-    fix: "Make provider and the source in required_providers the same.",
+    fix: "Use the same address in `provider` and as the source in required_providers.",
   });
 }
 

@@ -29,7 +29,7 @@ export interface Excerpt {
 
 export interface Excerpts {
   excerpts: Excerpt[];
-  /** What the fragment uses of `lacking`. */
+  /** What the fragment uses of `unsupported`. */
   leftOut: Feature[];
   /** Calls of functions that the provider lacks. OpenTofu's `validate` would pass them. */
   unknownFunctions: { name: string; line: number }[];

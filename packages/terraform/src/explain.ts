@@ -118,8 +118,8 @@ async function suggestFix(session: Session, use: Use, options: ExplainOptions): 
 
   const ran = `${use.address} ${lock.version} ran.`;
   const fresh = await options.readFreshSchema();
-  if (fresh?.address !== use.address) return `${ran} There is no fresh build of it to compare with.`;
+  if (fresh?.address !== use.address) return `${ran} There is no fresh build of that provider to compare with.`;
   return schemaHas(fresh.schema, use)
-    ? `${ran} The fresh build (${fresh.version}) has ${name}: publish it and raise the version, or set install-from to artifacts.`
+    ? `${ran} The fresh build (${fresh.version}) has ${name}: publish it and raise the version, or set \`install-from\` to artifacts.`
     : `${ran} The fresh build (${fresh.version}) has no ${name} either.`;
 }

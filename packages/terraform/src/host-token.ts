@@ -7,7 +7,7 @@ import { findTerraform, type Tool } from "./terraform.ts";
 
 type TokenSources = Pick<Tool, "env" | "cliConfig" | "dialect">;
 
-/** A client with the token that `program` would use. Without it, OpenTofu's files count, and then Terraform's. */
+/** A client with the token that `program` would use. If that is not installed, OpenTofu's files are read first. */
 export function createRegistryClient(
   context: Context,
   address: Address,

@@ -26,7 +26,7 @@ export function selectFreshBuild({ address, version, packages }: Release, tool: 
   if (!build)
     throw new UsageError({
       message: `${tool.title} runs on ${wanted}, but ${version} was built for ${listed(packages.map(({ platform }) => formatPlatform(platform)))}.`,
-      fix: `Add ${wanted} to platforms.`,
+      fix: `Add ${wanted} to \`platforms\`.`,
     });
   return { address: formatAddress(address), version, build, isForced: true };
 }
@@ -41,8 +41,10 @@ export function requireAccepted(configurations: Configuration[], { address, vers
     return all
       .filter(({ terms }) => !accepts([...pin, ...terms], version))
       .map(({ source, entry }) => ({
-        message: `The constraint ${quoted(entry.literal ?? "")} refuses ${address} ${version}.`,
-        fix: version.includes("-") ? "Only an exact pin takes a prerelease." : "Raise it, as version-bump does.",
+        message: `The constraint ${quoted(entry.literal ?? "")} does not allow ${address} ${version}.`,
+        fix: version.includes("-")
+          ? "Only an exact version constraint allows a prerelease."
+          : "Raise the constraint, for example with version-bump.",
         file: source.file,
         line: entry.line,
       }));
@@ -53,7 +55,7 @@ export function requireAccepted(configurations: Configuration[], { address, vers
 
 /**
  * Terraform does not ask a provider for its version. So the fresh build is installed under a number that the modules
- * accept, and no override file has to lie in their folders, where an archive would pack it.
+ * accept, and no override file has to be in their folders, where an archive would pack it.
  */
 export function withAcceptedVersion(
   installation: Installation | undefined,

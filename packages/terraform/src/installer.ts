@@ -64,8 +64,8 @@ export class Installer {
     ];
     if (installation && !changes)
       throw new Failure({
-        message: `${this.#prepared.directory} cannot be written, so it cannot get a lock file that selects ${installation.version}.`,
-        fix: "Make the folder writable. Slipway puts its files back after the run.",
+        message: `${this.#prepared.directory} cannot be written, so Slipway cannot add a lock file that selects ${installation.version}.`,
+        fix: "Make the folder writable. Slipway restores the original files after the run.",
       });
     const data = await DataFolder.create(join(this.#prepared.privateFolder, "data"));
     // Without a lock file's hashes, Terraform would download again what it has just verified for another example.

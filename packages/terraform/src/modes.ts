@@ -14,7 +14,7 @@ export interface Progress {
   errors: unknown[];
   /** Terraform has begun to change things. */
   hasApplied: boolean;
-  /** All that it made is gone again. */
+  /** All resources that it created are destroyed. */
   isDestroyed: boolean;
 }
 
@@ -38,7 +38,7 @@ async function makePlan(session: Session, progress: Progress, ...flags: string[]
   Object.assign(progress, { counts: { ...counts, ...(imports.length > 0 && { import: imports.length }) }, changes });
   if (session.isThrowaway && imports.length > 0)
     throw new Failure({
-      message: "The plan imports what exists already, and the end of a test would destroy it. Nothing was applied.",
+      message: "The plan imports existing resources, which the test would destroy at its end. Nothing was applied.",
       evidence: imports.slice(0, 20).join("\n"),
       fix: "Leave this example out of `examples` for tests, or turn its import off with for_each and a variable.",
     });
@@ -47,7 +47,7 @@ async function makePlan(session: Session, progress: Progress, ...flags: string[]
 
 function oldPathProblems({ oldPaths }: PlanChanges): Problem[] {
   return [...Map.groupBy(oldPaths, ({ prefix }) => prefix)].map(([prefix, same]) => ({
-    message: `The plan replaces ${listed(same.slice(0, 20).map(({ address }) => address))}, whose state holds a path in a temporary folder of an earlier Slipway.`,
+    message: `The plan replaces ${listed(same.slice(0, 20).map(({ address }) => address))}, whose state holds a path in a temporary folder of an earlier version of Slipway.`,
     fix: `Remove ${prefix} from the state, as "A state with an old path" in docs/terraform.md shows. If the replacement is wanted, apply it once with Terraform itself.`,
   }));
 }
@@ -135,7 +135,7 @@ export function upgradeTo(next: Installation): Procedure {
     const tearDown = (): Promise<void> =>
       session.destroy().catch(async (error: unknown) => {
         if (session.installation === first) throw error;
-        // What the new version cannot destroy, the one that made it may.
+        // If the new version cannot destroy the resources, the version that created them may succeed.
         progress.errors.push(error);
         await session.install(first);
         await session.destroy();

@@ -37,7 +37,7 @@ export async function copyProject(
   if (leftOut.length > 0) {
     const names = leftOut.map((path) => relative(context.directory, path));
     context.log.info(
-      `The copy of the project lacks ${listedUpTo(5, names)}, which no example names, as it would be too large`,
+      `The copy of the project leaves out ${listedUpTo(5, names)}: no example refers to it, and the copy would be too large`,
     );
   }
   const root = await realpath(await mkdtemp(join(context.scratch, "copy-")));
@@ -116,7 +116,7 @@ function findMentionedPaths({ root, modules }: Configuration, mentions: string[]
     const way = ancestorsOf(path).filter((one) => kindOfPath(one));
     const links = way.filter((one) => lstatSync(one).isSymbolicLink());
     const [nearest = path] = way;
-    // A guess that leads nowhere must not draw in all that is above the project.
+    // A path that does not exist must not add everything above the project to the copy.
     if (nearest !== path && isWithin(nearest, root.folder)) return [];
     return [realpathSync(nearest), ...links.map((link) => join(realpathSync(dirname(link)), basename(link)))];
   });
@@ -159,6 +159,6 @@ async function copyEntry(
     await utimes(copy, stats.atime, stats.mtime);
   } catch (error) {
     if (!/^(EACCES|EPERM|ENOENT)$/.test((error as NodeJS.ErrnoException).code ?? "")) throw error;
-    log.info(`The copy of the project lacks ${path}, which cannot be read`);
+    log.info(`The copy of the project leaves out ${path}, which cannot be read`);
   }
 }

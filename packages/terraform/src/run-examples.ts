@@ -20,13 +20,13 @@ export async function runExamples(context: Context, examples: Example[], job: Jo
   } finally {
     // The report of an apply must not be lost over this.
     await workingTree.close().catch((error: unknown) => {
-      context.log.warn(`Not all files of the examples were put back; the next run tries again. ${causeOf(error)}`);
+      context.log.warn(`Some files of the examples could not be restored. The next run tries again. ${causeOf(error)}`);
     });
   }
 }
 
 /**
- * Installs for one example after the other, and only then runs them side by side: `init` writes to the plugin cache
+ * Installs for one example after the other, and only then runs them in parallel: `init` writes to the plugin cache
  * without a lock, and may replace a binary that another example is running.
  */
 async function installAndRun(

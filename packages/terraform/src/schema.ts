@@ -81,7 +81,7 @@ async function installAndReadSchema(session: Session, tool: Tool, installation: 
       "-json",
     );
     const schema = all[address];
-    if (!schema) throw new Failure(`${tool.title} gave none.`);
+    if (!schema) throw new Failure(`${tool.title} returned no schema for this provider.`);
     return schema;
   } catch (error) {
     const whose = `The schema of ${build ? "the fresh build" : `${address} ${version}`} cannot be read`;

@@ -80,7 +80,7 @@ export class Session {
   static async open(context: Context, tool: Tool, example: Example, options: SessionOptions): Promise<Session> {
     for (const value of await readSensitiveValues(example, options.variables, { ...context.env, ...tool.env }))
       context.conceal(value);
-    // In scratch: plans hold sensitive values in clear, and the data folder the backend's credentials.
+    // In scratch: plans hold sensitive values in plain text, and the data folder the backend's credentials.
     const privateFolder = await realpath(await mkdtemp(join(context.scratch, "example-")));
     const given = join(privateFolder, "variables.tfvars");
     await writeFile(given, formatVariables(example.root, options.variables));
@@ -169,7 +169,7 @@ export class Session {
     } catch (error) {
       this.unsavedState ??=
         this.terraform.dumpedState ?? (this.#prepared.changes && (await readCompleteState(this.erroredStateFile)));
-      // The plan is spent. On a full disk, its room may let the state go to the usual place, where workflows look for it.
+      // The plan cannot be used again. On a full disk, deleting it may make room for the state where workflows look for it.
       await rm(this.#planFile, { force: true });
       throw error;
     }

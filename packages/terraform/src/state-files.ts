@@ -1,4 +1,4 @@
-// A state that must not be lost is written where there is room, and is called kept only if it is whole.
+// A state that must not be lost is written where there is room, and is reported as kept only if it is complete.
 import { hash } from "node:crypto";
 import { mkdir, mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
@@ -12,7 +12,7 @@ function stateLocations({ jobFolder }: Context): { parent: string; prefix: strin
   return [{ parent: join(jobFolder, "state"), prefix: "" }, ...shared.map((parent) => ({ parent, prefix }))];
 }
 
-/** A killed run could not name its state, and the error of one that could is soon forgotten. */
+/** A killed run cannot report its state file, and the error of an earlier run is easy to overlook. */
 export async function warnOfLeftoverStates(context: Context): Promise<void> {
   for (const { parent, prefix } of stateLocations(context)) {
     const names = (await readdir(parent).catch(() => [])).filter((name) => name.startsWith(prefix));
@@ -23,7 +23,7 @@ export async function warnOfLeftoverStates(context: Context): Promise<void> {
       const file = files.find((_, index) => /"instances"|"encrypted_data"/.test(states[index] ?? ""));
       if (file)
         context.log.warn(
-          `An earlier run has left a state with resources in ${file}. If it is a test's, destroy them with it; otherwise upload it with terraform state push. Then delete that folder.`,
+          `An earlier run has left a state with resources in ${file}. If it comes from a test, run terraform destroy with it. Otherwise upload it with terraform state push. Then delete that folder.`,
         );
     }
   }
@@ -42,7 +42,7 @@ export async function makeStateFolder(
       await mkdir(parent, { recursive: true, mode: 0o700 });
       folder = await mkdtemp(join(parent, `${prefix}${example.replace(/\W+/g, "-").slice(-60)}-`));
       await fill(folder);
-      // After the state, which has the first right to what room there is.
+      // After the state is written, because the state needs the remaining disk space most.
       await takeOwnership(folder);
       return folder;
     } catch {
@@ -50,7 +50,7 @@ export async function makeStateFolder(
     }
   }
   throw new Failure(
-    `There is no room for the state in ${listed(
+    `There is no free space for the state in ${listed(
       places.map(({ parent }) => parent),
       "or",
     )}.`,

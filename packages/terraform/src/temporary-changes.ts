@@ -1,5 +1,5 @@
 // Files that differ while Terraform runs in an example's folder. Each change is written to a journal before it is made,
-// and the user's own file waits beside the journal. So if the run is killed, the next one can put everything back.
+// and the user's own file is kept next to the journal. So if the run is killed, the next run can restore everything.
 import { hash } from "node:crypto";
 import { lstat, mkdir, readFile, readlink, rename, rm, rmdir, stat, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
@@ -60,7 +60,7 @@ export class TemporaryChanges {
   readonly folder: string;
   readonly #context: Context;
   readonly #ownership: Ownership;
-  /** A provisioner or a `git clean` may delete `.terraform` during the run, and the files that wait there with it. */
+  /** A provisioner or a `git clean` may delete `.terraform` during the run, and with it the original files. */
   readonly #backups = new Map<Change, FileContent>();
   #journal: Journal = { format: 1, folders: [], files: [] };
 
@@ -70,17 +70,17 @@ export class TemporaryChanges {
     this.#ownership = ownership;
   }
 
-  /** Waits while another run has the folder, and puts back what a killed one has left. */
+  /** Waits while another run has the folder, and restores the files that a killed run has changed. */
   static async begin(context: Context, folder: string): Promise<TemporaryChanges> {
     const name = relative(context.directory, folder) || ".";
     const deadline = Date.now() + waitMinutes * 60_000;
     let ownership = await takeOwnership(journalFolderOf(folder));
-    if (!ownership) context.log.info(`Waiting for another run of Slipway, or its Terraform, to leave ${name}`);
+    if (!ownership) context.log.info(`Waiting for another run of Slipway, or its Terraform, to finish in ${name}`);
     while (!ownership) {
       if (Date.now() > deadline)
         throw new Failure({
           message: `Another run of Slipway, or its Terraform, is still using ${name} after ${waitMinutes} minutes.`,
-          fix: "Run the step again when that has ended, or give each run its own checkout.",
+          fix: "Run the step again when that run has ended, or give each run its own checkout.",
         });
       await sleep(200, undefined, { signal: context.signal });
       ownership = await takeOwnership(journalFolderOf(folder));
@@ -90,7 +90,7 @@ export class TemporaryChanges {
     if (kindOfPath(changes.#file)) {
       changes.#journal = parseJson(await readFile(changes.#file, "utf8"), journalSchema, changes.#file);
       await changes.#undo(ownership.abandonedAt);
-      context.log.info(`A run in ${name} was killed. The files that it had changed are put back.`);
+      context.log.info(`A run in ${name} was killed. The files that it had changed are now restored.`);
     }
     return changes;
   }
@@ -157,7 +157,7 @@ export class TemporaryChanges {
     }
   }
 
-  /** Puts these files back before the others. */
+  /** Restores these files before the others. */
   async restore(files: string[]): Promise<void> {
     for (const change of files.flatMap((file) => this.#changeAt(file) ?? [])) {
       await this.#restoreFile(change);
@@ -203,7 +203,7 @@ export class TemporaryChanges {
     const kept = `${file}.before-slipway-${before.slice(0, 8)}`;
     await rename(original, kept);
     this.#context.log.warn(
-      `${file} has changed since a run of Slipway began, so it stays. The earlier file is ${kept}.`,
+      `${file} was edited after a run of Slipway began, so it is not restored. The earlier file is ${kept}.`,
     );
   }
 }

@@ -42,7 +42,7 @@ const versions = memo<string>();
 
 export async function findTerraform(context: Context, name: string, env: Environment): Promise<Tool> {
   const fix =
-    "Install Terraform or OpenTofu, or name one with terraform. In a workflow, add hashicorp/setup-terraform.";
+    "Install Terraform or OpenTofu, or set `terraform` to its path. In a workflow, add hashicorp/setup-terraform.";
   const found = await findTool(name, context, fix);
   // The setup actions' wrapper turns exit code 2 into 0, copies all output into step outputs, and forwards no signals.
   const unwrapped = found.replace(/(\.exe)?$/i, "-bin$1");
@@ -53,7 +53,7 @@ export async function findTerraform(context: Context, name: string, env: Environ
   );
   const [, title, version, platform] = /^((?:Terraform|OpenTofu) v(\d+\.\d+\.\d+)\S*)\r?\non (\w+)/m.exec(answer) ?? [];
   if (!title || !version || !platform)
-    throw new UsageError({ message: `terraform: ${program} is neither Terraform nor OpenTofu.`, fix });
+    throw new UsageError({ message: `\`terraform\` is ${program}, which is neither Terraform nor OpenTofu.`, fix });
   const dialect = title.startsWith("OpenTofu") ? "tofu" : "terraform";
   const cliConfig = await readCliConfig(context.directory, { ...context.env, ...env }, dialect);
   return { program, dialect, title, version, platform: parsePlatform(platform), env, cliConfig };
@@ -165,7 +165,7 @@ function parseAnswer<T>(answer: string, schema: z.ZodType<T>, args: string[]): T
   // A warning about the CLI configuration may come first.
   const { data } = schema.safeParse(jsonOf(answer.slice(answer.search(/^\{/m))));
   if (data === undefined)
-    throw new Failure(`The answer to ${args.slice(0, 2).join(" ")} is not the JSON that was expected.`);
+    throw new Failure(`The output of terraform ${args.slice(0, 2).join(" ")} is not the expected JSON.`);
   return data;
 }
 

@@ -64,10 +64,10 @@ function judge(
 ): Omit<UpgradeResult, "passed"> {
   const about = { subject: result.example, path: "" };
   const [first] = errors;
-  // An example that uses what is new in this release has no past to upgrade from.
+  // An example that uses what is new in this release cannot be applied with the published version.
   const needsNewVersion = !hasApplied && first instanceof TerraformFailure && first.diagnostics.some(isUnknownName);
   if (needsNewVersion) {
-    const message = `It cannot be applied with ${baseline}, so its upgrade is not proven: ${first.message.split("\n")[0] ?? ""}`;
+    const message = `This example cannot be applied with ${baseline}, so its upgrade is not tested: ${first.message.split("\n")[0] ?? ""}`;
     return { findings: [{ rule: "upgrade-unproven", severity: "warning", ...about, message }], problems: [] };
   }
   if (!(first instanceof PlanNotEmpty)) return { findings: [], problems };

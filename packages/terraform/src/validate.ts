@@ -69,7 +69,7 @@ export async function validateFolders(
       const used = new Set(excerpts.map(({ fragment }) => fragment.validation));
       for (const { validation } of wellFormed)
         if (!used.has(validation) && validation.gaps.length + validation.problems.length === 0)
-          validation.gaps.push(`it uses nothing of ${build.address}`);
+          validation.gaps.push(`it does not use ${build.address}`);
       await validate(session, build, excerpts);
     });
   for (const [{ name }, { gaps }] of validations)
@@ -136,7 +136,7 @@ async function collectExcerpts(
     for (const key of findDroppedKeys(source, schema, aliases))
       refuse(`Unsupported argument: "${key.name}" is not expected in this object, and would be ignored.`, key);
     if (!cut) validation.gaps.push(`${basename(source.file)} has syntax that Slipway cannot read`);
-    else if (cut.leftOut.length > 0) validation.gaps.push(`${title} has no ${listed(cut.leftOut, "or")}`);
+    else if (cut.leftOut.length > 0) validation.gaps.push(`${title} does not support ${listed(cut.leftOut, "or")}`);
     placed.push(...(cut?.excerpts ?? []).map((excerpt) => ({ ...excerpt, fragment })));
   }
   return placed;

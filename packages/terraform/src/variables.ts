@@ -47,7 +47,10 @@ export function requireDeclared(configurations: Configuration[], values: Variabl
     .filter((name) => !declared.includes(name))
     .map((name) => {
       const meant = nearest(name, declared);
-      return { message: `variables: No example declares ${name}.`, fix: meant && `Did you mean ${meant}?` };
+      return {
+        message: `\`variables\` sets ${name}, but no example declares that variable.`,
+        fix: meant && `Did you mean ${meant}?`,
+      };
     });
   if (problems.length > 0) throw new UsageError(problems);
 }
@@ -63,7 +66,7 @@ export function formatVariables(root: Module, { values }: Variables): string {
     .join("");
 }
 
-/** The values of sensitive variables from every source, as a plan that fails may quote one and tells of none. */
+/** The values of sensitive variables from every source, because a failed plan may quote a value without marking it. */
 export async function readSensitiveValues(
   { root, modules }: Configuration,
   { values, files }: Variables,

@@ -42,11 +42,11 @@ export class WorkingTree {
     return changes;
   }
 
-  /** Gives a module this override, or makes sure that it has none of another run. */
+  /** Gives a module this override, or removes the override of another run. */
   async setOverride(changes: TemporaryChanges, folder: string, override: Override | undefined): Promise<void> {
     const file = join(folder, overrideName);
     const isWritten = this.#overrides.has(file);
-    // Another example may be reading the one of a module, which is the same for all of them.
+    // Another example may be reading the override of a module, which is the same for all of them.
     if (isWritten && folder !== changes.folder) return;
     if (!isWritten) await removeOverride(this.#context, folder, this.#changes);
     if (!override && !isWritten) return;

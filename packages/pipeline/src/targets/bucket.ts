@@ -10,6 +10,6 @@ export const bucket = defineStep({
   needs: { store: openBucket },
   async run(inputs, context, { store }) {
     await checkBucketAccess(context, store, layouts[inputs.layout], inputs.provider);
-    return passed(`May read and write ${store.name}`);
+    return passed(`The credentials may read and write bucket ${store.name}`);
   },
 });

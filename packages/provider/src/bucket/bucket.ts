@@ -102,7 +102,7 @@ export class Bucket {
     const { key, body } = upload;
     const input = { ...this.#describe(upload), ...more };
     const isFile = typeof body === "object" && "file" in body;
-    // Ceph answers so when a rival deletes the key during the write.
+    // Ceph answers NoSuchKey when another run deletes the key during the write.
     const transientCode = "IfMatch" in input ? undefined : "NoSuchKey";
     const { ETag, VersionId } = await this.#store.request(
       { action: `write ${key}`, right: "s3:PutObject", transientCode },
@@ -120,8 +120,8 @@ export class Bucket {
   }
 
   /**
-   * Proves the right to write without writing: a store checks that before it refuses the wrong checksum.
-   * Give it a key that is in use only after a proof has shown that this store does not keep the probe.
+   * Checks the permission to write, and stores nothing: a store checks permissions before it refuses a wrong checksum.
+   * Pass a key that is in use only after an earlier probe has shown that this store does not keep the test object.
    */
   async probeWrite(key: string, isPublic = true): Promise<WriteProbe> {
     const probe = { key, isPublic, body: "probe", contentType: "text/plain", cacheControl: "no-cache" };
@@ -137,14 +137,14 @@ export class Bucket {
     await this.remove(key).catch((error: unknown) => {
       if (!(error instanceof StoreFailure)) throw error;
       const message = `The store does not check Content-MD5, so it kept the test object ${key}.`;
-      throw new Failure({ message, evidence: error.message, fix: "Delete it, and allow s3:DeleteObject." });
+      throw new Failure({ message, evidence: error.message, fix: "Delete that object, and allow s3:DeleteObject." });
     });
     return { wasStored: true };
   }
 
   /**
    * Copies what this run wrote to `from`. With versioning suspended, Ceph's plain copy of a source that is being deleted
-   * is empty, or inherits the deletion and can never be read. So the source must match, and lends no metadata.
+   * is empty, or inherits the deletion and can never be read. So the source must match, and its metadata is not copied.
    */
   async copy(from: string, to: Omit<Upload, "body">): Promise<void> {
     const command = new this.#store.sdk.CopyObjectCommand({
@@ -186,7 +186,7 @@ export class Bucket {
     return answer.DeleteMarker ? answer.VersionId : undefined;
   }
 
-  /** The size of each object whose key starts so. With `Delimiter`, each folder counts as one empty object. */
+  /** The size of each object whose key starts with `start`. With `Delimiter`, each folder counts as one empty object. */
   async list(start: string, Delimiter?: "/"): Promise<Map<string, number>> {
     const sizes = new Map<string, number>();
     let ContinuationToken: string | undefined;

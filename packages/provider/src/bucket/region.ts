@@ -8,7 +8,7 @@ export interface Location {
 
 const wrongRegionCodes = /^(AuthorizationHeaderMalformed|IllegalLocationConstraint(Exception)?)$/;
 const awsHost =
-  /^s3(?<kind>-fips)?(?<stack>\.dualstack)?(?:[.-][a-z]+(?:-[a-z]+)+-\d+)?\.amazonaws\.com(?<land>\.cn)?$/;
+  /^s3(?<kind>-fips)?(?<stack>\.dualstack)?(?:[.-][a-z]+(?:-[a-z]+)+-\d+)?\.amazonaws\.com(?<country>\.cn)?$/;
 
 /** Where to repeat a request that went to the wrong region. The store chooses only a region, and never a host. */
 export function redirectedLocation(from: Location, fault: Fault): Location | undefined {
@@ -24,11 +24,11 @@ function regionNamedBy({ status, code, region, message = "" }: Fault): string | 
   return region ?? /expecting '([^']+)'/.exec(message)?.[1] ?? /The (\S+-\d+) location constraint/.exec(message)?.[1];
 }
 
-/** AWS's own endpoints serve one region each. Any other stays. */
+/** AWS's own endpoints serve one region each. Any other endpoint is not changed. */
 function endpointInRegion(endpoint: string, region: string): string {
   const url = new URL(endpoint);
   const parts = awsHost.exec(url.hostname)?.groups;
   if (!parts) return endpoint;
-  url.hostname = `s3${parts.kind ?? ""}${parts.stack ?? ""}.${region}.amazonaws.com${parts.land ?? ""}`;
+  url.hostname = `s3${parts.kind ?? ""}${parts.stack ?? ""}.${region}.amazonaws.com${parts.country ?? ""}`;
   return url.origin;
 }

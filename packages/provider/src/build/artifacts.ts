@@ -3,7 +3,7 @@ import { copyFile, mkdir, readdir, rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { type Address, programName } from "../names.ts";
 
-/** Appears whole or not at all, also across file systems and over a binary that is running. */
+/** The copy appears completely or not at all, also across file systems and over a binary that is running. */
 export async function copyAtomically(source: string, folder: string, name: string): Promise<string> {
   const partial = join(folder, `.${name}.${process.pid}`);
   try {
@@ -15,7 +15,7 @@ export async function copyAtomically(source: string, folder: string, name: strin
   return join(folder, name);
 }
 
-/** Removes this provider's files but for `kept`. Those of a provider whose name merely begins alike stay. */
+/** Removes this provider's files, except `kept`. The files of a provider whose name only starts the same stay. */
 export async function removeOthers(folder: string, address: Address, kept: string[], pattern: RegExp): Promise<void> {
   const program = programName(address);
   for (const entry of await readdir(folder, { withFileTypes: true })) {
@@ -30,7 +30,7 @@ export async function removeOthers(folder: string, address: Address, kept: strin
   }
 }
 
-/** With their manifests. Returns the copies. */
+/** Copies the zips and their manifests. Returns the copies. */
 export async function copyZips(from: string, to: string, address: Address): Promise<string[]> {
   const isOurs = (name: string): boolean =>
     name.startsWith(`${programName(address)}_`) && /(\.zip|_manifest\.json)$/.test(name);

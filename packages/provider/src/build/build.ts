@@ -80,8 +80,8 @@ async function checkPlatforms(context: Context, go: string, platforms: Platform[
       }).catch((error: unknown) => {
         if (!(error instanceof CommandFailure)) throw error;
         throw new UsageError({
-          message: `platforms: Go cannot build for ${formatPlatform(one)}.`,
-          fix: "go tool dist list shows its targets.",
+          message: `Go cannot build for ${formatPlatform(one)}, which is in \`platforms\`.`,
+          fix: "To see the platforms that Go supports, run go tool dist list.",
         });
       }),
     ),
@@ -130,8 +130,8 @@ async function requireProgram(binary: string, platform: Platform, directory: str
   const mismatch = misfitOf(programIn(header), platform);
   if (mismatch)
     throw new Failure({
-      message: `For ${formatPlatform(platform)}, Go made ${mismatch} from ${directory}, and no provider.`,
-      fix: "Set `provider-directory` to the folder of the main package. Check its build constraints, and GOFLAGS for -buildmode.",
+      message: `For ${formatPlatform(platform)}, Go made ${mismatch} from ${directory}, instead of a provider binary.`,
+      fix: "Set `provider-directory` to the folder of the main package. Check its build constraints, and that GOFLAGS has no -buildmode.",
     });
 }
 
@@ -143,7 +143,7 @@ export interface BuiltZip {
   sha256: string;
 }
 
-/** Builds side by side. Nothing reaches `folder` unless every platform compiles. */
+/** Builds the platforms in parallel. Nothing reaches `folder` unless every platform compiles. */
 export async function buildZips(
   context: Context,
   build: Build,
@@ -196,7 +196,7 @@ export async function requireMainPackage(folder: string): Promise<void> {
     if (/^\uFEFF?package main\b/m.test(await readFile(join(folder, name), "utf8"))) return;
   }
   throw new UsageError({
-    message: `provider-directory: There is no Go main package in ${folder}.`,
-    fix: "Name the folder with the provider's main.go.",
+    message: `There is no Go main package in ${folder}.`,
+    fix: "Set `provider-directory` to the folder that has the provider's main.go.",
   });
 }

@@ -39,8 +39,8 @@ export async function chooseCgo(context: Context, source: GoPackage, platforms: 
     const names = listed(without.map((platform) => formatPlatform(platform)));
     const variables = listed(without.map((platform) => variableFor("CC", platform)));
     context.log.warn(
-      `CGO_ENABLED is 1, but cgo is off for ${names}: the C compiler (${compiler}) is missing, or cannot build for that. ` +
-        `Set ${variables} to a compiler that can, or build each platform on its own kind of machine.`,
+      `CGO_ENABLED is 1, but cgo is off for ${names}: the C compiler (${compiler}) is missing, or cannot build for that target. ` +
+        `Set ${variables} to a suitable cross-compiler, or build each platform on its own kind of machine.`,
     );
   }
   return cgo;

@@ -1,4 +1,4 @@
-// Reads from a file's first bytes where it can run.
+// Reads from the first bytes of a file on which platform it can run.
 import type { Platform } from "../names.ts";
 
 export const headerBytes = 4096;

@@ -69,7 +69,7 @@ function compareMembers(before: Map<string, Member>, after: Map<string, Member>,
     if (old && next) return compareMember(old, next, path);
     if (!next) return [{ rule: "attribute-removed", severity: "breaking", path, message: `${path} was removed.` }];
     return next.required
-      ? [{ rule: "required-added", severity: "breaking", path, message: `${path} is new, and required.` }]
+      ? [{ rule: "required-added", severity: "breaking", path, message: `${path} is new, and is required.` }]
       : [{ rule: "attribute-added", severity: "info", path, message: `${path} is new.` }];
   });
 }
@@ -96,7 +96,8 @@ function compareMember(old: Member, next: Member, path: string): Change[] {
     gained("write_only") && change("made-write-only", "breaking", "is now write-only, and reads as null"),
     isNarrower &&
       change("count-narrowed", "breaking", `now takes ${next.min ?? 0} to ${next.max || "any number of"} blocks`),
-    gained("sensitive") && change("made-sensitive", "warning", "is now sensitive, so outputs that use it must be too"),
+    gained("sensitive") &&
+      change("made-sensitive", "warning", "is now sensitive, so outputs that use it must also be sensitive"),
     old.sensitive &&
       !next.sensitive &&
       change("no-longer-sensitive", "warning", "is no longer sensitive, and will show in plans"),
@@ -106,7 +107,7 @@ function compareMember(old: Member, next: Member, path: string): Change[] {
       change("no-longer-computed", "warning", "is no longer computed when it is left out"),
     gained("deprecated") && change("deprecated", "info", "is deprecated"),
     next.optional && !old.optional && change("made-optional", "info", "is now optional"),
-    !isNarrower && nextMax > oldMax && change("count-widened", "info", "takes more blocks"),
+    !isNarrower && nextMax > oldMax && change("count-widened", "info", "now takes more blocks"),
   ];
   return [...changes.filter((one) => typeof one === "object"), ...compareMembers(old.members, next.members, path)];
 }

@@ -39,7 +39,7 @@ export function judgeCompatibility({ baseline, version, changes, upgradeFindings
         fix: "Make the provider leave existing resources unchanged, or add upgrade-changes to `allow-provider`.",
       })),
     ],
-    warnings: unused.map((one) => `allow-provider: ${one} matches no change.`),
+    warnings: unused.map((one) => `The entry ${one} in \`allow-provider\` matches no change.`),
   };
 }
 

@@ -8,8 +8,8 @@ export type SemverBump = (typeof bumps)[number];
 const numbersOf = (version: string): number[] => version.split(/[.-]/, 3).map(Number);
 
 /**
- * The release that users of `version` come from: the last one up to it, so that a fix to an old line is judged against
- * that line. Prereleases promise nothing, and count only while there is nothing else.
+ * The release that users of `version` come from: the last one up to it, so that a fix to an old series is compared
+ * with that series. Prereleases promise nothing, and count only while there is nothing else.
  */
 export function chooseBaseline(published: string[], version: string): string | undefined {
   const stable = published.filter((one) => !one.includes("-"));
@@ -17,7 +17,7 @@ export function chooseBaseline(published: string[], version: string): string | u
   return candidates.findLast((one) => compare(one, version) <= 0) ?? candidates.at(-1);
 }
 
-/** Under 1.0 each kind of change moves one place to the right. */
+/** Before 1.0, a breaking change needs a minor bump, and any other change a patch. */
 export function smallestBump(findings: Finding[], baseline: string): SemverBump {
   const isStable = !baseline.startsWith("0.");
   if (findings.some(isBreaking)) return isStable ? "major" : "minor";
@@ -51,7 +51,7 @@ export function isAllowedBy(allowance: string, { rule, subject, path }: Finding)
   return isAt(allowance.startsWith(`${rule}:`) ? allowance.slice(rule.length + 1) : allowance);
 }
 
-/** The findings that `version` bumps too little for. */
+/** The findings that need a larger bump than the one from `baseline` to `version`. */
 export function changesNeedingLargerBump(findings: Finding[], baseline: string, version: string): Finding[] {
   const given = bumpBetween(baseline, version);
   return findings.filter((finding) => !isAtLeast(given, smallestBump([finding], baseline)));

@@ -74,7 +74,7 @@ export interface UploadPlan {
 export function requireRepair({ repair }: Layout): Repair {
   if (repair) return repair;
   throw new UsageError({
-    message: "repair: This `layout` stores no list of versions, so there is nothing to repair.",
+    message: "`repair` is set, but this `layout` stores no list of versions, so there is nothing to repair.",
     fix: "To finish a version, publish it again.",
   });
 }

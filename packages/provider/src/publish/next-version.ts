@@ -33,13 +33,13 @@ export function nextVersion({ published, claimed }: History, step: VersionStep, 
   return next;
 }
 
-/** What a build that is not for release is checked as: the largest step that may add, but not break. */
+/** The version for a build that is not released: the largest bump that allows additions, but no breaking change. */
 export function candidateVersion(published: string[]): string {
   const [last = "0.0.0"] = releasesNewestFirst(published);
   return after(last, last.startsWith("0.") ? "patch" : "minor");
 }
 
-/** The checks take the user's word for a first release, and then compare no schemas. The bucket knows better. */
+/** With `first-release`, the checks compare no schemas. The bucket shows whether it really is the first release. */
 export function requireFirstRelease({ published }: History, version: string): void {
   const other = published.find((one) => one !== version);
   if (other !== undefined)
@@ -60,7 +60,7 @@ export async function readHistory(bucket: Bucket, layout: Layout, address: Addre
       versions.map(async (version) => [version, await limit(readClaim, bucket, keys.claim(version))] as const),
     ),
   );
-  // A folder that another tool began takes its number too.
+  // A folder that another tool has created also reserves its version number.
   const claimed = new Map([...folders, ...versions].map((version) => [version, claims.get(version)?.commit]));
 
   return { claimed, published: await layout.readPublished(bucket, keys, { folders, claims }) };

@@ -35,7 +35,7 @@ export const downloadSchema = z.object({
 export type ListedVersion = z.infer<typeof versionSchema>;
 export type Download = z.infer<typeof downloadSchema>;
 
-/** Oldest first; what is not a version goes before all. */
+/** Oldest first. Entries that are not valid versions come before all others. */
 export function sortByVersion(entries: ListedVersion[]): ListedVersion[] {
   const [valid, invalid] = [
     entries.filter(({ version }) => isVersion(version)),

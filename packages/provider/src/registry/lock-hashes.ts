@@ -58,8 +58,8 @@ async function fetchLockHashes(
   const hashesFor = async (platform: Platform): Promise<string[]> => {
     const untrusted = (why: string): Failure =>
       new Failure({
-        message: `${version} for ${formatPlatform(platform)} cannot be locked: ${why}.`,
-        fix: "Run registry-verify.",
+        message: `${version} for ${formatPlatform(platform)} cannot be added to a lock file: ${why}.`,
+        fix: "Run registry-verify to see what is broken.",
       });
     const download = await client.download(version, platform);
     const shasums = await client.bytes(download.shasums_url);

@@ -13,7 +13,7 @@ export function requireNotPublished(error: unknown, isFirstRelease: boolean): vo
   if (error.status !== 403) throw error;
   throw new Failure({
     message: `${error.message} So it is not known what is published.`,
-    fix: `${error.problems[0]?.fix ?? ""} If nothing is published yet, and the host is a bucket that answers 403 for a missing file, set \`first-release\` until the first version is out.`,
+    fix: `${error.problems[0]?.fix ?? ""} If nothing is published yet, and the host is a bucket that answers 403 for a missing file, set \`first-release\` until the first version is published.`,
   });
 }
 
@@ -27,7 +27,7 @@ export async function listPublishedVersions(
     const versions = (await client.versions()).filter(({ version }) => isVersion(version));
     if (isFirstRelease && versions.length > 0)
       context.log.warn(
-        "`first-release` is set, but the provider is published. Remove it: it would hide a refused token.",
+        "`first-release` is set, but the provider is published. Remove `first-release`, because it would hide a refused token.",
       );
     return versions;
   } catch (error) {
@@ -35,7 +35,7 @@ export async function listPublishedVersions(
     // A bucket has no such file before the first release, but a wrong host has none either.
     if (error instanceof RegistryError && error.url.endsWith(discoveryPath))
       context.log.warn(
-        `${error.message} That is taken to mean that nothing is published. If something is, check the host.`,
+        `${error.message} Slipway assumes that nothing is published yet. If a version is published, check the host in \`provider\`.`,
       );
     return [];
   }

@@ -39,7 +39,7 @@ export async function verifyRegistry(
   const verifyVersion = async ({ version, platforms }: ListedVersion): Promise<Finding[]> => {
     if (!platforms?.length)
       return withSubject(version, [
-        { rule: "no-platforms", message: "It is listed with no platform, so no client can install it." },
+        { rule: "no-platforms", message: "This version is listed with no platform, so no client can install it." },
       ]);
     const signatureChecks = new Map<string, Promise<Defect[]>>();
     const check = (platform: Platform): Promise<Defect[]> =>
@@ -75,7 +75,7 @@ export async function verifyRelease(
   return (await verifyRegistry(context, client, version, expected)).findings;
 }
 
-/** A request that fails is a flaw like any other. */
+/** A request that fails is reported as a defect. */
 async function runCheck(rule: string, check: () => Promise<Defect[]>): Promise<Defect[]> {
   try {
     return await check();
@@ -96,7 +96,7 @@ function checkVersionList(listed: ListedVersion[], only: string | undefined): De
     .filter((version) => !isVersion(version))
     .map((version) => ({
       rule: "invalid-version",
-      message: `${JSON.stringify(version)} is listed, but is no semantic version. That breaks init for everyone before Terraform 1.13.`,
+      message: `${JSON.stringify(version)} is listed, but is not a semantic version. That breaks init for all users of Terraform before 1.13.`,
     }));
   for (const [version, same] of Map.groupBy(versions, (one) => one)) {
     if (same.length > 1)
@@ -109,7 +109,7 @@ function checkVersionList(listed: ListedVersion[], only: string | undefined): De
   if (only === undefined ? versions.length === 0 : !versions.includes(only)) {
     defects.push({
       rule: "not-listed",
-      message: `${only ?? "No version"} is ${only ? "not " : ""}listed. If it was published, check that the host serves this bucket, and that nothing caches versions.`,
+      message: `${only ?? "No version"} is ${only ? "not " : ""}listed. If it was published, check that the host serves this bucket, and that nothing caches the list of versions.`,
     });
   }
   return defects;
@@ -128,7 +128,7 @@ function checkDownload(
     !!download.protocols?.length &&
       !download.protocols.some((one) => /^[56](\.|$)/.test(one)) && {
         rule: "download",
-        message: "It speaks neither plugin protocol 5 nor 6.",
+        message: "The provider supports neither plugin protocol 5 nor 6.",
       },
     expected &&
       expected.get(download.filename) !== download.shasum && {
@@ -152,7 +152,7 @@ async function checkChecksums(
   const shasums = await client.bytes(download.shasums_url);
   const defects: Defect[] = [];
   if (/(^|\n)[ \t\r]*\n/.test(shasums.toString()))
-    defects.push({ rule: "checksums", message: "The checksums have a blank line, which crashes every client." });
+    defects.push({ rule: "checksums", message: "The checksums file has a blank line, which crashes every client." });
   if (parseShasums(shasums.toString()).get(download.filename) !== download.shasum.toLowerCase()) {
     defects.push({
       rule: "checksums",
@@ -171,7 +171,7 @@ async function checkChecksums(
 
 async function checkSignature(shasums: Buffer, signature: Buffer, keys: string[]): Promise<Defect[]> {
   if (signature.includes("-----BEGIN PGP"))
-    return [{ rule: "signature", message: "The signature is armored, and clients take only a binary one." }];
+    return [{ rule: "signature", message: "The signature is armored, but clients accept only a binary signature." }];
   const signer = await findSigner(shasums, signature, keys);
   if (!signer)
     return [{ rule: "signature", message: "The checksums are not signed by a key that the registry advertises." }];
@@ -213,7 +213,8 @@ async function checkPackage(zip: Digested, address: Address, download: Download)
   ) {
     defects.push({
       rule: "packages",
-      message: "The hashes or the size under packages are not the zip's, so OpenTofu refuses it.",
+      message:
+        "The hashes or the size under packages in the download document do not match the zip, so OpenTofu refuses it.",
     });
   }
   return defects;

@@ -23,7 +23,7 @@ export async function detectProtocols(folder: string | undefined): Promise<strin
     : defaultProtocols;
 }
 
-/** Written anew, so that a checkout's line endings do not change the checksums. */
+/** The manifest is generated and not copied, so that a checkout's line endings do not change the checksums. */
 export function formatManifest(protocols: string[]): string {
   return `${JSON.stringify({ version: 1, metadata: { protocol_versions: protocols } })}\n`;
 }

@@ -32,7 +32,7 @@ export interface ReleaseQuery {
   address: Address;
   /** May be left out if the folders hold just one. */
   version?: string;
-  /** Each must be there. */
+  /** There must be a zip for each of them. */
   platforms?: Platform[];
   /** Gives the protocols if the folders hold no manifest, as goreleaser's does not. */
   sourceFolder?: string;
@@ -60,14 +60,14 @@ export async function readRelease(
     if (version === undefined && versions.length > 1)
       throw new UsageError({
         message: `There are versions ${listed(versions)} in ${where}.`,
-        fix: "Choose one with version.",
+        fix: "Choose one with `version`.",
       });
     throw new UsageError({
       message: `There is no ${programName(address)}_${version ?? "VERSION"}_OS_ARCH.zip in ${where}.`,
       fix:
         others.length > 0
           ? `Found: ${listed(others.slice(0, 5))}.`
-          : "Run provider-build first, or point artifacts at its folder.",
+          : "Run provider-build first, or set `artifacts` to the folder of the zips.",
     });
   }
 
@@ -88,8 +88,8 @@ export async function readRelease(
     wanted.platforms?.filter((platform) => !packages.some(({ name }) => name === names.zip(platform))) ?? [];
   if (missing.length > 0) {
     throw new UsageError({
-      message: `platforms names ${listed(missing.map((one) => formatPlatform(one)))}, but there is no zip for that, and a published version cannot be added to.`,
-      fix: "Build it, or change platforms.",
+      message: `There is no zip for ${listed(missing.map((one) => formatPlatform(one)))}, which \`platforms\` requires. A platform cannot be added to a version after it is published.`,
+      fix: "Build the missing platforms, or change `platforms`.",
     });
   }
   await gather(files.filter((file) => basename(file) === names.shasums).map((file) => verifyChecksums(file, packages)));
@@ -122,7 +122,7 @@ async function verifyChecksums(file: string, packages: Package[]): Promise<void>
     const found = packages.find((one) => basename(one.file) === name);
     if (name.endsWith(".zip") && found?.sha256 !== sum) {
       throw new UsageError({
-        message: `This lists ${name} as ${sum}, but the zip ${found ? `is ${found.sha256}` : "is missing"}.`,
+        message: `This checksums file lists ${name} as ${sum}, but the zip ${found ? `is ${found.sha256}` : "is missing"}.`,
         fix: "Build the release again.",
         file,
       });

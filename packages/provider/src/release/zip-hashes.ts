@@ -1,4 +1,4 @@
-// Holds a publish to the zips that were built and checked. Each step notes the hashes that it saw in the run's folder,
+// Makes sure that only the zips that were built and checked are published. Each step records hashes in the run's folder,
 // so separate steps need no wiring. Between jobs and machines, `zip-hashes` carries them.
 import { hash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";
@@ -10,7 +10,7 @@ import type { Release } from "./release.ts";
 
 const recordSchema = z.object({
   format: z.literal(1),
-  /** The check that ran on these zips. A build's note has none. */
+  /** The check that ran on these zips. The record of a build has none. */
   check: z.string().optional(),
   zips: z.array(z.object({ name: z.string(), file: z.string(), sha256: z.string() })),
 });
@@ -23,7 +23,7 @@ const shortHash = (text: string): string => hash("sha256", text).slice(0, 16);
 const folderOf = ({ runFolder }: Context, { address, version }: Zips): string =>
   join(runFolder, "zip-hashes", shortHash(`${formatAddress(address)} ${version}`));
 
-/** Builds for several platforms may share a folder, so each zip has a note of its own. */
+/** Builds for several platforms may share a folder, so each zip has a record of its own. */
 export function recordBuild(context: Context, release: Zips): Promise<void> {
   return writeRecords(
     context,
@@ -32,7 +32,7 @@ export function recordBuild(context: Context, release: Zips): Promise<void> {
   );
 }
 
-/** Refuses zips that are not the build's, and notes that `check` runs on them. */
+/** Refuses zips that are not the build's, and records that `check` runs on them. */
 export async function beginCheck(context: Context, release: Zips, check: string, given: string[]): Promise<void> {
   await requireHashes(context, release, given, (record) => record.check === undefined);
   await writeRecords(context, release, [[check, { format: 1, check, zips: release.packages }]]);
@@ -64,8 +64,8 @@ export function compareWithGiven(zips: Zip[], given: string[]): Problem[] {
   const evidence = [
     ...zips
       .filter(({ sha256 }) => !given.includes(sha256))
-      .map(({ file, sha256 }) => `${file} is ${sha256}, which is not listed`),
-    ...given.filter((one) => !zips.some(({ sha256 }) => sha256 === one)).map((one) => `No zip is ${one}`),
+      .map(({ file, sha256 }) => `${file} has the hash ${sha256}, which is not listed`),
+    ...given.filter((one) => !zips.some(({ sha256 }) => sha256 === one)).map((one) => `No zip has the hash ${one}`),
   ].join("\n");
   const fix = "Another build may have replaced them. Give each run its own `artifacts` folder, and build again.";
   return evidence ? [{ message: "The zips are not those of `zip-hashes`.", evidence, fix }] : [];
@@ -77,9 +77,9 @@ export function compareWithRecords(zips: Zip[], records: HashRecord[]): Problem[
     zips.flatMap((zip) =>
       seen
         .filter((one) => isOther(zip, one) && one.sha256 !== zip.sha256)
-        .map(({ sha256 }) => `${zip.file} is ${zip.sha256}, not ${sha256}`),
+        .map(({ sha256 }) => `${zip.file} has the hash ${zip.sha256}, not ${sha256}`),
     );
-  const override = "To use these bytes all the same, give their SHA-256 in `zip-hashes`.";
+  const override = "To use these zips anyway, put their SHA-256 hashes in `zip-hashes`.";
   const replaced = differences((zip, one) => zip.file === one.file, built);
   if (replaced.length > 0)
     return [
@@ -98,14 +98,14 @@ export function compareWithRecords(zips: Zip[], records: HashRecord[]): Problem[
       checked.some(({ name }) => name === zip.name) || (isShared && built.some(({ sha256 }) => sha256 === zip.sha256));
     const evidence = [
       ...differences((zip, one) => zip.name === one.name, checked),
-      ...zips.filter((zip) => !isKnown(zip)).map(({ file }) => `${file} was not there`),
+      ...zips.filter((zip) => !isKnown(zip)).map(({ file }) => `${file} did not exist when the check ran`),
     ].join("\n");
     return evidence
       ? [
           {
             message: `${check} ran on other zips of this version.`,
             evidence,
-            fix: `Run it again on these. ${override}`,
+            fix: `Run that check again on these zips. ${override}`,
           },
         ]
       : [];

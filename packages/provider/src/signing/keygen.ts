@@ -17,8 +17,8 @@ export function freeKeyFiles(folder: string): KeyFiles {
   const taken = Object.values(files).filter((file) => kindOfPath(file));
   if (taken.length > 0)
     throw new UsageError({
-      message: `Slipway overwrites no key, and there is ${listed(taken)}.`,
-      fix: "Choose another key-directory.",
+      message: `A key exists already: ${listed(taken)}. Slipway does not overwrite keys.`,
+      fix: "Choose another `key-directory`.",
     });
   return files;
 }
@@ -41,7 +41,7 @@ export async function generateKey(
     date,
     format: "object",
   });
-  // Making the key takes seconds, in which another may have been put there.
+  // Making the key takes seconds, and another key may have been written there in that time.
   freeKeyFiles(dirname(files.privateKeyFile));
   await mkdir(dirname(files.privateKeyFile), { recursive: true, mode: 0o700 });
   await writeFiles([

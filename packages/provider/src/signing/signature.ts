@@ -7,7 +7,7 @@ export interface Signer {
   signedAt: Date;
 }
 
-/** The first of the armored keys that vouches for the data. As for clients, a key that has expired since still does. */
+/** The first of the armored keys that has signed the data. As in clients, a key that has expired since still counts. */
 export async function findSigner(
   data: Uint8Array,
   binarySignature: Uint8Array,

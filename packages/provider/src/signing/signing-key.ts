@@ -2,7 +2,7 @@ import { causeOf, type Context, listed, memo, UsageError } from "@slipway/core";
 import { type Key, loadOpenpgp, type PrivateKey, type Subkey } from "./openpgp.ts";
 
 export interface SigningKey {
-  /** The primary key's, in 16 hexadecimal capitals, as Terraform shows it. */
+  /** The id of the primary key, in 16 hexadecimal capitals, as Terraform shows it. */
   id: string;
   /** Armored. */
   publicKey: string;
@@ -18,7 +18,7 @@ export interface KeyChoice {
 }
 
 const dayMs = 86_400_000;
-/** Terraform refuses a signature from its future, and a client's clock may be behind. */
+/** Terraform refuses a signature that is dated in the future, and a client's clock may be behind. */
 const backdatingMs = 15 * 60_000;
 const exportHint = "Export the key with: gpg --armor --export-secret-keys KEY-ID";
 
@@ -37,7 +37,7 @@ export function unlockKey(context: Pick<Context, "log" | "conceal">, choice: Key
   return unlocked(JSON.stringify(choice), () => unlock(context, choice));
 }
 
-/** Signs once, as an expired key or a stub fails no earlier than that. */
+/** Signs once, because an expired key or a stub fails only when it signs. */
 async function unlock(context: Pick<Context, "log" | "conceal">, choice: KeyChoice): Promise<SigningKey> {
   const openpgp = await loadOpenpgp();
   const blocks = armoredBlocks(choice.armored);
@@ -45,7 +45,7 @@ async function unlock(context: Pick<Context, "log" | "conceal">, choice: KeyChoi
   const keys = await Promise.all(blocks.map((armoredKeys) => openpgp.readKeys({ armoredKeys }))).catch(
     (error: unknown) => {
       throw new UsageError({
-        message: `gpg-private-key is damaged: ${causeOf(error)}.`,
+        message: `\`gpg-private-key\` is damaged: ${causeOf(error)}.`,
         fix: `${exportHint}, and keep its line breaks.`,
       });
     },
@@ -85,18 +85,18 @@ function isNamed(key: Key | Subkey, id: string | undefined): boolean {
 
 function choose(keys: Key[], id: string | undefined): PrivateKey {
   if (keys.length === 0)
-    throw new UsageError({ message: "gpg-private-key holds no armored OpenPGP key.", fix: exportHint });
+    throw new UsageError({ message: "`gpg-private-key` holds no armored OpenPGP key.", fix: exportHint });
   const secret = keys.filter((key): key is PrivateKey => key.isPrivate());
   if (secret.length === 0)
-    throw new UsageError({ message: "gpg-private-key holds only a public key, which cannot sign.", fix: exportHint });
+    throw new UsageError({ message: "`gpg-private-key` holds only a public key, which cannot sign.", fix: exportHint });
   const [chosen, another] =
     id === undefined ? secret : secret.filter((key) => key.getKeys().some((one) => isNamed(one, id)));
   const held = listed(secret.map(idOf));
-  if (!chosen) throw new UsageError(`gpg-private-key does not hold key ${id ?? ""}. It holds ${held}.`);
+  if (!chosen) throw new UsageError(`\`gpg-private-key\` does not hold key ${id ?? ""}. It holds ${held}.`);
   if (another)
     throw new UsageError({
-      message: `gpg-private-key holds several keys: ${held}.`,
-      fix: "Choose one with gpg-key-id.",
+      message: `\`gpg-private-key\` holds several keys: ${held}.`,
+      fix: "Choose one with `gpg-key-id`.",
     });
   return chosen;
 }
@@ -124,9 +124,9 @@ async function unlockSigner(key: PrivateKey, { id, passphrase }: KeyChoice): Pro
     } else {
       if (packet.isDecrypted()) return candidate;
       if (passphrase === undefined)
-        throw new UsageError({ message: `${name} is protected by a passphrase.`, fix: "Set gpg-passphrase." });
+        throw new UsageError({ message: `${name} is protected by a passphrase.`, fix: "Set `gpg-passphrase`." });
       await packet.decrypt(passphrase).catch(() => {
-        throw new UsageError(`gpg-passphrase is not the passphrase of key ${idOf(key)}.`);
+        throw new UsageError(`\`gpg-passphrase\` is not the passphrase of key ${idOf(key)}.`);
       });
       return candidate;
     }
@@ -148,15 +148,15 @@ const dateOf = (time: number): string => new Date(time).toISOString().slice(0, 1
 async function findKeyWarnings(key: Key, signer: Key | Subkey): Promise<string[]> {
   const expiry = await readExpiry(key, signer);
   const algorithms = [key, signer].map((one) => one.getAlgorithmInfo());
-  const isOldEnough = algorithms.every(
+  const isWidelySupported = algorithms.every(
     ({ algorithm, curve }) => algorithm.startsWith("rsa") || curve?.startsWith("nist"),
   );
   const warnings = [
     key.keyPacket.version > 4 &&
-      `Key ${idOf(key)} is a version ${key.keyPacket.version} key, which Terraform before 1.12 cannot read. slipway keygen makes one that all versions can.`,
+      `Key ${idOf(key)} is a version ${key.keyPacket.version} key, which Terraform before 1.12 cannot read. Run slipway keygen for a key that all versions can read.`,
     key.keyPacket.version <= 4 &&
-      !isOldEnough &&
-      `Key ${idOf(key)} is not an RSA key, and Terraform 1.5 cannot read it. slipway keygen makes one that all versions can.`,
+      !isWidelySupported &&
+      `Key ${idOf(key)} is not an RSA key, and Terraform 1.5 cannot read it. Run slipway keygen for a key that all versions can read.`,
     expiry < Date.now() + 30 * dayMs &&
       `Key ${idOf(key)} expires on ${dateOf(expiry)}. It cannot sign releases after that.`,
   ];

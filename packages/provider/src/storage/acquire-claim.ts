@@ -11,13 +11,13 @@ const rounds = 60;
 export interface Voter {
   id: string;
   ignoresConditions: boolean;
-  /** The keys of the bids that it has written. */
+  /** The keys of the votes that it has written. */
   votes: string[];
 }
 
 /**
- * The first bid holds the claim. Writing it twice shows whether the store heeds conditions; trying that on the claim
- * itself would replace a rival's.
+ * The first vote holds the claim. Writing it twice shows whether the store honours conditional writes. The same test
+ * on the claim itself could replace the claim of another publisher.
  */
 export async function castFirstVote(
   { log }: Context,
@@ -31,11 +31,11 @@ export async function castFirstVote(
   const create = (): Promise<boolean> => bucket.put(privateDocument(key, claim), { IfNoneMatch: "*" });
   const ignoresConditions = (await create()) && (await create());
   if (ignoresConditions)
-    log.info("This bucket ignores conditional writes, so publishers agree through small files of their own.");
+    log.info("This bucket ignores conditional writes, so concurrent publishers coordinate through .bid files.");
   return { id, ignoresConditions, votes: [key] };
 }
 
-/** Writes the claim unless there is one, and returns the one that stands. */
+/** Writes the claim unless there is one, and returns the stored claim. */
 export async function acquireClaim(
   context: Context,
   bucket: Bucket,
@@ -47,7 +47,7 @@ export async function acquireClaim(
   const voter = await castFirstVote(context, bucket, keys, version, ours);
   if (!voter.ignoresConditions) {
     await bucket.put(privateDocument(key, ours), { IfNoneMatch: "*" });
-    // With versioning suspended, Ceph refuses to create a key that was once deleted. Then all rivals have to bid.
+    // With versioning suspended, Ceph refuses to create a key that was once deleted. Then all publishers vote.
     const claim = await readClaim(bucket, key);
     if (claim) return { claim, voter };
   }
@@ -59,7 +59,7 @@ export async function acquireClaim(
   return { claim, voter };
 }
 
-/** The claim that every bidder will write, or `undefined` if one has written it already. */
+/** The claim that every voter will write, or `undefined` if a voter has written it already. */
 async function runElection(
   { signal }: Context,
   bucket: Bucket,
@@ -73,7 +73,7 @@ async function runElection(
     const next = nextVote(own, seen);
     if (!next) {
       const first = await bucket.get(keys.vote(version, { ...own, round: 1 }, own.candidate));
-      // Bids are deleted only once the claim stands. If it does not stand now, the listing above was complete.
+      // Votes are deleted only once the claim exists. If it does not exist now, the listing above was complete.
       return (await bucket.get(keys.claim(version))) ? undefined : parseDocument(first);
     }
     const key = keys.vote(version, next, id);
@@ -84,6 +84,6 @@ async function runElection(
   }
   throw new Failure({
     message: `The publishers of version ${version} did not agree on one build in ${rounds} rounds.`,
-    fix: "Let only one of them run, or publish this build as a new version.",
+    fix: "Run only one publish at a time, or publish this build as a new version.",
   });
 }

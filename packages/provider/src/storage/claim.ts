@@ -17,7 +17,7 @@ const claimSchema = z.object({
   key: z.object({ id: z.string(), armor: z.string() }),
 });
 
-/** It holds the signature too. So all who finish one release write the same bytes, whichever key they have. */
+/** Reserves a version for one build. It holds the signature too, so every run that finishes it writes the same bytes. */
 export type Claim = z.infer<typeof claimSchema>;
 
 export async function draftClaim(
@@ -48,8 +48,8 @@ export async function readClaim(bucket: Bucket, key: string): Promise<Claim | un
   if (claim) return claim;
   const isNewer = isRecord(document) && typeof document.format === "number" && document.format > 1;
   throw new Failure({
-    message: `${key} ${isNewer ? "was written by a newer Slipway" : "is not a claim of Slipway's"}.`,
-    fix: isNewer ? "Upgrade." : "Publish another version.",
+    message: `${key} ${isNewer ? "was written by a newer Slipway" : "is not a valid claim file"}.`,
+    fix: isNewer ? "Upgrade Slipway." : "Publish another version.",
   });
 }
 

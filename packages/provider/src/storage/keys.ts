@@ -24,7 +24,7 @@ export class Keys {
     return `${this.folder(version)}download/${os}/${arch}`;
   }
 
-  // The rest are plain files beside the folders, as a listing server takes any folder there for a version.
+  // The other objects are files next to the version folders, because a listing server treats every folder as a version.
   claim(version: string): string {
     return `${this.root}${version}${claimSuffix}`;
   }
@@ -33,7 +33,7 @@ export class Keys {
     return `${this.root}${version}_${os}_${arch}.staged`;
   }
 
-  /** What the keys of the claim's bids start with. */
+  /** The prefix of the votes for this version's claim. Format 1 stores a vote as a `.bid` file. */
   votes(version: string): string {
     return `${this.root}${version}_claim_`;
   }
@@ -62,7 +62,7 @@ export class Keys {
   }
 }
 
-/** Tells the objects of one run from those of its rivals. */
+/** Distinguishes the objects of one run from those of concurrent runs. */
 export function newId(): string {
   return randomBytes(8).toString("hex");
 }

@@ -23,18 +23,18 @@ export async function negotiateAcl({ log }: Context, bucket: Bucket, keys: Keys)
   }
   const refusal = isDenied ? "the credentials may not set a public ACL" : "the bucket has ACLs turned off";
   log.warn(
-    `acl_public is set in \`s3cfg\`, but ${refusal} (${code}). Objects are written without one, so only the bucket's policy makes them public.`,
+    `acl_public is set in \`s3cfg\`, but ${refusal} (${code}). Objects are written without an ACL, so only the bucket's policy makes them public.`,
   );
   bucket.stopSendingAcl();
 }
 
-/** A claim never has a public ACL. Without one, a 404 for a missing key also shows that a stranger may read. */
+/** A claim never has a public ACL. If there is no claim, a 404 for a missing key also shows that anybody may read. */
 async function isPublicByPolicy(bucket: Bucket, keys: Keys): Promise<boolean> {
   const claim = [...(await bucket.list(keys.root, "/")).keys()].find((key) => key.endsWith(claimSuffix));
   return (await bucket.readAnonymously(claim ?? keys.newProbeKey())) !== "refused";
 }
 
-/** Makes public those of these objects that are not, and warns of any that stay private. Returns how many it mended. */
+/** Makes the private objects public, and warns of any that stay private. Returns how many it changed. */
 export async function repairAcls(
   { log }: Context,
   bucket: Bucket,

@@ -16,14 +16,14 @@ export interface DocumentUpdate {
   key: string;
   /**
    * Gets what `parseDocument` gives; returns what to store, or `undefined` to leave it. With `isUnconditional` the write
-   * has no condition and may undo a rival's, so the next call must find what was lost.
+   * has no condition and may undo another run's write, so the next call must find what was lost.
    */
   change(document: unknown, isUnconditional: boolean): unknown;
   /** The store has been seen to ignore conditions. */
   ignoresConditions?: boolean;
 }
 
-/** Waits a random time that grows with `round`, so that rivals drift apart. */
+/** Waits a random time that grows with `round`, so that concurrent runs stop colliding. */
 export async function backOff(signal: AbortSignal, round: number): Promise<void> {
   await sleep(Math.random() * Math.min(1000, 25 * 2 ** round), undefined, { signal });
 }
@@ -36,7 +36,7 @@ export async function updateDocument({ signal }: Context, bucket: Bucket, one: D
   let isBare = false;
   for (let round = 0; round < rounds; round++) {
     const stored = await bucket.get(one.key);
-    // A refusal that no rival's write explains.
+    // Counts the refusals that no write of another run explains.
     const etag = stored?.etag ?? "none";
     refusals = etag === refusedEtag ? refusals + 1 : 0;
     // Ceph refuses a correct ETag in quotes and takes it bare; R2 does the opposite.
@@ -56,6 +56,6 @@ export async function updateDocument({ signal }: Context, bucket: Bucket, one: D
   }
   throw new Failure({
     message: `${one.key} could not be changed in ${rounds} tries: the store refused or lost each write.`,
-    fix: "Run the step again; it resumes.",
+    fix: "Run the step again. It continues where it stopped.",
   });
 }

@@ -40,7 +40,7 @@ export async function putAll(context: Context, bucket: Bucket, uploads: Upload[]
   await gather(uploads.map((upload) => limit(put, upload)));
 }
 
-/** Deletes the staged zips and the bids of a finished version, whichever run wrote them. */
+/** Deletes the staged zips and the votes of a finished version, whichever run wrote them. */
 export async function removeLeftovers({ log }: Context, bucket: Bucket, keys: Keys, version: string): Promise<void> {
   const isStaged = (key: string): boolean => key.endsWith(".staged");
   let left: string[] = [];
@@ -58,6 +58,9 @@ export async function removeLeftovers({ log }: Context, bucket: Bucket, keys: Ke
     // The static layout needs no right to delete.
     if (left.length > 0 && !left.some(isStaged))
       log.info(`Some small .bid files could not be deleted. They do no harm. ${cause ?? ""}`);
-    else log.warn(`The staged copies of the zips, or other temporary files, are left in the bucket. ${cause ?? ""}`);
+    else
+      log.warn(
+        `The staged copies of the zips, or other temporary files, could not be deleted from the bucket. ${cause ?? ""}`,
+      );
   }
 }

@@ -3,15 +3,15 @@
 
 export interface Vote {
   round: number;
-  /** The id of the run whose claim this bid is for. */
+  /** The id of the run whose claim this vote is for. */
   candidate: string;
 }
 
 /**
- * The bid to write after `own`, given a listing that began after `own` was written. `undefined` if its candidate has won.
+ * The vote to write after `own`, given a listing that began after `own` was written. `undefined` if its candidate has won.
  *
- * A candidate wins when no other has a bid in the round before. A rival who gets to that round later then finds the
- * winner's bid ahead, and takes it over. So from the winner's round on, every bid is for the winner.
+ * A candidate wins when no other has a vote in the round before. A run that gets to that round later then finds the
+ * winner's vote ahead, and adopts it. So from the winner's round on, every vote is for the winner.
  */
 export function nextVote(own: Vote, seen: readonly Vote[]): Vote | undefined {
   const isContested = seen.some(({ round, candidate }) => round === own.round - 1 && candidate !== own.candidate);

@@ -14,7 +14,7 @@ export async function checkWritePermission(
   await negotiateAcl(context, bucket, keys);
   if (wasStored) {
     context.log.warn(
-      `The right to write was proven for ${keys.root}, but not for each key: this store does not check Content-MD5, so a test would replace the object.`,
+      `The permission to write was checked for ${keys.root}, but not for each key: this store does not check Content-MD5, so a test would replace the object.`,
     );
     return;
   }

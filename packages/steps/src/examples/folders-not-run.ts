@@ -17,7 +17,7 @@ function reasonOf(other: OtherFolder): string {
   if (other.kind === "module") return `A module, which runs as part of ${other.caller}.`;
   return other.kind === "fragment"
     ? "A fragment for the docs."
-    : "Nested, and no example calls it. To run it, name it in `examples`.";
+    : "A nested folder that no example calls. To run it, add it to `examples`.";
 }
 
 export function describeNotRun(other: OtherFolder, result: Validation | undefined): NotRun {

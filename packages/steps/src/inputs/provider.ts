@@ -32,7 +32,7 @@ export const platforms = optional(
   list(
     {
       description:
-        "The release's Go targets, such as `linux/amd64`. By default linux and darwin on amd64 and arm64, and windows/amd64, are built, and whatever was built is published.",
+        "The Go targets of the release, such as `linux/amd64`. By default, a build makes linux and darwin for amd64 and arm64, and windows/amd64, and a publish takes every zip that was built.",
     },
     parsePlatform,
   ),
@@ -42,8 +42,9 @@ export const ownArtifacts = ({ runFolder }: Place): string => join(runFolder, "a
 
 export const artifacts = list(
   {
-    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders.",
-    default: { says: "a folder of Slipway's, outside the repository", find: ownArtifacts },
+    description:
+      "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders.",
+    default: { says: "Slipway's own folder, outside the repository", find: ownArtifacts },
   },
   outputFolder,
 );
@@ -51,7 +52,7 @@ export const artifacts = list(
 export const zipHashes = list(
   {
     description:
-      "The SHA-256 of each zip, as `provider-build` gives them. Other zips are refused. Without it, the zips must be those that this job has built and checked.",
+      "The SHA-256 of each zip, from the output of `provider-build`. Other zips are refused. Without this input, the zips must be those that this job has built and checked.",
     default: "",
     oneRun: true,
   },
@@ -60,12 +61,15 @@ export const zipHashes = list(
 
 export const firstRelease = flag({
   description:
-    "Nothing is published yet. It is needed only where the registry's host answers 403 for a missing file, as a bucket that may not be listed does.",
+    "Declare that no version is published yet. Needed only if the registry's host answers 403 for a missing file, as a bucket does when listing is not allowed.",
 });
 
 export const devDirectory = optional(
   text(
-    { description: "A folder for `dev_overrides`, which gets this machine's binary in place of any older one." },
+    {
+      description:
+        "A folder for `dev_overrides`, where the binary for this machine replaces any older binary of the provider.",
+    },
     outputFolder,
   ),
 );

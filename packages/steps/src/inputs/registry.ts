@@ -16,7 +16,7 @@ import { layoutNames } from "@slipway/provider";
 export const bucket = text({ description: "The S3 bucket of the provider registry." }, (value) =>
   matching(
     /^[\w][\w.:-]{2,254}$/,
-    "a bucket's name. A folder in the bucket goes in bucket-prefix",
+    "a bucket's name. A folder in the bucket goes in `bucket-prefix`",
   )(value.replace(/^s3:\/\/|\/$/gi, "")),
 );
 
@@ -32,8 +32,8 @@ export const bucketPrefix = text(
 export const s3Endpoint = optional(
   text(
     {
-      description: "The store's URL.",
-      default: { says: "that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS" },
+      description: "The URL of the S3 store.",
+      default: { says: "the endpoint in `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS" },
     },
     httpUrl,
   ),
@@ -42,8 +42,7 @@ export const s3Endpoint = optional(
 export const s3cfg = optional(
   text(
     {
-      description:
-        "An `.s3cfg`, as a path or as content. Without one, credentials come from the AWS SDK's usual chain.",
+      description: "An `.s3cfg`, as a path or as content. Without it, credentials come from the AWS SDK's usual chain.",
       secret: "content",
     },
     pathOrContent,
@@ -81,7 +80,7 @@ export const verify = flag({
 });
 
 export const repair = flag({
-  description: "First rebuild the list of versions from the releases that are whole in the bucket.",
+  description: "First rebuild the list of versions from the releases that are complete in the bucket.",
   oneRun: true,
 });
 

@@ -16,7 +16,7 @@ import { parseVersion } from "@slipway/provider";
 export const examples = list(
   {
     description:
-      "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated.",
+      "Terraform folders, or globs. For a folder without `.tf` files, its subfolders are used. Deeper folders, and fragments for the docs, are only validated.",
     default: firstExisting("examples"),
   },
   paths,
@@ -52,7 +52,7 @@ export const terraformEnv = pairs({
 
 export const variables = pairs({
   description:
-    "Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`.",
+    "Values of variables, for each example that declares them. Give secret values as `TF_VAR_name` in `terraform-env`.",
 });
 
 export const varFiles = list({ description: "Files of variables, for every example.", default: "" }, existing("file"));
@@ -85,7 +85,7 @@ export const allowLocalState = flag({
   oneRun: true,
 });
 
-export const examplesAtOnce = text({ description: "How many examples run side by side.", default: "4" }, (value) =>
+export const examplesAtOnce = text({ description: "How many examples run in parallel.", default: "4" }, (value) =>
   Number(matching(/^([1-9]|[1-5]\d|6[0-4])$/, "a number from 1 to 64")(value)),
 );
 
@@ -102,7 +102,7 @@ export const baselineVersion = optional(
 export const allowProvider = list(
   {
     description:
-      "Changes of the provider to accept whatever the version: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`.",
+      "Changes of the provider to accept with any version bump: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`.",
     default: "",
     oneRun: true,
   },

@@ -4,7 +4,7 @@ import { type RegistryClient, RegistryError } from "../../registry/registry-clie
 import { findSigner } from "../../signing/signature.ts";
 import type { SigningKey } from "../../signing/signing-key.ts";
 
-/** A listing server names its one key only beside a version. False if it has none to ask about. */
+/** A listing server shows its public key only in a version's download document. False if it has no version yet. */
 export async function checkAdvertisedKey(
   context: Context,
   client: RegistryClient,
@@ -26,11 +26,13 @@ export async function checkAdvertisedKey(
     }
   } catch (error) {
     if (mustReach) throw error;
-    context.log.warn(`The server's key could not be checked: ${causeOf(error)}`);
+    context.log.warn(`The registry server's public key could not be checked: ${causeOf(error)}`);
     return false;
   }
   if (!advertised) {
-    context.log.warn(`${address.host} has no version of this provider yet, so its key cannot be checked beforehand.`);
+    context.log.warn(
+      `${address.host} has no version of this provider yet, so its public key cannot be checked before the publish.`,
+    );
     return false;
   }
 
@@ -45,6 +47,6 @@ export async function checkAdvertisedKey(
     return true;
   throw new Failure({
     message: `${address.host} advertises key ${listed(advertised.map((one) => one.key_id ?? "without an id"))}, so a release signed with key ${key.id} would not install.`,
-    fix: "Set gpg-private-key to the key that the server advertises.",
+    fix: "Set `gpg-private-key` to the key that the server advertises.",
   });
 }

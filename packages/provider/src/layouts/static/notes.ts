@@ -1,6 +1,6 @@
 // A write without a condition can put an older list of versions over a newer one. So whoever adds a version first
-// leaves a note, which nobody overwrites, and the list names the notes that it has taken in. Each writer reads again
-// after its write. The last one finds every note that the list lacks, and adds those versions.
+// writes a note, which nobody overwrites, and the list names the notes that it includes. Each writer reads again
+// after its write. The last writer finds every note that the list lacks, and adds those versions.
 import { isRecord } from "@slipway/core";
 import type { Bucket } from "../../bucket/bucket.ts";
 import { type Keys, newId } from "../../storage/keys.ts";
@@ -24,7 +24,7 @@ export function findNotes(keys: Keys, present: Iterable<string>): Map<string, st
   return new Map(notes.map(({ name, version }) => [name, version]));
 }
 
-/** Only a version that is whole in the bucket gets one. Returns its name. */
+/** Only a version that is complete in the bucket gets a note. Returns the note's name. */
 export async function writeNote(bucket: Bucket, keys: Keys, version: string): Promise<string> {
   const name = `${version}_${newId()}`;
   await bucket.put(privateDocument(keys.note(name), { format: 1 }));

@@ -11,7 +11,7 @@ import { repairAcls, negotiateAcl } from "../../storage/public-access.ts";
 import { updateDocument } from "../../storage/update-document.ts";
 import { readCompleteRelease } from "./complete-release.ts";
 
-/** Rebuilds a static registry's `versions` from the releases that are whole in the bucket. */
+/** Rebuilds a static registry's `versions` from the releases that are complete in the bucket. */
 export async function repairRegistry(
   context: Context,
   bucket: Bucket,
@@ -45,7 +45,7 @@ export async function repairRegistry(
               "unfinished",
               "warning",
               version,
-              "Its publish was not finished, so it is not listed. Publishing the same build again finishes it.",
+              "This version is not listed, because its publish did not finish. To finish it, publish the same build again.",
             );
         }),
     );
@@ -58,9 +58,9 @@ export async function repairRegistry(
       return undefined;
     const verb = dryRun ? "would be" : "was";
     const added = wanted.filter((one) => !listed.some((other) => other.version === one.version));
-    for (const { version } of added) report("repaired", "info", version, `It ${verb} added to the list.`);
+    for (const { version } of added) report("repaired", "info", version, `This version ${verb} added to the list.`);
     for (const { version } of listed.filter((one) => !complete.has(one.version)))
-      report("repaired", "info", version, `It ${verb} taken off the list, as it is not complete in the bucket.`);
+      report("repaired", "info", version, `This version ${verb} removed from the list, because it is incomplete.`);
     if (dryRun) return undefined;
 
     const rebuilt = { ...(isRecord(document) && document), versions: wanted };
@@ -68,8 +68,8 @@ export async function repairRegistry(
     if (!isUnconditional && notes.length === 0) return rebuilt;
     const unnoted = added.filter(({ version }) => !noted.has(version));
     for (const { version } of unnoted) noted.add(version);
-    const left = await gather(unnoted.map(({ version }) => limit(writeNote, bucket, keys, version)));
-    return withMergedNotes(rebuilt, [...notes, ...left]);
+    const newNotes = await gather(unnoted.map(({ version }) => limit(writeNote, bucket, keys, version)));
+    return withMergedNotes(rebuilt, [...notes, ...newNotes]);
   };
   if (!dryRun) await negotiateAcl(context, bucket, keys);
   await updateDocument(context, bucket, { key: keys.versions, change });
@@ -77,13 +77,13 @@ export async function repairRegistry(
     if (!dryRun) await addProviderService(context, bucket);
     const files = [...complete.values()].flatMap((entry) => clientKeys(keys, address, entry));
     const fetched = [discoveryPath, keys.versions, ...files.filter((key) => present.has(key))];
-    const opened = await repairAcls(context, bucket, fetched, dryRun);
-    if (opened > 0)
+    const madePublic = await repairAcls(context, bucket, fetched, dryRun);
+    if (madePublic > 0)
       report(
         "repaired",
         "info",
         formatAddress(address),
-        `${count(opened, "object")} ${dryRun ? "would be" : opened === 1 ? "was" : "were"} made public.`,
+        `${count(madePublic, "object")} ${dryRun ? "would be" : madePublic === 1 ? "was" : "were"} made public.`,
       );
   }
   return [...findings.values()].filter(({ rule, subject }) => rule !== "unfinished" || !complete.has(subject));

@@ -19,7 +19,7 @@ function listedIn(document: unknown, keys: Keys): ListedVersion[] {
   if (parsed.success) return parsed.data.versions ?? [];
   throw new Failure({
     message: `${keys.versions} in the bucket is not a list of versions.`,
-    fix: "Rebuild it with registry-verify and repair.",
+    fix: "To rebuild it, run registry-verify with `repair`.",
   });
 }
 
@@ -29,7 +29,7 @@ export interface Addition {
   ignoresConditions: boolean;
 }
 
-/** Adds a version to the list, and with it any that an unguarded write has dropped. */
+/** Adds a version to the list, and also any version that a write without a condition has dropped. */
 export async function listVersion(
   context: Context,
   bucket: Bucket,
@@ -47,12 +47,12 @@ export async function listVersion(
     });
     const own = isListed(entry.version) ? [] : [entry];
     // Once anybody writes without a condition, a conditional write can be undone too.
-    const takenIn = mergedNotesOf(document);
-    if (!isUnconditional && !takenIn) return own.length > 0 ? extend(own) : undefined;
+    const merged = mergedNotesOf(document);
+    if (!isUnconditional && !merged) return own.length > 0 ? extend(own) : undefined;
 
     if (own.length > 0) ownNote ??= await writeNote(bucket, keys, entry.version);
     const notes = findNotes(keys, (await bucket.list(keys.root, "/")).keys());
-    const pending = new Set([...notes].flatMap(([name, version]) => (takenIn?.includes(name) ? [] : version)));
+    const pending = new Set([...notes].flatMap(([name, version]) => (merged?.includes(name) ? [] : version)));
     if (own.length === 0 && pending.size === 0) return undefined;
     pending.delete(entry.version);
     const dropped = [...pending].filter((version) => isVersion(version) && !isListed(version));
@@ -68,7 +68,7 @@ export async function listVersion(
   };
   await updateDocument(context, bucket, { key: keys.versions, change, ignoresConditions });
   if (restored.size === 0) return;
-  // A rival mends what its late write drops, but the client's check that follows should not fall into that gap.
+  // Another publisher restores what its late write drops. The verification that follows should not run before that.
   await sleep(settlingMs, undefined, { signal: context.signal });
   await updateDocument(context, bucket, { key: keys.versions, change, ignoresConditions });
 }
