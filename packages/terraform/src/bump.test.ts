@@ -85,7 +85,7 @@ test("no text around the constraint moves the edit", async () => {
   );
 });
 
-test("a number with an exponent is no damage, and text that looks like one stays", async () => {
+test("a number with an exponent is not a syntax error, and text that looks like one stays", async () => {
   expect((await parseSource('a = "x-1e3"\n', "a.tfvars")).entries).toMatchObject([{ literal: "x-1e3" }]);
   const file = (version) =>
     `variable "a" {\n  default = 1e3\n}\nmodule "b" {\n  size = 1e3\n}\n${ours(`"${version}"`)}`;
@@ -93,7 +93,7 @@ test("a number with an exponent is no damage, and text that looks like one stays
   expect((await bump(file("0.1.18"))).after).toBe(file("0.1.19"));
 });
 
-test("a block that is not closed is damage", async () => {
+test("a block that is not closed is a syntax error", async () => {
   expect((await parseSource("terraform {\n  required_providers {\n", "main.tf")).syntaxErrorLine).toBeGreaterThan(0);
   expect((await parseSource("{", "main.tf.json")).syntaxErrorLine).toBe(1);
 });

@@ -7,7 +7,7 @@ import type { Backend } from "./backend.ts";
 const manifestSchema = z.object({ Modules: z.array(z.object({ Dir: z.string() })) });
 const initialisedSchema = z.object({ backend: z.object({ config: z.object({ path: z.string().nullish() }) }) });
 
-/** A private TF_DATA_DIR, so that the providers, the backend and the workspace in the user's `.terraform` are not changed. */
+/** A private TF_DATA_DIR, so that the providers, backend and workspace in the user's `.terraform` do not change. */
 export class DataFolder {
   readonly path: string;
 

@@ -24,7 +24,7 @@ export type Event = z.infer<typeof eventSchema>;
 export type Diagnostic = z.infer<typeof diagnosticSchema>;
 export type Counts = NonNullable<Event["changes"]> & { import?: number };
 
-/** The state that Terraform prints when it cannot write it anywhere. It is taken as text, so that large numbers stay exact. */
+/** The state that Terraform prints when it cannot save it. It is kept as text, so that large numbers stay exact. */
 export function parseStateDump(line: string): string | undefined {
   const state = /^\{"@level":"\w+","@message":"Emergency state dump",.*?"state":(\{.*\})(,"type":"\w+")?\}$/s.exec(
     line,

@@ -76,7 +76,7 @@ function overrideRequirement(module: Module, address: string, version: string, d
   };
 }
 
-/** `owner` is the relative path from the file to the example whose journal has it. `//` is a comment in Terraform's JSON. */
+/** `owner` is the relative path to the example whose journal has this file. `//` is a comment in Terraform's JSON. */
 export function formatOverride(override: Override, owner: string): string {
   const comment = { note: "Slipway removes this file after its run, or in the next one. Do not commit it.", owner };
   return `${JSON.stringify({ "//": comment, ...override }, null, 2)}\n`;

@@ -44,7 +44,7 @@ export class Session {
   /** The lock file as `init` left it. */
   lockFile: Source | undefined;
   installation: Installation | undefined;
-  /** The whole state of an apply that the backend did not take. */
+  /** The complete state of an apply that the backend did not accept. */
   unsavedState: string | undefined;
   readonly #tool: Tool;
   readonly #prepared: PreparedExample;
@@ -93,7 +93,7 @@ export class Session {
     return new Session(context, tool, example, prepared, files);
   }
 
-  /** Where Terraform writes a state that the backend does not take. */
+  /** Where Terraform writes a state that the backend does not accept. */
   get erroredStateFile(): string {
     return join(this.directory, "errored.tfstate");
   }

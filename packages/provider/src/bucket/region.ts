@@ -1,6 +1,6 @@
 import type { Fault } from "./store-errors.ts";
 
-/** Where requests go, and the region that they are signed for. Without `endpoint`, the SDK takes that region's at AWS. */
+/** Where requests go, and the region that they are signed for. Without `endpoint`, the SDK uses AWS. */
 export interface Location {
   endpoint?: string;
   region: string;

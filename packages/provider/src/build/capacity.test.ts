@@ -13,7 +13,7 @@ test.each([
   expect(capacityFor(platforms, machine(cores, memory)).buildsAtOnce).toBe(builds);
 });
 
-test("Go's collector is eased only where there is room, and where the user has not tuned it", () => {
+test("Go collects garbage less often only if there is enough memory, and if the user has not tuned it", () => {
   expect(capacityFor(5, machine(4, 16)).gcSettings).toEqual({ GOGC: "400", GOMEMLIMIT: String(2 ** 30) });
   for (const other of [machine(8, 8), machine(4, 16, { GOGC: "50" }), machine(4, 16, { GOMEMLIMIT: "1GiB" })])
     expect(capacityFor(5, other).gcSettings).toEqual({});

@@ -1,4 +1,4 @@
-// Decides which platforms are built with cgo. Go compiles for any platform by itself, but a C compiler serves only some.
+// Decides which platforms are built with cgo. Go compiles for any platform, but a C compiler only for some.
 import { ask, CommandFailure, type Context, type Environment, listed } from "@slipway/core";
 import { formatPlatform, type Platform } from "../names.ts";
 

@@ -1,4 +1,4 @@
-// Makes sure that only the zips that were built and checked are published. Each step records hashes in the run's folder,
+// Only the zips that were built and checked may be published. Each step records hashes in the run's folder,
 // so separate steps need no wiring. Between jobs and machines, `zip-hashes` carries them.
 import { hash } from "node:crypto";
 import { readdir, readFile } from "node:fs/promises";

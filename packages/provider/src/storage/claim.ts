@@ -17,7 +17,7 @@ const claimSchema = z.object({
   key: z.object({ id: z.string(), armor: z.string() }),
 });
 
-/** Reserves a version for one build. It holds the signature too, so every run that finishes it writes the same bytes. */
+/** Reserves a version for one build. It holds the signature, so every run that finishes it writes the same bytes. */
 export type Claim = z.infer<typeof claimSchema>;
 
 export async function draftClaim(

@@ -21,7 +21,7 @@ function* voter(candidate, store, isBackwards) {
   }
 }
 
-test("however their requests interleave or pause, all bidders name one winner, and one that runs alone ends", () => {
+test("however their requests interleave or pause, all voters name one winner, and one that runs alone ends", () => {
   const bursts = fc.array(fc.tuple(fc.nat(3), fc.integer({ min: 1, max: 9 })), { maxLength: 40, size: "max" });
   fc.assert(
     fc.property(bursts, fc.boolean(), (schedule, isBackwards) => {
@@ -38,7 +38,7 @@ test("however their requests interleave or pause, all bidders name one winner, a
   );
 });
 
-test("bids and notes are plain files that no reader takes for a claim, and their keys are read back", () => {
+test("votes and notes are plain files that no reader takes for a claim, and their keys are read back", () => {
   const keys = new Keys("v1/providers/acme/demo/");
   const id = fc.stringMatching(/^[\da-f]{16}$/);
   const version = fc.stringMatching(/^\d\.\d\.\d(-[a-z\d.-]{1,8})?$/);
