@@ -3,7 +3,7 @@ import { mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type Context, type Environment, Failure, listed, quoted, UsageError } from "@slipway/core";
 import { formatAddress, formatPlatform, type Package, type Release } from "@slipway/provider";
-import { impliedMirror, redirect } from "./cli-config.ts";
+import { impliedMirror, redirectProvider } from "./cli-config.ts";
 import { acceptedVersion, accepts, parseConstraint } from "./constraints.ts";
 import { type Lock, lockOf, withLock } from "./lock-file.ts";
 import { type Configuration, constraintsOn, type Module } from "./modules.ts";
@@ -20,13 +20,13 @@ export interface Installation {
   isForced: boolean;
 }
 
-export function freshBuild({ address, version, packages }: Release, tool: Tool): Installation {
+export function selectFreshBuild({ address, version, packages }: Release, tool: Tool): Installation {
   const wanted = formatPlatform(tool.platform);
   const build = packages.find(({ platform }) => formatPlatform(platform) === wanted);
   if (!build)
     throw new UsageError({
       message: `${tool.title} runs on ${wanted}, but ${version} was built for ${listed(packages.map(({ platform }) => formatPlatform(platform)))}.`,
-      fix: `Add ${wanted} to platforms.`,
+      fix: `Add ${wanted} to \`platforms\`.`,
     });
   return { address: formatAddress(address), version, build, isForced: true };
 }
@@ -41,8 +41,10 @@ export function requireAccepted(configurations: Configuration[], { address, vers
     return all
       .filter(({ terms }) => !accepts([...pin, ...terms], version))
       .map(({ source, entry }) => ({
-        message: `The constraint ${quoted(entry.literal ?? "")} refuses ${address} ${version}.`,
-        fix: version.includes("-") ? "Only an exact pin takes a prerelease." : "Raise it, as version-bump does.",
+        message: `The constraint ${quoted(entry.literal ?? "")} does not allow ${address} ${version}.`,
+        fix: version.includes("-")
+          ? "Only an exact version constraint allows a prerelease."
+          : "Raise the constraint, for example with version-bump.",
         file: source.file,
         line: entry.line,
       }));
@@ -53,9 +55,9 @@ export function requireAccepted(configurations: Configuration[], { address, vers
 
 /**
  * Terraform does not ask a provider for its version. So the fresh build is installed under a number that the modules
- * accept, and no override file has to lie in their folders, where an archive would pack it.
+ * accept, and no override file has to be in their folders, where an archive would pack it.
  */
-export function underAcceptedNumber(
+export function withAcceptedVersion(
   installation: Installation | undefined,
   modules: Module[],
 ): Installation | undefined {
@@ -92,13 +94,13 @@ export function mirrorFor(folder: string, installation: Installation | undefined
   ]);
 }
 
-export async function environmentFor(
+export async function prepareEnvironment(
   context: Context,
   tool: Tool,
   installation: Installation | undefined,
 ): Promise<Environment> {
   if (!installation) return {};
-  const config = redirect(tool.cliConfig, installation.address, installation.build !== undefined, tool.dialect);
+  const config = redirectProvider(tool.cliConfig, installation.address, installation.build !== undefined, tool.dialect);
   const env = { TF_REATTACH_PROVIDERS: undefined };
   if (config === tool.cliConfig) return env;
   const file = join(await mkdtemp(join(context.scratch, "config-")), "slipway.tfrc");

@@ -39,15 +39,16 @@ export function overridesFor(modules: Module[], { address, version }: Forced, di
   const refuses = (found: Found): boolean => isPrerelease || !accepts(terms(found), version);
   return new Map(
     modules.flatMap((module, index): [Module, Override][] => {
-      if (index === 0 && isPrerelease && isRequired) return [[module, requiring(module, address, version, dialect)]];
+      if (index === 0 && isPrerelease && isRequired)
+        return [[module, overrideRequirement(module, address, version, dialect)]];
       return constraintsOn(module, address).some(refuses)
-        ? [[module, requiring(module, address, anyVersion, dialect)]]
+        ? [[module, overrideRequirement(module, address, anyVersion, dialect)]]
         : [];
     }),
   );
 }
 
-function requiring(module: Module, address: string, version: string, dialect: Dialect): Override {
+function overrideRequirement(module: Module, address: string, version: string, dialect: Dialect): Override {
   const isOurs = ({ entry }: Found): boolean => addressOf(module, entry.name, dialect) === address;
   // An override replaces the whole entry.
   const entries = find(module, "terraform", "required_providers", "*")
@@ -75,7 +76,7 @@ function requiring(module: Module, address: string, version: string, dialect: Di
   };
 }
 
-/** `owner` is the way from the file to the example whose journal has it. `//` is a comment in Terraform's JSON. */
+/** `owner` is the relative path to the example whose journal has this file. `//` is a comment in Terraform's JSON. */
 export function formatOverride(override: Override, owner: string): string {
   const comment = { note: "Slipway removes this file after its run, or in the next one. Do not commit it.", owner };
   return `${JSON.stringify({ "//": comment, ...override }, null, 2)}\n`;

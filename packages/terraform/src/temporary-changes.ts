@@ -1,5 +1,5 @@
 // Files that differ while Terraform runs in an example's folder. Each change is written to a journal before it is made,
-// and the user's own file waits beside the journal. So if the run is killed, the next one can put everything back.
+// and the user's own file is kept next to the journal. So if the run is killed, the next run can restore everything.
 import { hash } from "node:crypto";
 import { lstat, mkdir, readFile, readlink, rename, rm, rmdir, stat, symlink, writeFile } from "node:fs/promises";
 import { dirname, join, relative, resolve } from "node:path";
@@ -50,7 +50,7 @@ const fingerprintOf = (content: Replacement | Buffer): string =>
     ? ""
     : hash("sha256", typeof content === "object" && "link" in content ? content.link : content);
 
-async function fingerprintAt(path: string): Promise<string> {
+async function readFingerprint(path: string): Promise<string> {
   const stats = await lstat(path).catch(() => undefined);
   if (stats?.isSymbolicLink()) return fingerprintOf({ link: await readlink(path) });
   return stats?.isDirectory() ? "folder" : fingerprintOf(stats && (await readFile(path)));
@@ -60,8 +60,8 @@ export class TemporaryChanges {
   readonly folder: string;
   readonly #context: Context;
   readonly #ownership: Ownership;
-  /** A provisioner or a `git clean` may delete `.terraform` during the run, and the files that wait there with it. */
-  readonly #spares = new Map<Change, FileContent>();
+  /** A provisioner or a `git clean` may delete `.terraform` during the run, and with it the original files. */
+  readonly #backups = new Map<Change, FileContent>();
   #journal: Journal = { format: 1, folders: [], files: [] };
 
   private constructor(context: Context, folder: string, ownership: Ownership) {
@@ -70,17 +70,17 @@ export class TemporaryChanges {
     this.#ownership = ownership;
   }
 
-  /** Waits while another run has the folder, and puts back what a killed one has left. */
+  /** Waits while another run has the folder, and restores the files that a killed run has changed. */
   static async begin(context: Context, folder: string): Promise<TemporaryChanges> {
     const name = relative(context.directory, folder) || ".";
     const deadline = Date.now() + waitMinutes * 60_000;
     let ownership = await takeOwnership(journalFolderOf(folder));
-    if (!ownership) context.log.info(`Waiting for another run of Slipway, or its Terraform, to leave ${name}`);
+    if (!ownership) context.log.info(`Waiting for another run of Slipway, or its Terraform, to finish in ${name}`);
     while (!ownership) {
       if (Date.now() > deadline)
         throw new Failure({
           message: `Another run of Slipway, or its Terraform, is still using ${name} after ${waitMinutes} minutes.`,
-          fix: "Run the step again when that has ended, or give each run its own checkout.",
+          fix: "Run the step again when that run has ended, or give each run its own checkout.",
         });
       await sleep(200, undefined, { signal: context.signal });
       ownership = await takeOwnership(journalFolderOf(folder));
@@ -90,13 +90,13 @@ export class TemporaryChanges {
     if (kindOfPath(changes.#file)) {
       changes.#journal = parseJson(await readFile(changes.#file, "utf8"), journalSchema, changes.#file);
       await changes.#undo(ownership.abandonedAt);
-      context.log.info(`A run in ${name} was killed. The files that it had changed are put back.`);
+      context.log.info(`A run in ${name} was killed. The files that it had changed are now restored.`);
     }
     return changes;
   }
 
   /** For a step that only reads the folder. Afterwards, the files there are the user's own. */
-  static async settle(context: Context, folder: string): Promise<void> {
+  static async recover(context: Context, folder: string): Promise<void> {
     if ((await ownerOf(journalFolderOf(folder))) !== "none") await (await this.begin(context, folder)).end();
   }
 
@@ -118,7 +118,7 @@ export class TemporaryChanges {
 
   async replace(file: string, content: Replacement): Promise<void> {
     const earlier = this.#changeAt(file);
-    const existed = (await fingerprintAt(file)) !== "";
+    const existed = (await readFingerprint(file)) !== "";
     // An empty file is one whose write was cut off.
     const change = earlier ?? {
       path: relative(this.folder, file),
@@ -135,7 +135,7 @@ export class TemporaryChanges {
     await this.#save();
 
     if (!earlier && kindOfPath(file) === "file")
-      this.#spares.set(change, { file, content: await readFile(file), mode: (await stat(file)).mode });
+      this.#backups.set(change, { file, content: await readFile(file), mode: (await stat(file)).mode });
     if (existed) await (earlier ? rm(file) : rename(file, this.#originalOf(change)));
     if (content === undefined) return;
     await mkdir(dirname(file), { recursive: true });
@@ -151,16 +151,16 @@ export class TemporaryChanges {
     try {
       await work();
     } finally {
-      change.fingerprints.push(await fingerprintAt(file));
+      change.fingerprints.push(await readFingerprint(file));
       change.isOpen = false;
       await this.#save();
     }
   }
 
-  /** Puts these files back before the others. */
+  /** Restores these files before the others. */
   async restore(files: string[]): Promise<void> {
     for (const change of files.flatMap((file) => this.#changeAt(file) ?? [])) {
-      await this.#putBack(change);
+      await this.#restoreFile(change);
       change.path = "";
     }
     await this.#removeEmptyFolders();
@@ -174,7 +174,8 @@ export class TemporaryChanges {
   }
 
   async #undo(killedAt?: number): Promise<void> {
-    for (const change of this.#journal.files.filter(({ path }) => path !== "")) await this.#putBack(change, killedAt);
+    for (const change of this.#journal.files.filter(({ path }) => path !== ""))
+      await this.#restoreFile(change, killedAt);
     await this.#removeEmptyFolders();
     await rm(this.#file, { force: true });
     this.#journal = { format: 1, folders: [], files: [] };
@@ -185,12 +186,12 @@ export class TemporaryChanges {
       await rmdir(resolve(this.folder, folder)).catch(() => undefined);
   }
 
-  async #putBack(change: Change, killedAt = 0): Promise<void> {
+  async #restoreFile(change: Change, killedAt = 0): Promise<void> {
     const [file, original] = [resolve(this.folder, change.path), this.#originalOf(change)];
-    const spare = this.#spares.get(change);
-    this.#spares.delete(change);
-    if (spare && (await fingerprintAt(original)) === "") await writeFiles([{ ...spare, file: original }]);
-    const [current, before] = await Promise.all([fingerprintAt(file), fingerprintAt(original)]);
+    const backup = this.#backups.get(change);
+    this.#backups.delete(change);
+    if (backup && (await readFingerprint(original)) === "") await writeFiles([{ ...backup, file: original }]);
+    const [current, before] = await Promise.all([readFingerprint(file), readFingerprint(original)]);
     // It was never moved away, or is back already.
     if (change.existed && before === "") return;
 
@@ -202,7 +203,7 @@ export class TemporaryChanges {
     const kept = `${file}.before-slipway-${before.slice(0, 8)}`;
     await rename(original, kept);
     this.#context.log.warn(
-      `${file} has changed since a run of Slipway began, so it stays. The earlier file is ${kept}.`,
+      `${file} was edited after a run of Slipway began, so it is not restored. The earlier file is ${kept}.`,
     );
   }
 }

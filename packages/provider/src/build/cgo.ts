@@ -1,4 +1,4 @@
-// Decides which platforms are built with cgo. Go compiles for any platform by itself, but a C compiler serves only some.
+// Decides which platforms are built with cgo. Go compiles for any platform, but a C compiler only for some.
 import { ask, CommandFailure, type Context, type Environment, listed } from "@slipway/core";
 import { formatPlatform, type Platform } from "../names.ts";
 
@@ -20,12 +20,12 @@ const variableFor = (compiler: "CC" | "CXX", platform: Platform): string =>
   `${compiler}_FOR_${formatPlatform(platform, "_")}`;
 
 /** Go's own default depends on what the machine has installed, and the zips must not. */
-export const isCgoWanted = ({ env }: Context): boolean => env.CGO_ENABLED === "1";
+export const isCgoRequested = ({ env }: Context): boolean => env.CGO_ENABLED === "1";
 
 /** A platform without a C compiler is no error, as many jobs set CGO_ENABLED only for their race tests. */
 export async function chooseCgo(context: Context, source: GoPackage, platforms: Platform[]): Promise<Cgo> {
   const cgo = new Map<string, Environment>();
-  if (!isCgoWanted(context)) return cgo;
+  if (!isCgoRequested(context)) return cgo;
   for (const platform of platforms) {
     const [CC, CXX] = [context.env[variableFor("CC", platform)], context.env[variableFor("CXX", platform)]];
     const env = { CGO_ENABLED: "1", ...(CC && { CC }), ...(CXX && { CXX }) };
@@ -39,8 +39,8 @@ export async function chooseCgo(context: Context, source: GoPackage, platforms: 
     const names = listed(without.map((platform) => formatPlatform(platform)));
     const variables = listed(without.map((platform) => variableFor("CC", platform)));
     context.log.warn(
-      `CGO_ENABLED is 1, but cgo is off for ${names}: the C compiler (${compiler}) is missing, or cannot build for that. ` +
-        `Set ${variables} to a compiler that can, or build each platform on its own kind of machine.`,
+      `CGO_ENABLED is 1, but cgo is off for ${names}: the C compiler (${compiler}) is missing, or cannot build for that target. ` +
+        `Set ${variables} to a suitable cross-compiler, or build each platform on its own kind of machine.`,
     );
   }
   return cgo;
@@ -58,7 +58,7 @@ async function canCompileC(context: Context, { go, directory }: GoPackage, env: 
 }
 
 /** Without cgo, Go leaves out the files that import "C" and says only what is then undefined. */
-export async function adviseOnCgo(
+export async function suggestCgoFix(
   context: Context,
   { go, directory, tags }: GoPackage,
   platform: Platform,

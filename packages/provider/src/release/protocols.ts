@@ -14,7 +14,7 @@ export async function readManifest(file: string): Promise<string[]> {
 }
 
 /** The plugin protocols of the provider in this folder: as its manifest says, or else as its libraries imply. */
-export async function protocolsOf(folder: string | undefined): Promise<string[]> {
+export async function detectProtocols(folder: string | undefined): Promise<string[]> {
   if (folder === undefined) return defaultProtocols;
   const [manifest, goMod] = [join(folder, "terraform-registry-manifest.json"), join(folder, "go.mod")];
   if (kindOfPath(manifest)) return readManifest(manifest);
@@ -23,7 +23,7 @@ export async function protocolsOf(folder: string | undefined): Promise<string[]>
     : defaultProtocols;
 }
 
-/** Written anew, so that a checkout's line endings do not change the checksums. */
+/** The manifest is generated and not copied, so that a checkout's line endings do not change the checksums. */
 export function formatManifest(protocols: string[]): string {
   return `${JSON.stringify({ version: 1, metadata: { protocol_versions: protocols } })}\n`;
 }

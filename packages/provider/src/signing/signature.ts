@@ -7,8 +7,8 @@ export interface Signer {
   signedAt: Date;
 }
 
-/** The first of the armored keys that vouches for the data. As for clients, a key that has expired since still does. */
-export async function signerOf(
+/** The first of the armored keys that has signed the data. As in clients, a key that has expired since still counts. */
+export async function findSigner(
   data: Uint8Array,
   binarySignature: Uint8Array,
   armoredKeys: string[],
@@ -33,7 +33,7 @@ export async function signerOf(
   return undefined;
 }
 
-export async function issuerOf(binarySignature: Uint8Array): Promise<string | undefined> {
+export async function readIssuerId(binarySignature: Uint8Array): Promise<string | undefined> {
   const signature = await (await loadOpenpgp()).readSignature({ binarySignature }).catch(() => undefined);
   return signature?.getSigningKeyIDs()[0]?.toHex().toUpperCase();
 }

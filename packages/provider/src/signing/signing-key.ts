@@ -2,7 +2,7 @@ import { causeOf, type Context, listed, memo, UsageError } from "@slipway/core";
 import { type Key, loadOpenpgp, type PrivateKey, type Subkey } from "./openpgp.ts";
 
 export interface SigningKey {
-  /** The primary key's, in 16 hexadecimal capitals, as Terraform shows it. */
+  /** The id of the primary key, in 16 hexadecimal capitals, as Terraform shows it. */
   id: string;
   /** Armored. */
   publicKey: string;
@@ -18,7 +18,7 @@ export interface KeyChoice {
 }
 
 const dayMs = 86_400_000;
-/** Terraform refuses a signature from its future, and a client's clock may be behind. */
+/** Terraform refuses a signature that is dated in the future, and a client's clock may be behind. */
 const backdatingMs = 15 * 60_000;
 const exportHint = "Export the key with: gpg --armor --export-secret-keys KEY-ID";
 
@@ -37,7 +37,7 @@ export function unlockKey(context: Pick<Context, "log" | "conceal">, choice: Key
   return unlocked(JSON.stringify(choice), () => unlock(context, choice));
 }
 
-/** Signs once, as an expired key or a stub fails no earlier than that. */
+/** Signs once, because an expired key or a stub fails only when it signs. */
 async function unlock(context: Pick<Context, "log" | "conceal">, choice: KeyChoice): Promise<SigningKey> {
   const openpgp = await loadOpenpgp();
   const blocks = armoredBlocks(choice.armored);
@@ -45,7 +45,7 @@ async function unlock(context: Pick<Context, "log" | "conceal">, choice: KeyChoi
   const keys = await Promise.all(blocks.map((armoredKeys) => openpgp.readKeys({ armoredKeys }))).catch(
     (error: unknown) => {
       throw new UsageError({
-        message: `gpg-private-key is damaged: ${causeOf(error)}.`,
+        message: `\`gpg-private-key\` is damaged: ${causeOf(error)}.`,
         fix: `${exportHint}, and keep its line breaks.`,
       });
     },
@@ -75,7 +75,7 @@ async function unlock(context: Pick<Context, "log" | "conceal">, choice: KeyChoi
   await sign(new Uint8Array(1)).catch((error: unknown) => {
     throw new UsageError(`Key ${idOf(key)} cannot sign: ${causeOf(error)}.`);
   });
-  for (const warning of await warningsAbout(key, signer)) context.log.warn(warning);
+  for (const warning of await findKeyWarnings(key, signer)) context.log.warn(warning);
   return { id: idOf(key), publicKey: key.toPublic().armor(), sign };
 }
 
@@ -85,18 +85,18 @@ function isNamed(key: Key | Subkey, id: string | undefined): boolean {
 
 function choose(keys: Key[], id: string | undefined): PrivateKey {
   if (keys.length === 0)
-    throw new UsageError({ message: "gpg-private-key holds no armored OpenPGP key.", fix: exportHint });
+    throw new UsageError({ message: "`gpg-private-key` holds no armored OpenPGP key.", fix: exportHint });
   const secret = keys.filter((key): key is PrivateKey => key.isPrivate());
   if (secret.length === 0)
-    throw new UsageError({ message: "gpg-private-key holds only a public key, which cannot sign.", fix: exportHint });
+    throw new UsageError({ message: "`gpg-private-key` holds only a public key, which cannot sign.", fix: exportHint });
   const [chosen, another] =
     id === undefined ? secret : secret.filter((key) => key.getKeys().some((one) => isNamed(one, id)));
   const held = listed(secret.map(idOf));
-  if (!chosen) throw new UsageError(`gpg-private-key does not hold key ${id ?? ""}. It holds ${held}.`);
+  if (!chosen) throw new UsageError(`\`gpg-private-key\` does not hold key ${id ?? ""}. It holds ${held}.`);
   if (another)
     throw new UsageError({
-      message: `gpg-private-key holds several keys: ${held}.`,
-      fix: "Choose one with gpg-key-id.",
+      message: `\`gpg-private-key\` holds several keys: ${held}.`,
+      fix: "Choose one with `gpg-key-id`.",
     });
   return chosen;
 }
@@ -108,53 +108,55 @@ async function unlockSigner(key: PrivateKey, { id, passphrase }: KeyChoice): Pro
   const asked = key.subkeys.filter((subkey) => isNamed(subkey, id));
   const newestFirst = key.subkeys.toSorted((a, b) => b.getCreationTime().getTime() - a.getCreationTime().getTime());
 
-  let fault = "has no part that may sign";
+  let expiredAt: number | undefined;
+  let fault = "has no key or subkey that is allowed to sign";
   for (const candidate of asked.length > 0 ? asked : [...newestFirst, key]) {
     const packet = candidate.keyPacket;
     const signs = (date?: Date | null): Promise<unknown> => key.getSigningKey(candidate.getKeyID(), date);
     const refusal = await signs().then(() => undefined, causeOf);
-    const expiry = await expiryOf(key, candidate);
+    const expiry = await readExpiry(key, candidate);
     if (refusal && expiry < Date.now()) {
-      if (await signs(null).then(Boolean, () => false)) fault = `expired on ${dateOf(expiry)}`;
+      if (await signs(null).then(Boolean, () => false)) expiredAt = expiry;
     } else if (refusal) {
-      if (/weak|short/i.test(refusal)) fault = `is too weak to sign with (${refusal})`;
+      if (/weak|short/i.test(refusal)) [fault, expiredAt] = [`is too weak to sign with (${refusal})`, undefined];
     } else if (!("isDummy" in packet) || packet.isDummy()) {
-      if (!fault.startsWith("expired")) fault = "is a stub: its secret part was not exported, or is on a smart card";
+      fault = "is a stub: its secret part was not exported, or is on a smart card";
     } else {
       if (packet.isDecrypted()) return candidate;
       if (passphrase === undefined)
-        throw new UsageError({ message: `${name} is protected by a passphrase.`, fix: "Set gpg-passphrase." });
+        throw new UsageError({ message: `${name} is protected by a passphrase.`, fix: "Set `gpg-passphrase`." });
       await packet.decrypt(passphrase).catch(() => {
-        throw new UsageError(`gpg-passphrase is not the passphrase of key ${idOf(key)}.`);
+        throw new UsageError(`\`gpg-passphrase\` is not the passphrase of key ${idOf(key)}.`);
       });
       return candidate;
     }
   }
+  if (expiredAt === undefined) throw new UsageError({ message: `${name} ${fault}.`, fix: exportHint });
   throw new UsageError({
-    message: `${name} ${fault}.`,
-    fix: fault.startsWith("expired") ? "Extend it with gpg --quick-set-expire, and export it again." : exportHint,
+    message: `${name} expired on ${dateOf(expiredAt)}.`,
+    fix: "Extend the key with gpg --quick-set-expire, and export it again.",
   });
 }
 
-async function expiryOf(key: Key, signer: Key | Subkey): Promise<number> {
+async function readExpiry(key: Key, signer: Key | Subkey): Promise<number> {
   const times = await Promise.all([key.getExpirationTime(), signer.getExpirationTime()]);
   return Math.min(...times.map((time) => (time instanceof Date ? time.getTime() : Infinity)));
 }
 
 const dateOf = (time: number): string => new Date(time).toISOString().slice(0, 10);
 
-async function warningsAbout(key: Key, signer: Key | Subkey): Promise<string[]> {
-  const expiry = await expiryOf(key, signer);
+async function findKeyWarnings(key: Key, signer: Key | Subkey): Promise<string[]> {
+  const expiry = await readExpiry(key, signer);
   const algorithms = [key, signer].map((one) => one.getAlgorithmInfo());
-  const isOldEnough = algorithms.every(
+  const isWidelySupported = algorithms.every(
     ({ algorithm, curve }) => algorithm.startsWith("rsa") || curve?.startsWith("nist"),
   );
   const warnings = [
     key.keyPacket.version > 4 &&
-      `Key ${idOf(key)} is a version ${key.keyPacket.version} key, which Terraform before 1.12 cannot read. slipway keygen makes one that all versions can.`,
+      `Key ${idOf(key)} is a version ${key.keyPacket.version} key, which Terraform before 1.12 cannot read. Run slipway keygen for a key that all versions can read.`,
     key.keyPacket.version <= 4 &&
-      !isOldEnough &&
-      `Key ${idOf(key)} is not an RSA key, and Terraform 1.5 cannot read it. slipway keygen makes one that all versions can.`,
+      !isWidelySupported &&
+      `Key ${idOf(key)} is not an RSA key, and Terraform 1.5 cannot read it. Run slipway keygen for a key that all versions can read.`,
     expiry < Date.now() + 30 * dayMs &&
       `Key ${idOf(key)} expires on ${dateOf(expiry)}. It cannot sign releases after that.`,
   ];

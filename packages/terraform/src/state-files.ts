@@ -1,4 +1,4 @@
-// A state that must not be lost is written where there is room, and is called kept only if it is whole.
+// A state that must not be lost is written where there is room, and is reported as kept only if it is complete.
 import { hash } from "node:crypto";
 import { mkdir, mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
@@ -6,24 +6,24 @@ import { join } from "node:path";
 import { type Context, Failure, isRecord, jsonOf, listed, ownerOf, takeOwnership, writeFiles } from "@slipway/core";
 
 /** Outside scratch, so that they outlast the step. The last is memory, for a machine with one disk that is full. */
-function placesFor({ jobFolder }: Context): { parent: string; prefix: string }[] {
+function stateLocations({ jobFolder }: Context): { parent: string; prefix: string }[] {
   const shared = [tmpdir(), homedir(), ...(process.platform === "linux" ? ["/var/tmp", "/dev/shm"] : [])];
   const prefix = `terraform-state-${hash("sha256", jobFolder).slice(0, 8)}-`;
   return [{ parent: join(jobFolder, "state"), prefix: "" }, ...shared.map((parent) => ({ parent, prefix }))];
 }
 
-/** A killed run could not name its state, and the error of one that could is soon forgotten. */
-export async function warnOfLeftStates(context: Context): Promise<void> {
-  for (const { parent, prefix } of placesFor(context)) {
+/** A killed run cannot report its state file, and the error of an earlier run is easy to overlook. */
+export async function warnOfLeftoverStates(context: Context): Promise<void> {
+  for (const { parent, prefix } of stateLocations(context)) {
     const names = (await readdir(parent).catch(() => [])).filter((name) => name.startsWith(prefix));
     for (const folder of names.map((name) => join(parent, name))) {
       if ((await ownerOf(folder)) === "alive") continue;
       const files = ["errored.tfstate", "terraform.tfstate"].map((name) => join(folder, name));
-      const states = await Promise.all(files.map(readWholeState));
+      const states = await Promise.all(files.map(readCompleteState));
       const file = files.find((_, index) => /"instances"|"encrypted_data"/.test(states[index] ?? ""));
       if (file)
         context.log.warn(
-          `An earlier run has left a state with resources in ${file}. If it is a test's, destroy them with it; otherwise upload it with terraform state push. Then delete that folder.`,
+          `An earlier run has left a state with resources in ${file}. If it comes from a test, run terraform destroy with it. Otherwise upload it with terraform state push. Then delete that folder.`,
         );
     }
   }
@@ -35,14 +35,14 @@ export async function makeStateFolder(
   example: string,
   fill: (folder: string) => Promise<void> = () => Promise.resolve(),
 ): Promise<string> {
-  const places = placesFor(context);
+  const places = stateLocations(context);
   for (const { parent, prefix } of places) {
     let folder: string | undefined;
     try {
       await mkdir(parent, { recursive: true, mode: 0o700 });
       folder = await mkdtemp(join(parent, `${prefix}${example.replace(/\W+/g, "-").slice(-60)}-`));
       await fill(folder);
-      // After the state, which has the first right to what room there is.
+      // After the state is written, because the state needs the remaining disk space most.
       await takeOwnership(folder);
       return folder;
     } catch {
@@ -50,7 +50,7 @@ export async function makeStateFolder(
     }
   }
   throw new Failure(
-    `There is no room for the state in ${listed(
+    `There is no free space for the state in ${listed(
       places.map(({ parent }) => parent),
       "or",
     )}.`,
@@ -65,7 +65,7 @@ export async function saveState(context: Context, example: string, state: string
 }
 
 /** Nothing if the file is missing, empty or cut off. A state that OpenTofu has encrypted has a lineage too. */
-export async function readWholeState(file: string): Promise<string | undefined> {
+export async function readCompleteState(file: string): Promise<string | undefined> {
   const text = await readFile(file, "utf8").catch(() => "");
   const state = jsonOf(text);
   return isRecord(state) && "lineage" in state ? text : undefined;

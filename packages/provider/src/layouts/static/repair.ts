@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from "node:util";
+import { type Context, count, type Finding, gather, isRecord } from "@slipway/core";
+import pLimit from "p-limit";
+import type { Bucket } from "../../bucket/bucket.ts";
+import { discoveryPath, sortByVersion, type ListedVersion, versionsSchema } from "../../registry/documents.ts";
+import { addProviderService, findKeys } from "./discovery.ts";
+import { clientKeys } from "../../storage/release-files.ts";
+import { type Address, formatAddress, isVersion } from "../../names.ts";
+import { findNotes, writeNote, withMergedNotes } from "./notes.ts";
+import { repairAcls, negotiateAcl } from "../../storage/public-access.ts";
+import { updateDocument } from "../../storage/update-document.ts";
+import { readCompleteRelease } from "./complete-release.ts";
+
+/** Rebuilds a static registry's `versions` from the releases that are complete in the bucket. */
+export async function repairRegistry(
+  context: Context,
+  bucket: Bucket,
+  address: Address,
+  dryRun: boolean,
+): Promise<Finding[]> {
+  const keys = await findKeys(bucket, address);
+  const findings = new Map<string, Finding>();
+  const report = (rule: string, severity: Finding["severity"], subject: string, message: string): void => {
+    findings.set(`${rule} ${subject}`, { rule, severity, subject, path: keys.versions, message });
+  };
+  const complete = new Map<string, ListedVersion>();
+  const noted = new Set<string>();
+  const limit = pLimit(8);
+  let present = new Set<string>();
+
+  // The bucket is listed after each read of the document, so a release that is published meanwhile is never dropped.
+  const change = async (document: unknown, isUnconditional: boolean): Promise<unknown> => {
+    present = new Set((await bucket.list(keys.root)).keys());
+    const names = new Set(
+      [...present].flatMap((key) => /^([^/]+)(?:\/|_claim\.json$)/.exec(key.slice(keys.root.length))?.[1] ?? []),
+    );
+    await gather(
+      [...names]
+        .filter((name) => isVersion(name) && !complete.has(name))
+        .map(async (version) => {
+          const entry = await limit(() => readCompleteRelease(bucket, keys, address, version, present));
+          if (entry) complete.set(version, entry);
+          else
+            report(
+              "unfinished",
+              "warning",
+              version,
+              "This version is not listed, because its publish did not finish. To finish it, publish the same build again.",
+            );
+        }),
+    );
+
+    const listed = versionsSchema.safeParse(document).data?.versions ?? [];
+    const wanted = sortByVersion(
+      [...complete.values()].map((entry) => ({ ...listed.find(({ version }) => version === entry.version), ...entry })),
+    );
+    if (isDeepStrictEqual(listed, wanted) && (document === undefined || versionsSchema.safeParse(document).success))
+      return undefined;
+    const verb = dryRun ? "would be" : "was";
+    const added = wanted.filter((one) => !listed.some((other) => other.version === one.version));
+    for (const { version } of added) report("repaired", "info", version, `This version ${verb} added to the list.`);
+    for (const { version } of listed.filter((one) => !complete.has(one.version)))
+      report("repaired", "info", version, `This version ${verb} removed from the list, because it is incomplete.`);
+    if (dryRun) return undefined;
+
+    const rebuilt = { ...(isRecord(document) && document), versions: wanted };
+    const notes = [...findNotes(keys, present).keys()];
+    if (!isUnconditional && notes.length === 0) return rebuilt;
+    const unnoted = added.filter(({ version }) => !noted.has(version));
+    for (const { version } of unnoted) noted.add(version);
+    const newNotes = await gather(unnoted.map(({ version }) => limit(writeNote, bucket, keys, version)));
+    return withMergedNotes(rebuilt, [...notes, ...newNotes]);
+  };
+  if (!dryRun) await negotiateAcl(context, bucket, keys);
+  await updateDocument(context, bucket, { key: keys.versions, change });
+  if (complete.size > 0) {
+    if (!dryRun) await addProviderService(context, bucket);
+    const files = [...complete.values()].flatMap((entry) => clientKeys(keys, address, entry));
+    const fetched = [discoveryPath, keys.versions, ...files.filter((key) => present.has(key))];
+    const madePublic = await repairAcls(context, bucket, fetched, dryRun);
+    if (madePublic > 0)
+      report(
+        "repaired",
+        "info",
+        formatAddress(address),
+        `${count(madePublic, "object")} ${dryRun ? "would be" : madePublic === 1 ? "was" : "were"} made public.`,
+      );
+  }
+  return [...findings.values()].filter(({ rule, subject }) => rule !== "unfinished" || !complete.has(subject));
+}
