@@ -348,6 +348,9 @@ importers:
       tar:
         specifier: ^8.2.0
         version: 8.2.0
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -532,9 +535,6 @@ importers:
       '@slipway/terraform':
         specifier: workspace:*
         version: link:../terraform
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
 
   packages/terraform:
     dependencies:

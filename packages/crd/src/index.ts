@@ -1,5 +1,6 @@
 export * from "./allowances.ts";
 export * from "./baseline.ts";
+export * from "./check-and-deploy.ts";
 export * from "./check.ts";
 export * from "./controller-gen.ts";
 export * from "./drift.ts";
@@ -9,3 +10,5 @@ export { readMakefile } from "./makefile.ts";
 export * from "./read-baseline.ts";
 export * from "./read.ts";
 export * from "./migrate.ts";
+export { pendingCrdsOf } from "./pending-crds.ts";
+export * from "./shipped-crds.ts";

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { count, Failure, gather, listed, type Problem } from "@slipway/core";
+import { count, Failure, gather, listed, type Problem, problemsOf } from "@slipway/core";
 import {
   ApiError,
   apiPath,
@@ -30,12 +30,27 @@ const storageTimeoutMs = 30_000;
 
 const storageOf = ({ spec }: Crd): string => spec.versions.find(({ storage }) => storage)?.name ?? "";
 
-/** Has the server store each object anew, and then tells it that none is left in an older version. */
-export async function migrate(
+/** Migrates the CRDs one at a time, and returns each result with the CRD's name. A failure does not stop the others. */
+export async function migrateAll(
   cluster: Cluster,
-  { object: wanted, file }: CrdManifest,
+  crds: CrdManifest[],
   isDryRun: boolean,
-): Promise<Migration> {
+): Promise<[string, Migration][]> {
+  const done: [string, Migration][] = [];
+  for (const crd of crds) {
+    const migration = await migrate(cluster, crd, isDryRun).catch((error: unknown): Migration => ({
+      rewritten: 0,
+      storedVersions: [],
+      problems: problemsOf(error),
+    }));
+    cluster.context.signal.throwIfAborted();
+    done.push([crd.object.metadata.name, migration]);
+  }
+  return done;
+}
+
+/** Makes the server store each object again, and then removes the older versions from `status.storedVersions`. */
+async function migrate(cluster: Cluster, { object: wanted, file }: CrdManifest, isDryRun: boolean): Promise<Migration> {
   const { name } = wanted.metadata;
   const live = await cluster.find<Crd>(crdPath(name));
   if (!live)

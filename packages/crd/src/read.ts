@@ -1,4 +1,4 @@
-import { type Context, describeIssues, listed, UsageError } from "@slipway/core";
+import { type Context, describeIssues, listed, silence, UsageError } from "@slipway/core";
 import { type Crd, isCrd, type Manifest, readManifests } from "@slipway/kube";
 import * as z from "zod";
 
@@ -34,4 +34,9 @@ export async function readCrds(context: Context, paths: string[]): Promise<CrdMa
   if (crds.length < manifests.length)
     context.log.info(`Objects that are not CRDs are left out: ${manifests.length - crds.length}.`);
   return crds;
+}
+
+/** Returns none if the CRDs cannot be read, for example before they are generated for the first time. */
+export function readCrdsIfAny(context: Context, paths: string[] = []): Promise<CrdManifest[]> {
+  return readCrds({ ...context, log: silence }, paths).catch(() => []);
 }

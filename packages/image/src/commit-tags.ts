@@ -1,4 +1,4 @@
-import { askGit, type Context, Failure } from "@slipway/core";
+import { askGit, type Context, currentCommit, Failure, UsageError } from "@slipway/core";
 import type { Identity } from "./identity.ts";
 import { namesOfFiles } from "./naming.ts";
 
@@ -12,6 +12,15 @@ export function namesCommit(text: string, commit: string | undefined): boolean {
   if (!id || /[^a-z]dirty\b/.test(name)) return false;
   const words = name.split(/[^a-z\d]/).map((word) => word.replace(/^g/, ""));
   return name.includes(id.slice(0, usualDigits)) || words.some((word) => word.length >= 4 && id.startsWith(word));
+}
+
+/** Returns `tags`. Throws if there are none, and no commit to make the default tag from. */
+export async function requireTagOrCommit(context: Context, tags: string[] | undefined): Promise<string[] | undefined> {
+  if (tags ?? (await currentCommit(context))) return tags;
+  throw new UsageError({
+    message: "`tag` is not set, and there is no git commit to name the image after.",
+    fix: "Set `tag`.",
+  });
 }
 
 /** The tags to set. An image with uncommitted edits gets none that names a commit. */

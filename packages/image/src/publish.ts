@@ -19,6 +19,7 @@ import {
 import type { BuildSecrets } from "./build-secrets.ts";
 import { type Order, withImage } from "./build.ts";
 import { chooseTags } from "./commit-tags.ts";
+import { findEditedSettingsFiles } from "./edited-settings.ts";
 import { explainDifference, identify, likenessOf } from "./identity.ts";
 import { labelsFor } from "./labels.ts";
 import { isPinned } from "./named-contexts.ts";
@@ -33,8 +34,8 @@ export interface Publication {
   tags?: string[];
   access: PushAccess;
   builder: Builder;
-  /** Slipway's own settings files, where they give the recipe other values than the commit does. */
-  settingsFiles: string[];
+  /** The names of the step's inputs that are in the hash. Changing one in a settings file is an edit of the image. */
+  hashedInputs: string[];
   labels: Labels;
   secrets: BuildSecrets;
   rebuild: boolean;
@@ -64,7 +65,8 @@ export async function publishImage(context: Context, publication: Publication): 
   try {
     const reading = await builder.read(folder);
     warnAboutReuse(context, reading);
-    const identity = await identify(context, builder.recipe, reading, publication.settingsFiles);
+    const settingsFiles = await findEditedSettingsFiles(context, publication.hashedInputs);
+    const identity = await identify(context, builder.recipe, reading, settingsFiles);
     const tags = await chooseTags(context, publication.tags, identity);
     const wish = { inputs: identity.inputs, rebuild, overwrite, doubt: reading.doubt?.kind };
     const target = { registry, identity, wish, tags };

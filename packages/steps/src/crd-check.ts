@@ -1,10 +1,17 @@
 import { count, defineStep, findingsTable, isBreaking, output } from "@slipway/core";
-import { checkAgainstCluster, checkAgainstFiles, readBaseline, readCrds, type Verdict } from "@slipway/crd";
+import {
+  checkAgainstCluster,
+  checkAgainstFiles,
+  chooseShippedCrds,
+  readBaseline,
+  readCrds,
+  type Verdict,
+} from "@slipway/crd";
 import { type Access, connect, readKubeconfig } from "@slipway/kube";
-import { crdFindings, crdPolicyInputs } from "./cluster/cluster-changes.ts";
+import { crdFindings, crdPolicyInputs, crdPolicyOf } from "./cluster/cluster-changes.ts";
+import { manifestInputs } from "./cluster/operator-inputs.ts";
 import { kubeconfig, kubeContext } from "./inputs/cluster.ts";
 import { baseline, crds } from "./inputs/crd.ts";
-import { manifestInputs, shippedCrds } from "./cluster/shipped-crds.ts";
 
 export default defineStep({
   description: "Find CRD changes that break clients or stored objects, against files, a git ref or the cluster.",
@@ -21,13 +28,13 @@ export default defineStep({
         : readBaseline(context, inputs.baseline, inputs.crds),
   },
   async run(inputs, context, { definitions, earlier }) {
-    const { allowCrd: allowances, refuseCrd: refuse } = inputs;
+    const policy = crdPolicyOf(inputs);
     const againstCluster = async (access: Access): Promise<Verdict> => {
       const cluster = await connect(context, access);
-      return checkAgainstCluster(cluster, await shippedCrds(cluster, definitions, inputs), { allowances, refuse });
+      return checkAgainstCluster(cluster, await chooseShippedCrds(cluster, definitions, inputs), policy);
     };
     const { findings, problems } = Array.isArray(earlier)
-      ? checkAgainstFiles(earlier, definitions, allowances)
+      ? checkAgainstFiles(earlier, definitions, policy.allowances)
       : await againstCluster(earlier);
     return {
       summary: `${problems.length > 0 ? count(problems.length, "breaking change") : "No breaking change"} in ${count(definitions.length, "CRD")}`,

@@ -1,10 +1,10 @@
-import { count, defineStep, optional, output, problemsOf, UsageError } from "@slipway/core";
-import { crdsAmong, migrate, type Migration, readCrds } from "@slipway/crd";
+import { count, defineStep, optional, output, UsageError } from "@slipway/core";
+import { migrateAll, readCrds, readCrdsInManifests } from "@slipway/crd";
 import { connect, readKubeconfig } from "@slipway/kube";
+import { manifestInputs } from "./cluster/operator-inputs.ts";
 import { kubeconfig, kubeContext } from "./inputs/cluster.ts";
 import { crds } from "./inputs/crd.ts";
 import { dryRun } from "./inputs/run.ts";
-import { manifestInputs, manifestsIfAny } from "./cluster/shipped-crds.ts";
 
 export default defineStep({
   description:
@@ -12,7 +12,7 @@ export default defineStep({
   inputs: { crds: optional(crds), ...manifestInputs, kubeconfig, kubeContext, dryRun },
   outputs: {
     objects: output.json<Record<string, number>>(
-      "For each CRD, how many objects were rewritten, or in a dry run would be sent.",
+      "For each CRD, how many objects were rewritten, or would be rewritten in a dry run.",
     ),
   },
   needs: {
@@ -21,26 +21,15 @@ export default defineStep({
       if (inputs.crds) return readCrds(context, inputs.crds);
       if (inputs.manifests) return undefined;
       throw new UsageError({
-        message: "Neither crds nor manifests is set.",
-        fix: "Set crds to the files of the CRDs to migrate.",
+        message: "Neither `crds` nor `manifests` is set.",
+        fix: "Set `crds` to the files of the CRDs to migrate.",
       });
     },
   },
   async run(inputs, context, { access, definitions }) {
     const cluster = await connect(context, access);
-    const all = definitions ?? crdsAmong(await manifestsIfAny(cluster, inputs));
-    if (all.length === 0) throw new UsageError("crds is not set, and the manifests hold no CRD.");
-
-    const done: [string, Migration][] = [];
-    for (const definition of all) {
-      const migration = await migrate(cluster, definition, inputs.dryRun).catch((error: unknown): Migration => ({
-        rewritten: 0,
-        storedVersions: [],
-        problems: problemsOf(error),
-      }));
-      context.signal.throwIfAborted();
-      done.push([definition.object.metadata.name, migration]);
-    }
+    const all = definitions ?? (await readCrdsInManifests(cluster, inputs));
+    const done = await migrateAll(cluster, all, inputs.dryRun);
     const problems = done.flatMap(([, migration]) => migration.problems);
     const total = done.reduce((sum, [, { rewritten }]) => sum + rewritten, 0);
     return {

@@ -1,7 +1,13 @@
-import { currentCommit, defineStep, kebabCase, output, UsageError, type Values } from "@slipway/core";
-import { findBuilder, publishImage, readBuildSecrets, type Recipe, refuseUnusedInputs } from "@slipway/image";
+import { defineStep, kebabCase, output, type Values } from "@slipway/core";
+import {
+  findBuilder,
+  publishImage,
+  readBuildSecrets,
+  type Recipe,
+  refuseUnusedInputs,
+  requireTagOrCommit,
+} from "@slipway/image";
 import { formatReference } from "@slipway/oci";
-import { filesWithEditedSettings } from "./image/edited-settings.ts";
 import {
   buildArgs,
   buildCacheFrom,
@@ -45,7 +51,7 @@ function recipeOf(inputs: Values<typeof recipeInputs>): Recipe {
 }
 
 export default defineStep({
-  description: "Build the operator's image and push it, unless the registry has one from the same inputs.",
+  description: "Build the operator's image and push it, unless the registry already has an image from the same inputs.",
   inputs: {
     ...pushInputs,
     tag,
@@ -64,7 +70,7 @@ export default defineStep({
   },
   needs: {
     builder: (inputs, context) => findBuilder(context, recipeOf(inputs)),
-    fittingInputs(inputs) {
+    supportedInputs(inputs) {
       refuseUnusedInputs(
         recipeOf(inputs),
         Object.keys({ ...inputs.buildSecrets, ...inputs.buildSecretFiles }).length > 0,
@@ -72,13 +78,7 @@ export default defineStep({
     },
     secrets: (inputs, context) => readBuildSecrets(context, inputs.buildSecrets, inputs.buildSecretFiles),
     access: accessOf,
-    async tags(inputs, context) {
-      if (inputs.tag ?? (await currentCommit(context))) return inputs.tag;
-      throw new UsageError({
-        message: "tag is not set, and there is no git commit to name the image after.",
-        fix: "Set tag.",
-      });
-    },
+    tags: (inputs, context) => requireTagOrCommit(context, inputs.tag),
   },
   async run(inputs, context, { builder, secrets, access, tags }) {
     const { dryRun } = inputs;
@@ -88,7 +88,7 @@ export default defineStep({
       tags,
       access,
       builder,
-      settingsFiles: await filesWithEditedSettings(context, Object.keys(hashedInputs).map(kebabCase)),
+      hashedInputs: Object.keys(hashedInputs).map(kebabCase),
       labels: inputs.imageLabels,
       secrets,
       rebuild: inputs.rebuild,

@@ -1,6 +1,5 @@
 export * from "./catalog.ts";
-export * from "./cluster/operator-manifests.ts";
-export * from "./cluster/operator-targets.ts";
+export * from "./cluster/operator-inputs.ts";
 export * from "./examples/folders-not-run.ts";
 export * from "./image/push-access.ts";
 export * from "./provider/bucket-access.ts";

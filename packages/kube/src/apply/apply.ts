@@ -5,7 +5,8 @@ import { ApiError, type Cluster, hasStatus } from "../client/cluster.ts";
 import type { KubeObject } from "../objects.ts";
 import { overlay, resetParent } from "./overlay.ts";
 import { fieldManager, fieldsOfOthers, takenOver } from "./ownership.ts";
-import { immutableFields, refusing } from "./refusal.ts";
+import { refusing } from "./refusal.ts";
+import { immutableFields, isDuplicateListKey } from "./server-messages.ts";
 import { collectionOf, pathOf, type Target } from "./targets.ts";
 
 type Query = Record<string, string>;
@@ -64,7 +65,7 @@ async function write(cluster: Cluster, given: Target, live: KubeObject | undefin
   try {
     return await send(cluster, target, query);
   } catch (error) {
-    if (error instanceof ApiError && /duplicate entries for key|associative list/.test(error.message))
+    if (error instanceof ApiError && isDuplicateListKey(error))
       return live ? update(cluster, target, query) : create(cluster, target, { ...strict, ...query });
     if (!live || !hasStatus(error, 422) || immutableFields(error).length > 0) throw error;
     return update(cluster, target, query).catch((second: unknown) => {

@@ -2,35 +2,13 @@ import { Failure, type Problem } from "@slipway/core";
 import { ApiError } from "../client/cluster.ts";
 import { argumentsFor, isCrd, isKind, nameOf } from "../objects.ts";
 import { withoutSecretData } from "./secret-data.ts";
+import { immutableFields, isRemovedVersion, isUnknownField, type WebhookError, webhookIn } from "./server-messages.ts";
 import type { Target } from "./targets.ts";
 
-/** The part that a webhook had in a refusal. The server tells that only in words. */
-export type WebhookAnswer = { kind: "denied" | "unanswered"; name: string } | { kind: "unconverted"; name?: undefined };
-
-export function webhookIn({ message }: { message: string }): WebhookAnswer | undefined {
-  const denied = /admission webhook "([^"]+)" denied/.exec(message)?.[1];
-  if (denied) return { kind: "denied", name: denied };
-  if (/conversion webhook for .* failed/.test(message)) return { kind: "unconverted" };
-  const unanswered = /failed calling webhook "([^"]+)"/.exec(message)?.[1];
-  return unanswered ? { kind: "unanswered", name: unanswered } : undefined;
-}
-
-/** Each kind has its own words for it. */
-const immutable = /immutable|may not (be )?change|cannot change|updates to .* forbidden/;
-
-/** What cannot be changed, without the values that the server quotes: a Job's is its whole template. */
-export function immutableFields({ causes }: ApiError): string[] {
-  return causes.flatMap(({ field = "", message = "" }) => {
-    const reason = message.startsWith("Invalid value")
-      ? message.slice(message.lastIndexOf(": ") + 2)
-      : message.replace(/^Forbidden: |\n.*/gs, "");
-    return immutable.test(reason) ? [`${field}: ${reason}`] : [];
-  });
-}
-
+/** The API server refused a write of one object. */
 export class Refusal extends Failure {
   readonly answer: ApiError;
-  readonly webhook: WebhookAnswer | undefined;
+  readonly webhook: WebhookError | undefined;
   readonly isImmutable: boolean;
 
   constructor(target: Target, answer: ApiError) {
@@ -42,13 +20,12 @@ export class Refusal extends Failure {
   }
 }
 
-const fixes: [RegExp, string][] = [
-  [/not declared in schema|unknown field/, "Correct the field's name."],
-  [
-    /convert CR to an invalid group\/version/,
-    "Its managedFields name a version that the CRD no longer has. Run crd-migrate.",
-  ],
-];
+function fixFor(answer: ApiError): string | undefined {
+  if (isUnknownField(answer)) return "Correct the field's name.";
+  if (isRemovedVersion(answer))
+    return "The object's managedFields name a version that the CRD no longer has. Run crd-migrate.";
+  return undefined;
+}
 
 function refused({ object, file }: Target, answer: ApiError): Problem {
   const reason = withoutSecretData(object, answer.message).replace(
@@ -58,7 +35,7 @@ function refused({ object, file }: Target, answer: ApiError): Problem {
   return {
     message: `The cluster refused ${nameOf(object)}: ${reason}`,
     file,
-    fix: fixes.find(([words]) => words.test(reason))?.[1],
+    fix: fixFor(answer),
   };
 }
 

@@ -5,7 +5,8 @@ import { type Cluster, hasStatus } from "../client/cluster.ts";
 import { isCrd, isNamespace, type KubeObject, type Manifest, nameOf } from "../objects.ts";
 import type { OwnWebhooks } from "../webhooks/own-webhooks.ts";
 import { type Plan, targetsIn } from "./plan.ts";
-import { Refusal, webhookIn } from "./refusal.ts";
+import { Refusal } from "./refusal.ts";
+import { isDeniedByPolicy, missingObjectIn, webhookIn } from "./server-messages.ts";
 import { definitionOf, isNamespaceMissing, pathOf, type Target, withMetadata } from "./targets.ts";
 import { write } from "./write.ts";
 
@@ -49,8 +50,8 @@ export async function rehearse(
         return assumed(cluster, target);
       }
       // Such as a binding whose role, or a pod whose service account, is among the manifests.
-      const lacking = /"([^"]+)" not found/.exec(error.answer.message)?.[1];
-      if (targets.some((other) => other !== target && other.object.metadata.name === lacking)) return created;
+      const missing = missingObjectIn(error.answer);
+      if (targets.some((other) => other !== target && other.object.metadata.name === missing)) return created;
       throw new Refusal(target, error.answer);
     }
   };
@@ -70,7 +71,7 @@ export async function rehearse(
 
 /** What `default` forbids or holds says nothing about the namespace that will be made. */
 function dependsOnNamespace({ answer, webhook, isImmutable }: Refusal): boolean {
-  return answer.status === 403 || webhook !== undefined || isImmutable || answer.message.includes("AdmissionPolicy");
+  return answer.status === 403 || webhook !== undefined || isImmutable || isDeniedByPolicy(answer);
 }
 
 /** The change, where the server cannot be asked for it. */

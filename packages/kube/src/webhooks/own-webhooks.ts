@@ -3,7 +3,8 @@ import pLimit from "p-limit";
 import { type Cluster, except } from "../client/cluster.ts";
 import { type KubeObject, nameOf, valueAt } from "../objects.ts";
 import { fieldManager } from "../apply/ownership.ts";
-import { Refusal, webhookIn } from "../apply/refusal.ts";
+import { Refusal } from "../apply/refusal.ts";
+import { webhookIn } from "../apply/server-messages.ts";
 import { isWorkload } from "../rollout/rollout.ts";
 import { apiPath, pathOf, type Target } from "../apply/targets.ts";
 import { admissionApi, isServedBy, type WebhookConfiguration, webhookPlurals } from "./webhooks.ts";
@@ -86,7 +87,7 @@ export class OwnWebhooks {
 
   /** `message` says why a controller cannot create the workload's pods. */
   async admitPods(workload: KubeObject, message: string): Promise<void> {
-    const name = webhookIn({ message })?.name;
+    const name = webhookIn(message)?.name;
     if (name !== undefined) await this.#bypass(name, exemptionOfPods(workload));
   }
 

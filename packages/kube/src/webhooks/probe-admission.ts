@@ -3,8 +3,8 @@ import type { Change } from "../apply/changes.ts";
 import type { Cluster } from "../client/cluster.ts";
 import { WebhookCopy } from "./probe-copy.ts";
 import { type Samples, tryCreate } from "./probe-samples.ts";
-import { notInjected, type Outcome, type Probe } from "./probe-types.ts";
-import { webhookIn } from "../apply/refusal.ts";
+import { notInjected, type Outcome, type Probe, unanswered } from "./probe-types.ts";
+import { isBrokenResponse, webhookIn } from "../apply/server-messages.ts";
 import { pathOf } from "../apply/targets.ts";
 import type { Webhook, WebhookConfiguration } from "./webhooks.ts";
 
@@ -36,7 +36,8 @@ export function admissionProbes(cluster: Cluster, configurations: Change[], samp
     const refusal = await tryCreate(cluster, sample);
     if (!refusal) return { is: "answered" };
     const { kind, name = "" } = webhookIn(refusal) ?? {};
-    if (kind === "unanswered" && ours.includes(name)) return silence(webhook, refusal.message, sample.isMadeUp);
+    if (kind === "unanswered" && ours.includes(name))
+      return { ...unanswered(refusal, true), mayHaveCrashed: sample.isMadeUp && isBrokenResponse(refusal) };
     const cameLater = kind ? validating.includes(name) : refusal.status === 422;
     return name === webhook.name || (isMutating(configuration) && cameLater) ? { is: "answered" } : undefined;
   };
@@ -54,20 +55,15 @@ export function admissionProbes(cluster: Cluster, configurations: Change[], samp
         async attempt() {
           const live = await cluster.json<WebhookConfiguration>({ path: pathOf(configuration.target) });
           const webhook = live.webhooks?.find(({ name }) => name === declared.name) ?? declared;
-          if (asksForInjection(live) && !webhook.clientConfig.caBundle) return silence(webhook, notInjected, false);
+          if (asksForInjection(live) && !webhook.clientConfig.caBundle)
+            return notInjected(webhook.failurePolicy === "Fail");
           const direct = await ask(configuration, webhook);
           if (direct) return direct;
           const sample = await samples.matching(webhook, ["CREATE", "UPDATE", "DELETE"]);
-          const outcome = await copy.call(webhook, sample ? [sample, samples.configMap] : [samples.configMap]);
-          return outcome.is === "silent" ? silence(webhook, outcome.reason, true) : outcome;
+          return copy.call(webhook, sample ? [sample, samples.configMap] : [samples.configMap]);
         },
         end: () => copy.remove(),
       };
     }),
   );
-}
-
-function silence({ failurePolicy }: Webhook, reason: string, isMadeUp: boolean): Outcome {
-  const brokeOff = isMadeUp && /": EOF|stream error|an error on the server|invalid webhook response/.test(reason);
-  return { is: "silent", reason, isNeeded: failurePolicy === "Fail", brokeOff };
 }

@@ -2,8 +2,8 @@ import { asksForInjection, lacksBundle } from "./ca-bundles.ts";
 import { ApiError, type Cluster } from "../client/cluster.ts";
 import { type Crd, crdPath, objectsPath } from "../crds.ts";
 import { type Samples, tryCreate } from "./probe-samples.ts";
-import { notInjected, type Outcome, type Probe } from "./probe-types.ts";
-import { webhookIn } from "../apply/refusal.ts";
+import { notInjected, type Outcome, type Probe, unanswered } from "./probe-types.ts";
+import { webhookIn } from "../apply/server-messages.ts";
 import { addressOf, converterOf, serviceIsMissing } from "./webhooks.ts";
 
 /** Reads an object in every version. If there is none, it dry-runs one in a version that is not the stored one. */
@@ -26,7 +26,7 @@ export function conversionProbe(cluster: Cluster, crd: Crd, samples: Samples): P
       return { is: "answered" };
     } catch (error) {
       if (!(error instanceof ApiError) || error.status === 0) throw error;
-      return error.status === 403 ? undefined : { is: "silent", reason: error.message, isNeeded: true };
+      return error.status === 403 ? undefined : unanswered(error, true);
     }
   };
 
@@ -34,12 +34,12 @@ export function conversionProbe(cluster: Cluster, crd: Crd, samples: Samples): P
     if (await serviceIsMissing(cluster, clientConfig))
       return { is: "unknown", reason: `there is no ${addressOf(clientConfig)}.` };
     const live = await cluster.json<Crd>({ path: crdPath(crd.metadata.name) });
-    if (asksForInjection(live) && lacksBundle(live)) return { is: "silent", reason: notInjected, isNeeded: true };
+    if (asksForInjection(live) && lacksBundle(live)) return notInjected(true);
     const sample = await samples.of(`${crd.spec.group}/${converted.name}`, crd.spec.names.plural);
     const refusal = sample && (await tryCreate(cluster, sample));
     if (sample && !refusal) return { is: "answered" };
     const webhook = refusal && webhookIn(refusal);
-    if (webhook && webhook.kind !== "denied") return { is: "silent", reason: refusal.message, isNeeded: false };
+    if (webhook && webhook.kind !== "denied") return unanswered(refusal, false);
     return {
       is: "unknown",
       reason: `there is no object to read, and a trial object is refused: ${refusal?.message ?? "its version is not served"}`,

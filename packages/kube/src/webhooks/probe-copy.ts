@@ -3,8 +3,9 @@ import { apply } from "../apply/apply.ts";
 import type { Cluster } from "../client/cluster.ts";
 import type { KubeObject } from "../objects.ts";
 import { tryCreate } from "./probe-samples.ts";
-import type { Outcome } from "./probe-types.ts";
-import { Refusal, webhookIn } from "../apply/refusal.ts";
+import { type Outcome, unanswered } from "./probe-types.ts";
+import { Refusal } from "../apply/refusal.ts";
+import { isBrokenResponse, isCreateForbidden, webhookIn } from "../apply/server-messages.ts";
 import { remove } from "../apply/remove.ts";
 import { type Target, withMetadata } from "../apply/targets.ts";
 import { admissionApi, type Webhook, webhookPlurals } from "./webhooks.ts";
@@ -62,9 +63,13 @@ export class WebhookCopy {
         const answer = refusal && webhookIn(refusal);
         if (answer?.name === end || (answer?.name === copy && answer.kind === "denied")) return { is: "answered" };
         if (refusal && answer?.name === copy)
-          return { is: "silent", reason: refusal.message.replace(`"${copy}"`, `"${webhook.name}"`), isNeeded: true };
+          return {
+            ...unanswered(refusal, webhook.failurePolicy === "Fail"),
+            reason: refusal.message.replace(`"${copy}"`, `"${webhook.name}"`),
+            mayHaveCrashed: isBrokenResponse(refusal),
+          };
         reason = refusal?.message ?? reason;
-        if (refusal?.status === 403 && refusal.message.includes("cannot create resource")) break;
+        if (refusal?.status === 403 && isCreateForbidden(refusal)) break;
         await this.#cluster.pause(100);
       }
     }

@@ -8,7 +8,7 @@ import type { Plan } from "../apply/plan.ts";
 import { admissionProbes } from "./probe-admission.ts";
 import { conversionProbe } from "./probe-conversion.ts";
 import { Samples } from "./probe-samples.ts";
-import type { Outcome, Probe } from "./probe-types.ts";
+import { type Outcome, type Probe, unanswered } from "./probe-types.ts";
 import { addressOf, isWebhookConfiguration } from "./webhooks.ts";
 
 /** For a webhook whose silence refuses no request, as things are. */
@@ -43,17 +43,18 @@ export async function runProbes(cluster: Cluster, probes: Probe[], timeoutMs: nu
   const { log } = cluster.context;
   const run = async (probe: Probe): Promise<string[]> => {
     let brokenOffSince: number | undefined;
-    for (let said = ""; ;) {
+    let logged: string | undefined;
+    for (;;) {
       const outcome = await probe.attempt().catch((error: unknown): Outcome => {
-        if (error instanceof ApiError && error.isPassing)
-          return { is: "silent", reason: error.message, isNeeded: true };
+        if (error instanceof ApiError && error.isPassing) return unanswered(error, true);
         throw error;
       });
       if (outcome.is === "answered") {
         log.info(`${probe.name} answers.`);
         return [];
       }
-      brokenOffSince = outcome.is === "silent" && outcome.brokeOff ? (brokenOffSince ?? Date.now()) : undefined;
+      brokenOffSince =
+        outcome.is === "unanswered" && outcome.mayHaveCrashed ? (brokenOffSince ?? Date.now()) : undefined;
       if (outcome.is === "unknown" || Date.now() - (brokenOffSince ?? Infinity) > brokenOffMs)
         return [`${probe.name} could not be shown to answer: ${outcome.reason}`];
 
@@ -66,10 +67,8 @@ export async function runProbes(cluster: Cluster, probes: Probe[], timeoutMs: nu
           file: probe.file,
         });
       }
-      // The reason holds ports and names that differ each time.
-      const gist = outcome.reason.replace(/\d+/g, "");
-      if (gist !== said) log.info(`${probe.name} does not answer yet: ${outcome.reason}`);
-      said = gist;
+      if (outcome.cause !== logged) log.info(`${probe.name} does not answer yet: ${outcome.reason}`);
+      logged = outcome.cause;
       await cluster.pause(500);
     }
   };

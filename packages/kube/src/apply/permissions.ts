@@ -4,7 +4,7 @@ import { groupOf } from "../objects.ts";
 import { isWorkload } from "../rollout/rollout.ts";
 import type { Target } from "./targets.ts";
 
-interface Right {
+interface Permission {
   verb: string;
   group: string;
   resource: string;
@@ -12,15 +12,15 @@ interface Right {
   name?: string;
 }
 
-export interface LackingRights {
+export interface MissingPermissions {
   /** Without these, a rollback fails. A dry run does not show that. */
   toRestore: string[];
   toExplain: string[];
 }
 
-export async function lackingRights(cluster: Cluster, targets: Target[]): Promise<LackingRights> {
-  const lacking = async (rights: Right[]): Promise<string[]> => {
-    const ask = async (resourceAttributes: Right): Promise<string[]> => {
+export async function findMissingPermissions(cluster: Cluster, targets: Target[]): Promise<MissingPermissions> {
+  const findMissing = async (permissions: Permission[]): Promise<string[]> => {
+    const ask = async (resourceAttributes: Permission): Promise<string[]> => {
       const { status } = await cluster.json<{ status: { allowed: boolean } }>({
         method: "POST",
         path: "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews",
@@ -29,7 +29,7 @@ export async function lackingRights(cluster: Cluster, targets: Target[]): Promis
       const { verb, resource, namespace } = resourceAttributes;
       return status.allowed ? [] : [`${verb} ${resource}${namespace ? ` in ${namespace}` : ""}`];
     };
-    return [...new Set((await gather(rights.map(ask))).flat())];
+    return [...new Set((await gather(permissions.map(ask))).flat())];
   };
   const namespaces = new Set(
     targets.filter(({ object }) => isWorkload(object)).map(({ object }) => object.metadata.namespace),
@@ -40,7 +40,7 @@ export async function lackingRights(cluster: Cluster, targets: Target[]): Promis
     ["apps", "replicasets"],
   ] as const;
   const [toRestore, toExplain] = await Promise.all([
-    lacking(
+    findMissing(
       targets.map(({ object, plural }) => ({
         verb: "update",
         group: groupOf(object),
@@ -49,7 +49,7 @@ export async function lackingRights(cluster: Cluster, targets: Target[]): Promis
         name: object.metadata.name,
       })),
     ),
-    lacking(
+    findMissing(
       [...namespaces].flatMap((namespace) =>
         watched.map(([group, resource]) => ({ verb: "list", group, resource, namespace })),
       ),

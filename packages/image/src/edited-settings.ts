@@ -4,7 +4,7 @@ import { askGit, type Context, lookUp, readText } from "@slipway/core";
 import { parse } from "yaml";
 
 /** The settings files that give one of these inputs another value than they do in the commit. */
-export async function filesWithEditedSettings(context: Context, names: string[]): Promise<string[]> {
+export async function findEditedSettingsFiles(context: Context, names: string[]): Promise<string[]> {
   // A value that was read from a file of its own has no line.
   const settings = context.sources.flatMap((source) => [...source.values()]);
   const files = new Set(settings.flatMap(({ file, line }) => (file && line ? [file] : [])));

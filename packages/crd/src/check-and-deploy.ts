@@ -1,0 +1,43 @@
+import type { Finding, Problem } from "@slipway/core";
+import { type Change, type Cluster, deploy, type Deployment, locate, type Target } from "@slipway/kube";
+import { checkAgainstCluster, type Policy } from "./check.ts";
+import { recordPendingCrds } from "./pending-crds.ts";
+import { type CrdManifest, crdsAmong } from "./read.ts";
+
+export interface CheckedDeploy {
+  findings: Finding[];
+  /** If true, nothing was applied, and `problems` has the breaking CRD changes. */
+  isRefused: boolean;
+  changes: Change[];
+  problems: Problem[];
+}
+
+/** Checks the CRDs among the targets against the CRDs in the cluster, and deploys only if they pass. */
+export async function checkAndDeploy(
+  cluster: Cluster,
+  targets: Target[],
+  policy: Policy,
+  deployment: Deployment,
+): Promise<CheckedDeploy> {
+  const { log } = cluster.context;
+  const { findings, problems: breaking } = await checkAgainstCluster(cluster, crdsAmong(targets), policy);
+  for (const { subject, message } of findings.filter(({ severity }) => severity === "warning"))
+    log.warn(`${subject}: ${message}`);
+  if (breaking.length > 0) return { findings, isRefused: true, changes: [], problems: breaking };
+
+  const { changes, problems, warnings } = await deploy(cluster, targets, deployment);
+  for (const warning of warnings) log.warn(warning);
+  return { findings, isRefused: false, changes, problems };
+}
+
+export async function applyCrds(
+  cluster: Cluster,
+  crds: CrdManifest[],
+  policy: Policy,
+  { helmAdopt, dryRun }: { helmAdopt: boolean; dryRun: boolean },
+): Promise<CheckedDeploy> {
+  const targets = (await locate(cluster, crds, undefined)).map((target) => ({ ...target, isAdopted: helmAdopt }));
+  const applied = await checkAndDeploy(cluster, targets, policy, { dryRun });
+  if (dryRun) recordPendingCrds(cluster.context, applied.changes);
+  return applied;
+}

@@ -1,0 +1,29 @@
+import { type Context, findTool, problemsOf, UsageError } from "@slipway/core";
+import { imagesLeftIn } from "../manifests/chart-images.ts";
+import { type ImageEdits, pointAtImage } from "../manifests/image-edits.ts";
+import { chartAt, readManifestFiles } from "../manifests/manifest-files.ts";
+import { imageChoiceOf, type ImageSettings } from "./prepare.ts";
+import { type ChartSettings, chartWith } from "./sources.ts";
+
+/** Returns the edits that set `image-ref` in the manifests. It writes no file. */
+export async function bumpImage(
+  context: Context,
+  settings: ChartSettings & ImageSettings & { manifests?: string[] },
+): Promise<ImageEdits> {
+  const { imageRef, manifests, helmValues } = settings;
+  if (!imageRef) return { rewrites: [], left: [] };
+  if (!manifests) throw new UsageError("`image-ref` is set, but `manifests` is not set.");
+  const choice = imageChoiceOf(imageRef, settings);
+  const { rewrites, left } = pointAtImage(await readManifestFiles(manifests, helmValues), choice);
+  for (const path of manifests.flatMap((one) => chartAt(one) ?? [])) {
+    const messages = await findTool("helm", context, "")
+      .then((helm) => imagesLeftIn(context, chartWith({ path, helm }, settings, "default"), rewrites, choice))
+      .catch((error: unknown) => {
+        if (!(error instanceof UsageError)) throw error;
+        const { message = "", evidence = "" } = problemsOf(error)[0] ?? {};
+        return [`Slipway cannot check that the chart now uses the new image: ${message} ${evidence}`.trim()];
+      });
+    left.push(...messages.map((message) => ({ file: path, message })));
+  }
+  return { rewrites, left };
+}

@@ -1,0 +1,113 @@
+// Turns the operator's manifests into the objects that a deploy applies.
+import { type Context, silence, UsageError } from "@slipway/core";
+import { type Login, loginFrom, type Reference, type Repository } from "@slipway/oci";
+import { attachPullSecret } from "../apply/pull-secret.ts";
+import { coreTarget, isNamespaceMissing, locate, type Target } from "../apply/targets.ts";
+import type { Cluster } from "../client/cluster.ts";
+import { withoutIdleHooks } from "../manifests/hooks.ts";
+import { type ImageChoice, replaceImages } from "../manifests/image-matcher.ts";
+import { isCrd, isNamespace, type KubeObject, type Manifest } from "../objects.ts";
+import { type ChartSettings, readSources, type Sources } from "./sources.ts";
+
+export interface ImageSettings {
+  imageRef?: Reference;
+  replaceImage?: Repository;
+  image?: Repository;
+}
+
+export interface OperatorSettings extends ChartSettings, ImageSettings {
+  helmAdopt: boolean;
+  pullSecret?: string;
+  pullUsername?: string;
+  pullPassword?: string;
+}
+
+export function pullLoginOf({ pullSecret, pullUsername, pullPassword }: OperatorSettings): Login | undefined {
+  const login = loginFrom("pull", pullUsername, pullPassword);
+  if (login && !pullSecret)
+    throw new UsageError({
+      message: "`pull-secret` is not set, so there is no Secret to store `pull-username` and `pull-password` in.",
+      fix: "Set `pull-secret` to a name, such as registry-auth.",
+    });
+  return login;
+}
+
+export function imageChoiceOf(image: Reference, settings: ImageSettings): ImageChoice {
+  return { image, replaced: settings.replaceImage, usual: settings.image };
+}
+
+/**
+ * Like `readSources`, and throws at once if no container uses the image. A chart shows that only when it is rendered.
+ */
+export async function readAndCheckSources(
+  context: Context,
+  paths: string[],
+  settings: OperatorSettings,
+): Promise<Sources> {
+  const sources = await readSources(context, paths, settings);
+  if (sources.charts.length === 0) prepareManifests(silence, sources.written, settings.imageRef, settings);
+  return sources;
+}
+
+/** Sets the image, and drops the hooks that never run. Logs each skipped hook and each image that is not replaced. */
+export function prepareManifests(
+  log: Context["log"],
+  all: Manifest[],
+  image: Reference | undefined,
+  settings: ImageSettings,
+): Manifest[] {
+  const { kept, notes } = withoutIdleHooks(all);
+  const { manifests, warnings } = image
+    ? replaceImages(kept, imageChoiceOf(image, settings))
+    : { manifests: kept, warnings: [] };
+  for (const note of notes) log.info(note);
+  for (const warning of warnings) log.warn(warning);
+  return manifests;
+}
+
+/** Gives each manifest its namespace and API path, and adds the pull secret and a chart's missing namespace. */
+export async function resolveTargets(
+  cluster: Cluster,
+  manifests: Manifest[],
+  settings: OperatorSettings,
+): Promise<Target[]> {
+  const located = await locate(cluster, manifests, settings.namespace);
+  const targets = [
+    ...(await findMissingChartNamespace(cluster, located, settings.namespace ?? cluster.defaultNamespace)),
+    ...located.map((target) => ({ ...target, isAdopted: settings.helmAdopt })),
+  ];
+  if (!settings.pullSecret) return targets;
+  const secret = {
+    name: settings.pullSecret,
+    login: pullLoginOf(settings),
+    registry: settings.imageRef?.repository.registry,
+  };
+  return [...targets, ...(await attachPullSecret(cluster, targets, secret))];
+}
+
+/**
+ * Like `resolveTargets`, for a dry run in which `crds` would have been applied first. They give the API path of a new
+ * kind, but are no targets. `pending` is those of `crds` that the manifests do not contain.
+ */
+export async function resolveTargetsAfter(
+  cluster: Cluster,
+  crds: Manifest[],
+  manifests: Manifest[],
+  settings: OperatorSettings,
+): Promise<{ targets: Target[]; pending: Manifest[] }> {
+  const pending = crds.filter(({ object }) => !containsCrd(manifests, object));
+  const all = await resolveTargets(cluster, [...pending, ...manifests], settings);
+  return { targets: all.filter(({ object }) => !containsCrd(pending, object)), pending };
+}
+
+export function containsCrd(manifests: Manifest[], crd: KubeObject): boolean {
+  return isCrd(crd) && manifests.some(({ object }) => isCrd(object) && object.metadata.name === crd.metadata.name);
+}
+
+/** A chart usually has no Namespace, and relies on helm's --create-namespace. */
+async function findMissingChartNamespace(cluster: Cluster, targets: Target[], name: string): Promise<Target[]> {
+  const isNeeded =
+    targets.some(({ release, object }) => release && object.metadata.namespace === name) &&
+    !targets.some(({ object }) => isNamespace(object) && object.metadata.name === name);
+  return isNeeded && (await isNamespaceMissing(cluster, name)) ? [coreTarget("Namespace", name, undefined)] : [];
+}

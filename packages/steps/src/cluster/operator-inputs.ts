@@ -1,0 +1,34 @@
+import { lenient, optional } from "@slipway/core";
+import {
+  helmAdopt,
+  helmRelease,
+  helmSet,
+  helmValues,
+  kubeconfig,
+  kubeContext,
+  manifests,
+  namespace,
+  pullPassword,
+  pullSecret,
+  pullUsername,
+} from "../inputs/cluster.ts";
+import { image, imageRef, replaceImage } from "../inputs/image.ts";
+
+export const chartInputs = { namespace, helmValues, helmSet, helmRelease };
+
+export const imageChoiceInputs = { imageRef, replaceImage, image: optional(image) };
+
+/** For the CRD steps, which also work without the manifests. */
+export const manifestInputs = { manifests: lenient(manifests), ...chartInputs, namespace: lenient(namespace) };
+
+export const operatorInputs = {
+  manifests,
+  ...imageChoiceInputs,
+  ...chartInputs,
+  helmAdopt,
+  kubeconfig,
+  kubeContext,
+  pullSecret,
+  pullUsername,
+  pullPassword,
+};
