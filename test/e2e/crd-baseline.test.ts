@@ -78,7 +78,7 @@ test("a new CRD passes, and is named", async () => {
   await commitFiles(cwd, after);
   expect(await check(cwd, "crds")).toMatchObject({
     status: 0,
-    stderr: expect.stringContaining("compared with nothing: gadgets.a.test"),
+    stderr: expect.stringContaining("were not compared: gadgets.a.test"),
   });
 });
 

@@ -7,7 +7,7 @@ import { action, edit, folderWith, must, ship, slipway } from "./support/program
 
 const status = (cwd) => must("git", ["status", "--porcelain"], { cwd });
 
-test("check fails with a diff and annotations for changed and deleted types, and touches nothing; a plain run mends both", async () => {
+test("check fails with a diff and annotations for changed and deleted types, and touches nothing; a plain run fixes both", async () => {
   const cwd = await copySample();
   expect((await ship("crd-generate", { check: true }, { cwd })).outputs).toEqual({ changed: false, files: [] });
 
@@ -31,7 +31,7 @@ test("check fails with a diff and annotations for changed and deleted types, and
   expect(checked.log).toMatch(
     new RegExp(`::error title=crd-generate,file=${files[1]},line=${line}::.*\\+ +minLength: 7`),
   );
-  expect(checked.log).toMatch(/::error .*_jobs\.yaml.*is gone/);
+  expect(checked.log).toMatch(/::error .*_jobs\.yaml.*no longer exists/);
   expect(await status(cwd)).toBe("");
 
   await ship("crd-generate", {}, { cwd });

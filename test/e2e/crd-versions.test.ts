@@ -67,7 +67,7 @@ describe.concurrent("crd-migrate", () => {
     expect((await live(kind)).status.storedVersions).toEqual(["v1", "v2"]);
   });
 
-  test("mends objects that were applied in the old version after the migration, as the refusal says", async () => {
+  test("repairs objects that were applied in the old version after the migration, as the refusal says", async () => {
     const { kind, namespace, both, last } = await moving();
     await run("crd-apply", both);
     await run("crd-migrate", both);
@@ -177,7 +177,7 @@ describe.concurrent("a CRD that the manifests hold too", () => {
       });
   });
 
-  test("is refused if their copy has fallen behind", async () => {
+  test("is refused if their copy is out of date", async () => {
     const kind = things();
     const cwd = folderWith({
       "config/crd/bases/a.yaml": manifest(kind.crd({ added: { type: "string" } })),

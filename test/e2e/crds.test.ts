@@ -106,7 +106,7 @@ test("crd-apply writes nothing if one CRD breaks or is refused, and nothing in a
   expect(await run("crd-apply", breaking)).toMatchObject({
     status: 1,
     outputs: { objects: [] },
-    stderr: expect.stringContaining("set allow-crd to field-removed:.spec.size"),
+    stderr: expect.stringContaining("set `allow-crd` to field-removed:.spec.size"),
   });
   expect(await run("crd-apply", [fresh.crd({}), things().crd({ size: { type: "integr" } })])).toMatchObject({
     status: 1,

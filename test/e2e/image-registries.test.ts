@@ -104,7 +104,7 @@ describe("before it builds", () => {
       "registry-ca": "go.mod",
     });
     expect(ran.status).toBe(2);
-    for (const part of ["Write feature-login.", "Write 1.0.0-7.", "ko has no use for it", "holds no certificate"])
+    for (const part of ["Write feature-login.", "Write 1.0.0-7.", "ko does not support it", "holds no certificate"])
       expect(ran.stderr).toContain(part);
   });
 });
@@ -246,7 +246,7 @@ describe("a push", () => {
     expect([ran.status, ran.stderr]).toEqual([
       1,
       expect.stringContaining(
-        ":latest is immutable, and holds another image. These inputs differ: the build argument A (added).",
+        ":latest is immutable, and points to a different image. These inputs differ: the build argument A (added).",
       ),
     ]);
   });

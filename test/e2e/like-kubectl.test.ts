@@ -166,7 +166,7 @@ describe.concurrent("manifests as teams write them", () => {
     const namespace = await newNamespace();
     await namespace.deploy([before]);
     const { status, stderr } = await namespace.deploy([after]);
-    expect([status, stderr]).toEqual([1, expect.stringContaining("has a change that the cluster cannot make")]);
+    expect([status, stderr]).toEqual([1, expect.stringContaining("has a change to an immutable field")]);
     expect(Math.max(...stderr.split("\n").map(({ length }) => length))).toBeLessThan(400);
     await kubectl(/kubectl (delete .*)/.exec(stderr)[1].split(" "));
     expect((await namespace.deploy([after])).status).toBe(0);

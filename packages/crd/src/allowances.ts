@@ -23,7 +23,7 @@ export function parseAllowance(text: string): Allowance {
   return { rule, qualifiers };
 }
 
-/** A path allows what is at it and below it. */
+/** A path also allows the fields below it. */
 export function allows({ rule, qualifiers }: Allowance, difference: CrdDifference): boolean {
   const path = formatPath(difference.field ? [...difference.at, difference.field] : difference.at);
   const isWithin = (qualifier: string): boolean => {

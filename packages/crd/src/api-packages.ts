@@ -15,7 +15,7 @@ const markers = {
   applyconfiguration: /^\s*\/\/\s*\+kubebuilder:ac:generate(?!=false)/m,
 };
 
-/** The packages that controller-gen reads for these `paths=`. Unlike `go list`, it goes on into nested modules. */
+/** The packages that controller-gen reads for these `paths=`. Unlike `go list`, it also searches nested modules. */
 export async function findPackages(context: Context, patterns: string[]): Promise<ApiPackage[]> {
   const files = await Promise.all(patterns.map((pattern) => filesOf(context, pattern)));
   const sources = [...new Set(files.flat())].filter((file) => !file.endsWith("_test.go")).sort();

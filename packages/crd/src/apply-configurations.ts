@@ -4,8 +4,8 @@ import { type Context, glob, goFilesIn, kindOfPath, localModules } from "@slipwa
 import { type ControllerGen, runControllerGen } from "./controller-gen.ts";
 
 /**
- * The `applyconfiguration` generator obeys no output rule, and writes beside its packages. So it runs in a copy of their
- * modules, which keeps their places relative to each other. Gives the text of each file that it wrote, by its real path.
+ * The `applyconfiguration` generator ignores output rules, and writes next to its packages. So it runs in a copy of
+ * their modules, with the same relative paths. Returns the real path and the text of each file that it wrote.
  */
 export async function generateInCopy(
   context: Context,
@@ -26,7 +26,7 @@ export async function generateInCopy(
   for (const file of new Set(files.filter((path) => kindOfPath(path)))) {
     await mkdir(dirname(join(copy, file)), { recursive: true });
     await copyFile(file, join(copy, file));
-    // What the generator writes is then the only thing with a time.
+    // With all times set to 0, a later time shows that the generator wrote the file.
     await utimes(join(copy, file), 0, 0);
   }
   for (const vendor of roots.map((root) => join(root, "vendor")).filter((path) => kindOfPath(path)))

@@ -17,8 +17,8 @@ export interface Checkout {
 }
 
 /**
- * Writes a commit's files, and those of its submodules, through an index of its own. Nothing is fetched.
- * Gives the submodules whose commit is not in this clone; their folders stay empty.
+ * Writes the files of a commit and of its submodules, with a separate git index. Nothing is fetched. Returns the
+ * submodules whose commit is not in this clone. Their folders stay empty.
  */
 export async function checkOut(context: Context, checkout: Checkout): Promise<Submodule[]> {
   const { gitFolder, commit, destination } = checkout;

@@ -6,10 +6,10 @@ import type { Difference, Harm } from "./rules.ts";
 
 type Found = Omit<Difference, "at">;
 
-/** Judges some keywords of one schema node. Each message reads on from the field's path. */
-interface Judge {
+/** Compares some keywords of one schema node. Each message continues a sentence that starts with the field's path. */
+interface Comparator {
   keywords: string[];
-  judge(before: Schema, after: Schema): Found[];
+  compare(before: Schema, after: Schema): Found[];
 }
 
 const invalid = (hits: (value: unknown) => boolean): Harm => ({
@@ -18,7 +18,7 @@ const invalid = (hits: (value: unknown) => boolean): Harm => ({
 });
 export const prunedBy = (schema: Schema): Harm => ({ effect: "lose data", hits: (value) => isPruned(value, schema) });
 const relaxed = (message: string): Found[] => [{ rule: "relaxed", message }];
-export const show = (value: unknown): string =>
+export const formatValue = (value: unknown): string =>
   value === undefined ? "unset" : encodeJson(value).replace(/(?<=^.{200}).+/s, "…");
 const without = <T>(items: T[], others: T[]): T[] => items.filter((item) => !others.some((other) => same(item, other)));
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
@@ -56,7 +56,7 @@ const sizes: Record<string, (value: unknown) => number | undefined> = {
   Properties: (value) => (isRecord(value) ? Object.keys(value).length : undefined),
 };
 
-function bound(side: "min" | "max", [suffix, sizeOf]: [string, (value: unknown) => number | undefined]): Judge {
+function bound(side: "min" | "max", [suffix, sizeOf]: [string, (value: unknown) => number | undefined]): Comparator {
   const [keyword, exclusive] = [side + suffix, side === "min" ? "exclusiveMinimum" : "exclusiveMaximum"];
   const [sign, isValue] = [side === "min" ? 1 : -1, suffix === "imum"];
   // Signed, so that more is stricter on either side. No size is below zero.
@@ -64,10 +64,10 @@ function bound(side: "min" | "max", [suffix, sizeOf]: [string, (value: unknown) 
     schema[keyword] === undefined ? (side === "min" && !isValue ? 0 : -Infinity) : sign * Number(schema[keyword]);
   const isExclusive = (schema: Schema): boolean =>
     isValue && schema[keyword] !== undefined && schema[exclusive] === true;
-  const words = (schema: Schema): string => show(schema[keyword]) + (isExclusive(schema) ? " (exclusive)" : "");
+  const words = (schema: Schema): string => formatValue(schema[keyword]) + (isExclusive(schema) ? " (exclusive)" : "");
   return {
     keywords: isValue ? [keyword, exclusive] : [keyword],
-    judge(before, after) {
+    compare(before, after) {
       const [was, is] = [strictness(before), strictness(after)];
       const tightening = was === is ? Number(isExclusive(after)) - Number(isExclusive(before)) : is - was;
       const change = `${keyword} from ${words(before)} to ${words(after)}.`;
@@ -81,9 +81,9 @@ function bound(side: "min" | "max", [suffix, sizeOf]: [string, (value: unknown) 
   };
 }
 
-const required: Judge = {
+const required: Comparator = {
   keywords: ["required"],
-  judge(before, after) {
+  compare(before, after) {
     const [was, is] = [before.required ?? [], after.required ?? []];
     const added = without(is, was).map((field): Found => {
       const isFilledIn = after.properties?.[field]?.default !== undefined;
@@ -99,26 +99,28 @@ const required: Judge = {
   },
 };
 
-const enumeration: Judge = {
+const enumeration: Comparator = {
   keywords: ["enum"],
-  judge(before, after) {
+  compare(before, after) {
     const [was, is] = [listOf(before.enum), listOf(after.enum)];
     const harm = invalid((value) => !is.some((allowed) => same(allowed, value)));
-    if (is.length === 0) return was.length > 0 ? relaxed("now takes any value.") : [];
+    if (is.length === 0) return was.length > 0 ? relaxed("now accepts any value.") : [];
     if (was.length === 0)
-      return [{ rule: "enum-added", message: `now takes only ${listed(is.map(show), "or")}.`, harm }];
+      return [{ rule: "enum-added", message: `now accepts only ${listed(is.map(formatValue), "or")}.`, harm }];
     const [removed, added] = [without(was, is), without(is, was)];
     if (removed.length > 0)
-      return [{ rule: "enum-value-removed", message: `no longer takes ${listed(removed.map(show), "or")}.`, harm }];
-    return added.length > 0 ? relaxed(`now also takes ${listed(added.map(show))}.`) : [];
+      return [
+        { rule: "enum-value-removed", message: `no longer accepts ${listed(removed.map(formatValue), "or")}.`, harm },
+      ];
+    return added.length > 0 ? relaxed(`now also accepts ${listed(added.map(formatValue))}.`) : [];
   },
 };
 
-/** A judge of one keyword, asked only when its value differs. */
-function keyword(name: string, judge: (was: unknown, is: unknown, after: Schema) => Found[]): Judge {
+/** A comparator for one keyword. It is called only when the keyword's value differs. */
+function keyword(name: string, compare: (was: unknown, is: unknown, after: Schema) => Found[]): Comparator {
   return {
     keywords: [name],
-    judge: (before, after) => (same(before[name], after[name]) ? [] : judge(before[name], after[name], after)),
+    compare: (before, after) => (same(before[name], after[name]) ? [] : compare(before[name], after[name], after)),
   };
 }
 
@@ -127,11 +129,11 @@ const defaults = keyword("default", (was, is) => {
     return [
       {
         rule: "default-added",
-        message: `gets the default ${show(is)}, which every stored object without it will then show.`,
+        message: `gets the default ${formatValue(is)}, which every stored object without it will then formatValue.`,
       },
     ];
-  if (is === undefined) return [{ rule: "default-removed", message: `loses its default, ${show(was)}.` }];
-  return [{ rule: "default-changed", message: `changes its default from ${show(was)} to ${show(is)}.` }];
+  if (is === undefined) return [{ rule: "default-removed", message: `loses its default, ${formatValue(was)}.` }];
+  return [{ rule: "default-changed", message: `changes its default from ${formatValue(was)} to ${formatValue(is)}.` }];
 });
 
 const pattern = keyword("pattern", (was, is) => {
@@ -139,13 +141,13 @@ const pattern = keyword("pattern", (was, is) => {
   const harm = { effect: "become invalid", pattern: is } as const;
   return [
     was === undefined
-      ? { rule: "pattern-added", message: `must now match ${show(is)}.`, harm }
-      : { rule: "pattern-changed", message: `must now match ${show(is)}, not ${show(was)}.`, harm },
+      ? { rule: "pattern-added", message: `must now match ${formatValue(is)}.`, harm }
+      : { rule: "pattern-changed", message: `must now match ${formatValue(is)}, not ${formatValue(was)}.`, harm },
   ];
 });
 
 const format = keyword("format", (was, is) => {
-  const message = `changes its format from ${show(was)} to ${show(is)}.`;
+  const message = `changes its format from ${formatValue(was)} to ${formatValue(is)}.`;
   if (
     is === undefined ||
     (is === "int64" && (was ?? "int32") === "int32") ||
@@ -188,7 +190,7 @@ const embeddedResource = keyword("x-kubernetes-embedded-resource", (_, is, after
       },
     ];
   const message =
-    "is no longer an embedded resource, so it keeps apiVersion, kind and metadata only as far as the schema names them.";
+    "is no longer an embedded resource, so it keeps apiVersion, kind and metadata only if the schema names them.";
   return [{ rule: "unknown-fields-pruned", message, harm: prunedBy(after) }];
 });
 
@@ -201,19 +203,20 @@ const celRules = keyword("x-kubernetes-validations", (was, is, schema) => {
   if (added.length > 0) {
     return added.map(({ rule }) => ({
       rule: "cel-rule-changed",
-      message: `must now satisfy the rule ${show(rule)}.`,
+      message: `must now satisfy the rule ${formatValue(rule)}.`,
       harm: { effect: "become invalid", cel: rule, schema },
     }));
   }
-  if (removed.length > 0) return relaxed(`no longer has to satisfy ${listed(removed.map(({ rule }) => show(rule)))}.`);
+  if (removed.length > 0)
+    return relaxed(`no longer has to satisfy ${listed(removed.map(({ rule }) => formatValue(rule)))}.`);
   return without(listOf(is), listOf(was)).length > 0
-    ? [{ rule: "description-changed", message: "words a rule's message differently." }]
+    ? [{ rule: "description-changed", message: "has a different message for a validation rule." }]
     : [];
 });
 
-const merging: Judge = {
+const merging: Comparator = {
   keywords: ["x-kubernetes-list-type", "x-kubernetes-list-map-keys", "x-kubernetes-map-type"],
-  judge(before, after) {
+  compare(before, after) {
     const keysOf = (schema: Schema): string[] => listOf(schema["x-kubernetes-list-map-keys"]).map(String).sort();
     const wayOf = (schema: Schema): string => {
       const way = (
@@ -240,11 +243,11 @@ const merging: Judge = {
 };
 
 const prose = ["description", "title", "example", "externalDocs"].map((name) =>
-  keyword(name, () => [{ rule: "description-changed", message: `has another ${name}.` }]),
+  keyword(name, () => [{ rule: "description-changed", message: `has a different ${name}.` }]),
 );
 const bounds = Object.entries(sizes).flatMap((size) => [bound("min", size), bound("max", size)]);
 
-export const judges: Judge[] = [
+export const comparators: Comparator[] = [
   required,
   enumeration,
   defaults,

@@ -1,14 +1,14 @@
 import { isDeepStrictEqual as same } from "node:util";
 import type { Schema } from "@slipway/kube";
-import { compareTypes, judges, prunedBy, show } from "./compare-keywords.ts";
+import { compareTypes, comparators, prunedBy, formatValue } from "./compare-keywords.ts";
 import { canPrune } from "./pruning.ts";
 import { type Difference, formatPath, type Harm, type Segment } from "./rules.ts";
 
 const structure = ["type", "x-kubernetes-int-or-string", "properties", "items", "additionalProperties"];
-const judged = new Set([...structure, ...judges.flatMap(({ keywords }) => keywords)]);
+const compared = new Set([...structure, ...comparators.flatMap(({ keywords }) => keywords)]);
 const lost: Harm = { effect: "lose data", hits: () => true };
 
-/** The server leaves out what is false or empty, so a file that spells it out means the same. */
+/** The server omits false and empty values, so a file that has them means the same. */
 export function withoutZeroes<T extends object>(node: T): T {
   const isZero = (value: unknown): boolean =>
     value === false || value === "" || value === null || (Array.isArray(value) && value.length === 0);
@@ -17,8 +17,8 @@ export function withoutZeroes<T extends object>(node: T): T {
   ) as T;
 }
 
-/** Differences in fields that no rule knows are reported, never passed over. */
-export function unclassified(
+/** A difference in a field that no rule knows is reported, never ignored. */
+export function describeUnclassified(
   before: Record<string, unknown>,
   after: Record<string, unknown>,
   known: ReadonlySet<string>,
@@ -30,7 +30,7 @@ export function unclassified(
     .sort()
     .map(
       (name) =>
-        `changes ${name} from ${show(before[name])} to ${show(after[name])}. Slipway cannot tell whether that is safe.`,
+        `changes ${name} from ${formatValue(before[name])} to ${formatValue(after[name])}. Slipway cannot tell whether that is safe.`,
     );
 }
 
@@ -43,7 +43,7 @@ export function compareSchemas(old: Schema, fresh: Schema, at: Segment[] = []): 
     message: `${where.length > 0 ? formatPath(where) : "The object"} ${found.message}`,
   });
 
-  // With another type, whatever else differs follows from that.
+  // If the type changes, all other differences follow from that.
   const retyped = compareTypes(before, after);
   if (retyped.length > 0) return retyped.map((found) => here(found));
 
@@ -56,7 +56,7 @@ export function compareSchemas(old: Schema, fresh: Schema, at: Segment[] = []): 
         return [
           here({
             rule: "field-removed",
-            message: "no longer takes entries of any name.",
+            message: "no longer accepts additional properties.",
             harm: isKept && !canPrune(after) ? undefined : prunedBy(after),
           }),
         ];
@@ -73,8 +73,8 @@ export function compareSchemas(old: Schema, fresh: Schema, at: Segment[] = []): 
     }
     const wasFree = before["x-kubernetes-preserve-unknown-fields"] === true;
     if (!is || !wasFree) return [];
-    const message = "gets a schema, where stored objects could hold anything.";
-    const dropping = `${message} The server drops the fields that it does not name.`;
+    const message = "now has a schema. Before, stored objects could have any value here.";
+    const dropping = `${message} The server drops the fields that the schema does not name.`;
     return [
       canPrune(is)
         ? here({ rule: "unknown-fields-pruned", message: dropping, harm: prunedBy(is) }, where)
@@ -88,8 +88,8 @@ export function compareSchemas(old: Schema, fresh: Schema, at: Segment[] = []): 
     Object.hasOwn(properties, name) ? (properties[name] ?? {}) : undefined;
   const fields = [...new Set([...Object.keys(before.properties ?? {}), ...Object.keys(after.properties ?? {})])].sort();
   return [
-    ...judges.flatMap((one) => one.judge(before, after)).map((found) => here(found)),
-    ...unclassified(before, after, judged).map((message) => here({ rule: "unclassified", message })),
+    ...comparators.flatMap((one) => one.compare(before, after)).map((found) => here(found)),
+    ...describeUnclassified(before, after, compared).map((message) => here({ rule: "unclassified", message })),
     ...fields.flatMap((name) =>
       child(name, fieldOf(before, name), fieldOf(after, name) ?? (fieldOf(before, name) && valuesOf(after))),
     ),

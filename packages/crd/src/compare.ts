@@ -3,13 +3,13 @@ import { isRecord } from "@slipway/core";
 import {
   addressOf,
   type ClientConfig,
-  converterOf,
+  conversionWebhookOf,
   type Crd,
   type CrdVersion,
   type Schema,
   valueAt,
 } from "@slipway/kube";
-import { compareSchemas, unclassified, withoutZeroes } from "./compare-schema.ts";
+import { compareSchemas, describeUnclassified, withoutZeroes } from "./compare-schema.ts";
 import type { CrdDifference, Difference, Harm, Rule } from "./rules.ts";
 
 const everyObject: Harm = { effect: "lose data", hits: () => true };
@@ -24,7 +24,9 @@ const schemaOf = (version: CrdVersion): Schema => ({
 export function compareCrds(before: Crd, after: Crd | undefined): CrdDifference[] {
   const crd = before.metadata.name;
   if (!after)
-    return [{ crd, ...whole("crd-removed", "The CRD is gone. Deleting it from a cluster deletes all its objects.") }];
+    return [
+      { crd, ...whole("crd-removed", "The CRD is removed. Deleting it from a cluster deletes all its objects.") },
+    ];
   const ofVersions = before.spec.versions.flatMap((version) =>
     compareVersion(before, version, after).map((found) => ({ ...found, version: version.name })),
   );
@@ -47,16 +49,16 @@ function compareSpecs(old: Crd, next: Crd): Difference[] {
     before.scope !== after.scope &&
       whole(
         "scope-changed",
-        `The scope changes from ${before.scope} to ${after.scope}, which takes deleting the CRD and its objects.`,
+        `The scope changes from ${before.scope} to ${after.scope}, which is possible only by deleting the CRD and its objects.`,
         everyObject,
       ),
     before.names.kind !== after.names.kind &&
       whole("kind-changed", `The kind changes from ${before.names.kind} to ${after.names.kind}.`),
     !same(was, is) && whole("conversion-changed", conversionChange(was, is)),
-    ...unclassified(namesOf(before.names), namesOf(after.names), new Set()).map((message) =>
+    ...describeUnclassified(namesOf(before.names), namesOf(after.names), new Set()).map((message) =>
       whole("unclassified", `The CRD ${message}`),
     ),
-    ...unclassified(
+    ...describeUnclassified(
       withoutZeroes(before),
       withoutZeroes(after),
       new Set(["scope", "names", "versions", "conversion"]),
@@ -71,21 +73,21 @@ interface Conversion extends ClientConfig {
 
 /** Without the CA bundle, which cert-manager injects, and with the server's default port. */
 function conversionOf(crd: Crd): Conversion | undefined {
-  const { url, service } = converterOf(crd) ?? {};
+  const { url, service } = conversionWebhookOf(crd) ?? {};
   const conversionReviewVersions = valueAt(crd.spec, "conversion", "webhook", "conversionReviewVersions");
   return url || service ? { url, service: service && { port: 443, ...service }, conversionReviewVersions } : undefined;
 }
 
 function conversionChange(was: Conversion | undefined, is: Conversion | undefined): string {
   if (!is)
-    return "The conversion webhook is dropped, so objects in other versions would be read unconverted. If kustomize adds it, set manifests to the folder that is deployed, such as config/default.";
+    return "The conversion webhook is dropped, so objects in other versions would be read without conversion. If kustomize adds the webhook, set `manifests` to the folder that is deployed, such as config/default.";
   if (!was)
     return `A conversion webhook is added. Objects in other versions cannot be read until ${addressOf(is)} answers.`;
   const change =
     addressOf(was) === addressOf(is)
-      ? `Conversion by ${addressOf(is)} gets another port, path or review version.`
-      : `Conversion goes to another webhook: from ${addressOf(was)} to ${addressOf(is)}.`;
-  return `${change} Objects in other versions cannot be read until that answers.`;
+      ? `The port, path or review versions of the conversion webhook at ${addressOf(is)} change.`
+      : `The conversion webhook moves from ${addressOf(was)} to ${addressOf(is)}.`;
+  return `${change} Objects in other versions cannot be read until the webhook answers.`;
 }
 
 /** With no webhook, objects move to a new storage version as they are, and lose what its schema lacks. */
@@ -133,12 +135,12 @@ function compareVersion(crd: Crd, before: CrdVersion, { spec }: Crd): Difference
       whole("subresource-removed", `The ${name} subresource is removed, and requests to /${name} will fail.`),
     ),
     ...[
-      ...unclassified(was, is, new Set(removed)),
-      ...unclassified(withoutZeroes(before), withoutZeroes(after), known),
+      ...describeUnclassified(was, is, new Set(removed)),
+      ...describeUnclassified(withoutZeroes(before), withoutZeroes(after), known),
     ].map((message) => whole("unclassified", `Version ${before.name} ${message}`)),
     ...(same(columnsOf(before), columnsOf(after))
       ? []
-      : [whole("description-changed", "kubectl get shows other columns.")]),
+      : [whole("description-changed", "kubectl get shows different columns.")]),
     ...compareSchemas(schemaOf(before), schemaOf(after)),
   ];
 }
@@ -146,7 +148,7 @@ function compareVersion(crd: Crd, before: CrdVersion, { spec }: Crd): Difference
 function migration(dropped: string, spec: Crd["spec"]): string {
   const next = spec.versions.find(({ storage }) => storage)?.name ?? "the new version";
   return `Version ${dropped} is removed, but objects may be stored in it. Migrate first:
-1. Ship the CRD with both versions, and storage: true on ${next}.
+1. Deploy the CRD with both versions, and storage: true on ${next}.
 2. Run crd-migrate, which rewrites every object as ${next}.
-3. Ship the CRD without ${dropped}.`;
+3. Deploy the CRD without ${dropped}.`;
 }

@@ -9,11 +9,11 @@ export const versionAnnotation = /controller-gen\.kubebuilder\.io\/version: "?(\
 export interface ControllerGen {
   program: string;
   args: string[];
-  /** Why this one, for the log. */
+  /** Why this controller-gen was chosen, for the log. */
   origin: string;
 }
 
-/** controller-gen stamps its version into each CRD, so any but the project's own would show as drift. */
+/** controller-gen writes its version into each CRD, so any version other than the project's would show as drift. */
 export async function findControllerGen(
   context: Context,
   given: string | undefined,
@@ -29,9 +29,9 @@ export async function findControllerGen(
     kindOfPath(path) === "file" ? readText(path, 32 * 2 ** 20) : "";
 
   if (given !== undefined) {
-    if (/^v?\d+\.\d+\.\d+$/.test(given)) return release(given.replace(/^v?/, "v"), "as asked");
+    if (/^v?\d+\.\d+\.\d+$/.test(given)) return release(given.replace(/^v?/, "v"), "from the `controller-gen` input");
     return {
-      program: await findTool(given, context, "Give controller-gen a program, or a version such as v0.21.0."),
+      program: await findTool(given, context, "Set `controller-gen` to a program, or to a version such as v0.21.0."),
       args: [],
       origin: given,
     };
@@ -49,7 +49,7 @@ export async function findControllerGen(
     stamped ??= /^v\d.*/.exec(versionAnnotation.exec(await read(join(crdFolder, name)))?.[1] ?? "")?.[0];
   }
 
-  // The project's bin/ outranks the stamp, which is out of date just after an upgrade.
+  // The project's bin/ comes before the version in the CRDs, which is out of date just after an upgrade.
   const candidates = [
     ["bin/controller-gen", pinned],
     [`bin/controller-gen-${pinned ?? stamped ?? ""}`, pinned],
@@ -63,8 +63,8 @@ export async function findControllerGen(
     )
       return { program, args: [], origin: program };
   }
-  if (pinned) return release(pinned, "as the Makefile says");
-  if (stamped) return release(stamped, "which made the existing CRDs");
+  if (pinned) return release(pinned, "from the Makefile");
+  if (stamped) return release(stamped, "which generated the existing CRDs");
   throw new UsageError({
     message: "controller-gen was not found in go.mod, in bin/ or on PATH, and no Makefile or CRD names a version.",
     fix: `Run: go get -tool ${goPackage}`,

@@ -20,7 +20,7 @@ export async function explainDrift(drift: Drift): Promise<Problem> {
   const messages = {
     created: "This generated file is missing.",
     updated: "This generated file is out of date.",
-    removed: "The type that this file was generated from is gone.",
+    removed: "The type that this file was generated from no longer exists.",
   };
   const [first] = hunks;
   return {

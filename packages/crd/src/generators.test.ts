@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { planGenerators } from "./generators.ts";
-import { spell } from "./jobs.ts";
+import { formatJob } from "./jobs.ts";
 
 const makefileWith = (manifests) => `manifests:
 \t$(CONTROLLER_GEN) ${manifests} paths="./..." output:crd:artifacts:config=config/crd/bases
@@ -19,7 +19,7 @@ function plan(makefile, generators = "", given = {}) {
     headerFile: { value: "/p/hack/boilerplate.go.txt", isSet: false },
     ...given,
   });
-  const entries = jobs.map((job) => [job.name, [spell(job), job.paths ?? [], job.output ?? []].flat().join(" ")]);
+  const entries = jobs.map((job) => [job.name, [formatJob(job), job.paths ?? [], job.output ?? []].flat().join(" ")]);
   return { ...Object.fromEntries(entries), warnings };
 }
 

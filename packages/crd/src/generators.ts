@@ -1,8 +1,8 @@
 import { join, relative, resolve } from "node:path";
 import { type Job, parseJobs } from "./jobs.ts";
-import { controllerGenCalls, unknown } from "./makefile.ts";
+import { findControllerGenCalls, unknownValue } from "./makefile.ts";
 
-/** An input that is set outranks the Makefile, which outranks the input's default. */
+/** An input that is set overrides the Makefile, and the Makefile overrides the input's default. */
 interface Choice<T> {
   value: T;
   isSet: boolean;
@@ -21,22 +21,23 @@ const always = ["crd", "object"];
 
 /** The jobs that can be read in full, and the calls that cannot. */
 function jobsInMakefile(text: string): { jobs: Job[]; unread: string[] } {
-  const calls = controllerGenCalls(text, goals).map(({ folder, args }) => {
+  const calls = findControllerGenCalls(text, goals).map(({ folder, args }) => {
     const jobs = parseJobs(args, folder);
     for (const job of jobs) {
-      // Slipway fills in the year. The other two shaped v1beta1 CRDs only, and controller-gen refuses them since v0.7.
+      // Slipway sets the year itself. The other two options were only for v1beta1 CRDs, and controller-gen refuses them
+      // since v0.7.
       delete job.args.year;
       delete job.args.trivialVersions;
       delete job.args.preserveUnknownFields;
     }
     return { args, jobs };
   });
-  const isKnown = (job: Job): boolean => !JSON.stringify(job).includes(unknown);
+  const isKnown = (job: Job): boolean => !JSON.stringify(job).includes(unknownValue);
   return {
     jobs: calls.flatMap(({ jobs }) => jobs.filter(isKnown)),
     unread: calls
       .filter(({ jobs }) => !jobs.every(isKnown))
-      .map(({ args }) => args.join(" ").replaceAll(unknown, "$(…)")),
+      .map(({ args }) => args.join(" ").replaceAll(unknownValue, "$(…)")),
   };
 }
 
@@ -48,7 +49,7 @@ export function crdFolderIn(makefile: string, preferred: string): string | undef
   return folders.includes(preferred) ? preferred : folders[0];
 }
 
-/** What to run: the Makefile's generators and those that `generators` names, whose options outrank the Makefile's. */
+/** What to run: the Makefile's generators and those that `generators` names, whose options override the Makefile's. */
 export function planGenerators(makefile: string, settings: GeneratorSettings): { jobs: Job[]; warnings: string[] } {
   const { directory, generators, crdOutput } = settings;
   const made = jobsInMakefile(makefile);
@@ -65,7 +66,7 @@ export function planGenerators(makefile: string, settings: GeneratorSettings): {
   const jobs = [...names].flatMap((name): Job[] => {
     const same = made.jobs.filter((job) => job.name === name);
     const main = same.find(writesCrdOutput) ?? same[0];
-    // Later steps read every CRD from `crd-output`, so a call that writes elsewhere lends only its options.
+    // Later steps read every CRD from `crd-output`, so only the options of a call that writes elsewhere are used.
     const base = main && name === "crd" && !writesCrdOutput(main) ? { ...main, paths: undefined } : main;
     const own = asked.find((job) => job.name === name);
     return [mergeJob(name, base, own, settings), ...same.filter((other) => other !== main)];
@@ -75,7 +76,7 @@ export function planGenerators(makefile: string, settings: GeneratorSettings): {
   const warnings = [
     ...made.unread.map(
       (call) =>
-        `The Makefile runs controller-gen with a value that only make can work out: ${call}. That part is left out, unless \`generators\` gives it.`,
+        `The Makefile runs controller-gen with a value that only make can evaluate: ${call}. That generator is skipped. To run it, add it to \`generators\`.`,
     ),
     elsewhere !== undefined &&
       !crdOutput.isSet &&
@@ -89,7 +90,7 @@ function mergeJob(name: string, made: Job | undefined, asked: Job | undefined, s
   const { generators, api, crdOutput, headerFile } = settings;
   const flags = [...(made?.flags ?? []), ...generators.filter((word) => word.startsWith("-"))];
   const job = { name, args: { ...made?.args, ...asked?.args }, flags };
-  // RBAC and webhook markers sit with the controllers, outside the API folders.
+  // RBAC and webhook markers are next to the controllers, outside the API folders.
   if (!always.includes(name))
     return { ...job, paths: asked?.paths ?? made?.paths, output: asked?.output ?? made?.output };
 

@@ -1,6 +1,6 @@
 import { isAbsolute, posix } from "node:path";
 
-/** One generator of controller-gen, with all that is said about it. Paths are absolute, or from the project's folder. */
+/** One generator of controller-gen, with all its settings. Paths are absolute, or from the project's folder. */
 export interface Job {
   name: string;
   /** Its own arguments, such as `roleName`. */
@@ -57,7 +57,7 @@ export function parseJobs(words: string[], folder = "."): Job[] {
 }
 
 /** As controller-gen takes it: `rbac:roleName=manager-role`. */
-export function spell({ name, args }: Pick<Job, "name" | "args">): string {
+export function formatJob({ name, args }: Pick<Job, "name" | "args">): string {
   const pairs = Object.entries(args).map(([key, value]) => {
     const needsQuotes = pathArguments.includes(key) || /^[^"{]*\s/.test(value);
     return `${key}=${needsQuotes ? JSON.stringify(value) : value}`;

@@ -7,7 +7,7 @@ export interface Impact {
   total: number;
   hit: number;
   first: string[];
-  /** Why some objects could not be judged. */
+  /** Why some objects could not be checked. */
   unknown?: string;
 }
 
@@ -71,7 +71,7 @@ function tally(
 export function describeImpact({ effect, total, hit, first, unknown }: Impact): string {
   const more = hit > first.length ? ` and ${hit - first.length} more` : "";
   if (hit > 0) return `${hit} of ${count(total, "live object")} would ${effect}: ${first.join(", ")}${more}.`;
-  if (unknown) return `Whether live objects would ${effect} is not known: ${unknown}.`;
+  if (unknown) return `It is not known whether live objects would ${effect}: ${unknown}.`;
   return total === 0 ? "There are no live objects." : `None of ${count(total, "live object")} would ${effect}.`;
 }
 

@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { controllerGenCalls, unknown } from "./makefile.ts";
+import { findControllerGenCalls, unknownValue } from "./makefile.ts";
 
 const callsIn = (text) =>
-  controllerGenCalls(text, ["manifests"]).map(({ folder, args }) => [folder, ...args].join("|"));
+  findControllerGenCalls(text, ["manifests"]).map(({ folder, args }) => [folder, ...args].join("|"));
 
 test.each([
   ["a quoted program", 'manifests:\n\t"$(CONTROLLER_GEN)" crd paths="./..."', [".|crd|paths=./..."]],
@@ -20,10 +20,14 @@ test.each([
   [
     "a shell's value as unknown",
     "A = $(shell cat a)\nmanifests:\n\tcontroller-gen $(A) $$B",
-    [`.|${unknown}|${unknown}`],
+    [`.|${unknownValue}|${unknownValue}`],
   ],
-  ["a conditional value as unknown", "ifdef B\nA = crd\nendif\nmanifests:\n\tcontroller-gen $(A)", [`.|${unknown}`]],
-  ["an included value as unknown", "include a.mk\nmanifests:\n\tcontroller-gen $(A)", [`.|${unknown}`]],
+  [
+    "a conditional value as unknown",
+    "ifdef B\nA = crd\nendif\nmanifests:\n\tcontroller-gen $(A)",
+    [`.|${unknownValue}`],
+  ],
+  ["an included value as unknown", "include a.mk\nmanifests:\n\tcontroller-gen $(A)", [`.|${unknownValue}`]],
 ])("reads %s, also as Windows saves it", (_, text, calls) => {
   expect(callsIn(text)).toEqual(calls);
   expect(callsIn(`\uFEFF${text.replaceAll("\n", "\r\n")}\r\n`)).toEqual(calls);

@@ -9,8 +9,8 @@ export interface Call {
   args: string[];
 }
 
-/** Stands in a call for a value that only make or the shell can work out. */
-export const unknown = "\uFFFD";
+/** A placeholder for a value that only make or the shell can evaluate. */
+export const unknownValue = "\uFFFD";
 
 interface Makefile {
   variables: Map<string, string>;
@@ -26,10 +26,10 @@ export async function readMakefile(directory: string): Promise<string> {
 }
 
 /**
- * What `make GOALS` would give controller-gen. make itself is not asked, as even `make -n` runs a Makefile's
- * `$(shell …)`, and a runner may not have it.
+ * The calls of controller-gen that `make GOALS` would run. make itself is not run: even `make -n` runs a Makefile's
+ * `$(shell …)`, and a runner may not have make.
  */
-export function controllerGenCalls(text: string, goals: string[]): Call[] {
+export function findControllerGenCalls(text: string, goals: string[]): Call[] {
   const makefile = parse(text);
   const seen = new Set<string>();
   const callsOf = (target: string): Call[] => {
@@ -76,7 +76,7 @@ function parse(text: string): Makefile {
       const now = operator?.startsWith(":") ? expand(value, makefile) : value;
       variables.set(
         name,
-        depth > 0 || operator === "!=" ? unknown : operator === "+=" ? `${before ?? ""} ${now}` : now,
+        depth > 0 || operator === "!=" ? unknownValue : operator === "+=" ? `${before ?? ""} ${now}` : now,
       );
     } else if (left !== undefined) {
       targets = expand(left, makefile).match(/\S+/g) ?? [];
@@ -97,14 +97,14 @@ function expand(text: string, makefile: Makefile, open: string[] = []): string {
     if (name === "MAKE") return "make";
     if (/^(CURDIR|PWD|shell pwd)$/.test(name)) return ".";
     const value = makefile.variables.get(name);
-    if (value === undefined) return makefile.hasIncludes || !/^[\w.-]+$/.test(name) ? unknown : "";
-    return open.includes(name) ? unknown : expand(value, makefile, [...open, name]);
+    if (value === undefined) return makefile.hasIncludes || !/^[\w.-]+$/.test(name) ? unknownValue : "";
+    return open.includes(name) ? unknownValue : expand(value, makefile, [...open, name]);
   };
   const innermost = /\$\(([^$()]*)\)|\$\{([^${}]*)\}/g;
-  let expanded = text.replace(/\$\$(\w+|\{\w+\})?|\$[^({]|`[^`]*`/g, unknown);
+  let expanded = text.replace(/\$\$(\w+|\{\w+\})?|\$[^({]|`[^`]*`/g, unknownValue);
   while (expanded.match(innermost))
     expanded = expanded.replace(innermost, (_, round?: string, curly?: string) => valueOf(round ?? curly ?? ""));
-  return expanded.replaceAll("$", unknown);
+  return expanded.replaceAll("$", unknownValue);
 }
 
 /** The simple commands of a shell line, each as its program and arguments. */

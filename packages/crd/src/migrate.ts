@@ -24,7 +24,7 @@ export interface Migration {
 }
 
 const refusalsShown = 5;
-/** With so many, the cause is not the single object: a webhook is down, or a right is missing. */
+/** With this many refusals, the cause is not a single object: a webhook is down, or a permission is missing. */
 const refusalsTolerated = 100;
 const storageTimeoutMs = 30_000;
 
@@ -59,7 +59,7 @@ async function migrate(cluster: Cluster, { object: wanted, file }: CrdManifest, 
   if (storage !== storageOf(wanted))
     throw new Failure({
       message: `The cluster stores ${name} as ${storage}, but the file says ${storageOf(wanted)}.`,
-      fix: `First ship the CRD with both versions, and storage: true on ${storageOf(wanted)}.`,
+      fix: `First deploy the CRD with both versions, and storage: true on ${storageOf(wanted)}.`,
       file,
     });
   const served = live.spec.versions.filter((version) => version.served);
@@ -68,24 +68,24 @@ async function migrate(cluster: Cluster, { object: wanted, file }: CrdManifest, 
   await waitForStorage(cluster, live, via.name);
 
   const older = storedVersions.filter((version) => version !== storage);
-  const lasting = served.filter(
+  const remaining = served.filter(
     ({ name }) => !older.includes(name) && wanted.spec.versions.some((one) => one.name === name && one.served),
   );
-  const rewriter = new Rewriter(cluster, live, { via, lasting, rewritesAll: older.length > 0, isDryRun });
+  const rewriter = new Rewriter(cluster, live, { via, remaining, rewritesAll: older.length > 0, isDryRun });
   for await (const page of pagesOf(cluster, live, via.name)) {
     await gather(page.map(({ metadata }) => rewriter.rewrite(metadata)));
     cluster.context.log.info(`${name}: ${count(rewriter.seen, "object")} read`);
     if (rewriter.refusals.length > refusalsTolerated) break;
   }
-  const { rewritten, refusals, keepingManagers } = rewriter;
-  if (keepingManagers.length > 0)
+  const { rewritten, refusals, withOldManagers } = rewriter;
+  if (withOldManagers.length > 0)
     cluster.context.log.warn(
-      `In ${count(keepingManagers.length, "object")} of ${name}, managedFields still names an older version. Once that version is dropped, server-side apply fails on them until crd-migrate can update them. The first: ${keepingManagers[0] ?? ""}`,
+      `In ${count(withOldManagers.length, "object")} of ${name}, managedFields still names an older version. Once that version is dropped, server-side apply fails on them until crd-migrate can update them. The first: ${withOldManagers[0] ?? ""}`,
     );
   if (refusals.length > 0) {
     const problem = {
       message: `${count(refusals.length, "object")} of ${name} could not be rewritten, so ${listed(older)} stays a stored version.`,
-      fix: "Mend the cause, and run crd-migrate again.",
+      fix: "Fix the cause, and run crd-migrate again.",
       evidence: refusals.slice(0, refusalsShown).join("\n"),
     };
     return { rewritten, storedVersions, problems: [problem] };
@@ -94,7 +94,7 @@ async function migrate(cluster: Cluster, { object: wanted, file }: CrdManifest, 
 
   await retryOnConflict(cluster, async () => {
     const now = await cluster.json<Crd>({ path: crdPath(name) });
-    // The storage version may even have gone away and come back.
+    // The storage version may have been changed and changed back.
     if (now.metadata.generation !== live.metadata.generation)
       throw new Failure({ message: `${name} was changed during the migration.`, fix: "Run crd-migrate again." });
     await setStoredVersions(cluster, now, [storage]);
@@ -108,13 +108,13 @@ async function* pagesOf(cluster: Cluster, crd: Crd, version: string): AsyncGener
   } catch (error) {
     if (!(error instanceof ApiError) || !webhookIn(error)) throw error;
     throw new Failure({
-      message: `The objects of ${crd.metadata.name} cannot be read, as their conversion webhook fails: ${error.message}`,
+      message: `The objects of ${crd.metadata.name} cannot be read, because their conversion webhook fails: ${error.message}`,
       fix: "Deploy a working operator, and run crd-migrate again.",
     });
   }
 }
 
-/** Just after a CRD has changed, the server may still write the former version. Discovery has a hash of the one in force. */
+/** Just after a CRD has changed, the server may still write the old version. Discovery has a hash of the version in use. */
 async function waitForStorage(cluster: Cluster, crd: Crd, version: string): Promise<void> {
   const { group, names } = crd.spec;
   const wanted = createHash("sha256")

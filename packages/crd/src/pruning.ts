@@ -4,7 +4,7 @@ import type { Schema } from "@slipway/kube";
 
 const keepsUnknown = (schema: Schema | undefined): boolean => schema?.["x-kubernetes-preserve-unknown-fields"] === true;
 
-/** `isKept` comes from a list that keeps unknown fields, which holds for its items too. */
+/** `isKept` comes from a list that keeps unknown fields, which also applies to its items. */
 export function isPruned(value: unknown, schema: Schema | undefined, isKept = false): boolean {
   const keeps = isKept || keepsUnknown(schema);
   if (Array.isArray(value)) return value.some((item) => isPruned(item, schema?.items, keeps));

@@ -20,7 +20,7 @@ import type { Baseline } from "./baseline.ts";
 import { checkOut, type Submodule } from "./checkout.ts";
 import { type CrdManifest, crdsAmong, readCrds } from "./read.ts";
 
-/** A commit's files in scratch. All are there, as kustomize may read any of them. */
+/** The files of a commit, in the scratch folder. All are there, because kustomize may read any of them. */
 interface Snapshot {
   ref: string;
   tree: string;
@@ -69,21 +69,24 @@ async function takeSnapshot(context: Context, ref: string): Promise<Snapshot> {
   } catch (error) {
     if (!(error instanceof CommandFailure)) throw error;
     throw new UsageError({
-      message: `baseline: git cannot read ${quoted(ref)}.`,
+      message: `\`baseline\`: git cannot read ${quoted(ref)}.`,
       evidence: error.lines.join("\n"),
-      fix: "Fetch it. In a workflow, give actions/checkout fetch-depth: 0, and name a branch as origin/BRANCH.",
+      fix: "Fetch that ref. In a workflow, give actions/checkout fetch-depth: 0, and name a branch as origin/BRANCH.",
     });
   }
 }
 
-/** Where a path of `crds` is in the snapshot, if it existed then. A link is followed as it was then, or else as it is. */
+/**
+ * Where a path of `crds` is in the snapshot, if it existed at that commit. A link is followed as the commit has it, or
+ * else as it is now.
+ */
 async function locate(context: Context, snapshot: Snapshot, path: string): Promise<string[]> {
   const { tree, top } = snapshot;
   const [written, real] = [
     join(await realpath(context.directory), relative(context.directory, path)),
     await realpath(path),
   ];
-  if (!isWithin(top, real)) throw new UsageError("baseline: crds is outside the git repository, so it has no history.");
+  if (!isWithin(top, real)) throw new UsageError("`baseline` is a git ref, but `crds` is outside the git repository.");
 
   for (const place of [written, real]
     .filter((one) => isWithin(top, one))
@@ -96,10 +99,10 @@ async function locate(context: Context, snapshot: Snapshot, path: string): Promi
   return [];
 }
 
-/** An empty submodule or a link that leads nowhere would hide CRDs. A link that leaves the snapshot would show today's. */
+/** An empty submodule or a broken link would hide CRDs. A link that leaves the snapshot would show the current CRDs. */
 async function refuseUnreadable(snapshot: Snapshot, path: string): Promise<void> {
   const { ref, tree, missing } = snapshot;
-  // What is not there may be behind a link.
+  // A missing path may be behind a link.
   if (!(await lstat(path).catch(() => undefined))) return refuseUnreadable(snapshot, dirname(path));
   const target = await realpath(path).catch(() => undefined);
   const submodule = missing.find((one) => target && isWithin(join(tree, one.path), target));
@@ -107,14 +110,17 @@ async function refuseUnreadable(snapshot: Snapshot, path: string): Promise<void>
   if (target && isWithin(tree, target)) return;
   throw new UsageError([
     {
-      message: `baseline: At ${quoted(ref)}, ${relative(tree, path)} is a link to something that the commit does not hold.`,
+      message: `\`baseline\`: At ${quoted(ref)}, ${relative(tree, path)} is a link to something that the commit does not contain.`,
       fix: "Set `baseline` to a folder with the earlier CRDs, or to cluster.",
     },
     ...missing.map((one) => notInClone(ref, one)),
   ]);
 }
 
-/** The CRDs of these names in files that are gone since. Without them, a move would hide every change that came with it. */
+/**
+ * Finds these CRDs in files that were removed since the baseline. Otherwise, moving a CRD would hide every change that
+ * came with the move.
+ */
 async function findMoved(context: Context, snapshot: Snapshot, names: string[]): Promise<CrdManifest[]> {
   if (names.length === 0) return [];
   const { ref, tree, top, missing } = snapshot;
@@ -147,23 +153,24 @@ async function reportNew(context: Context, { ref }: Snapshot, crds: CrdManifest[
   for (const file of new Set(crds.flatMap((crd) => crd.file ?? []))) {
     if (await askGit(context, "-C", dirname(file), "check-ignore", "--", file))
       throw new UsageError({
-        message: `baseline: git ignores this file, so ${quoted(ref)} has no earlier form of it.`,
+        message: `\`baseline\`: git ignores this file, so ${quoted(ref)} has no earlier version of it.`,
         file,
         fix: "Commit the CRDs, or set `baseline` to cluster or to a folder with the earlier CRDs.",
       });
   }
-  if (crds.length > 0) context.log.info(`New since ${ref}, and so compared with nothing: ${listed(crds.map(nameOf))}.`);
+  if (crds.length > 0)
+    context.log.info(`These CRDs are new since ${ref}, so they were not compared: ${listed(crds.map(nameOf))}.`);
 }
 
 /** The snapshot is gone when the user reads this, so the message names the file. */
 function atRef({ ref, tree }: Snapshot, { file, line, ...problem }: Problem): Problem {
   const place = file === undefined ? "" : `, ${relative(tree, file)}${line === undefined ? "" : `:${line}`}`;
-  return { ...problem, message: `baseline: At ${quoted(ref)}${place}: ${problem.message}` };
+  return { ...problem, message: `\`baseline\`: At ${quoted(ref)}${place}: ${problem.message}` };
 }
 
 function notInClone(ref: string, { path, commit }: Submodule): Problem {
   return {
-    message: `baseline: At ${quoted(ref)}, the submodule ${path} is at commit ${commit.slice(0, 12)}, which is not in this clone.`,
+    message: `\`baseline\`: At ${quoted(ref)}, the submodule ${path} is at commit ${commit.slice(0, 12)}, which is not in this clone.`,
     fix: `Run git submodule update --init --recursive, and then git fetch origin ${commit} in the submodule. In a workflow, give actions/checkout submodules: recursive and fetch-depth: 0.`,
   };
 }

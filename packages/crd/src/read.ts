@@ -1,4 +1,4 @@
-import { type Context, describeIssues, listed, silence, UsageError } from "@slipway/core";
+import { type Context, count, describeIssues, listed, silence, UsageError } from "@slipway/core";
 import { type Crd, isCrd, type Manifest, readManifests } from "@slipway/kube";
 import * as z from "zod";
 
@@ -16,7 +16,9 @@ const outline = z.object({
   }),
 });
 
-/** The CRDs among some manifests. The server judges all but the outline that Slipway itself reads. */
+/**
+ * The CRDs among some manifests. Only the fields that Slipway reads are checked here. The server validates the rest.
+ */
 export function crdsAmong(manifests: Manifest[]): CrdManifest[] {
   const crds = manifests.filter(({ object }) => isCrd(object));
   const problems = crds.flatMap(({ object, file }) => {
@@ -32,7 +34,9 @@ export async function readCrds(context: Context, paths: string[]): Promise<CrdMa
   const crds = crdsAmong(manifests);
   if (crds.length === 0) throw new UsageError(`There is no CustomResourceDefinition in ${listed(paths, "or")}.`);
   if (crds.length < manifests.length)
-    context.log.info(`Objects that are not CRDs are left out: ${manifests.length - crds.length}.`);
+    context.log.info(
+      `Skipped ${count(manifests.length - crds.length, "object that is not a CRD", "objects that are not CRDs")}.`,
+    );
   return crds;
 }
 

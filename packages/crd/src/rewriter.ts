@@ -3,9 +3,9 @@ import { ApiError, type Cluster, type Crd, type CrdVersion, fieldManager, type M
 interface Rewriting {
   /** The version to write in. */
   via: CrdVersion;
-  /** The versions that are not on their way out. */
-  lasting: CrdVersion[];
-  /** Some objects may be stored in an older version, and nothing tells which. */
+  /** The versions that will not be removed. */
+  remaining: CrdVersion[];
+  /** Some objects may be stored in an older version, and the server does not show which. */
   rewritesAll: boolean;
   isDryRun: boolean;
 }
@@ -16,7 +16,7 @@ export class Rewriter {
   rewritten = 0;
   /** Each names an object, and says why. */
   readonly refusals: string[] = [];
-  readonly keepingManagers: string[] = [];
+  readonly withOldManagers: string[] = [];
   readonly #cluster: Cluster;
   readonly #crd: Crd;
   readonly #options: Rewriting;
@@ -29,29 +29,29 @@ export class Rewriter {
 
   async rewrite(metadata: Metadata): Promise<void> {
     this.seen++;
-    const { via, lasting, rewritesAll } = this.#options;
+    const { via, remaining, rewritesAll } = this.#options;
     const apiVersionOf = ({ name }: CrdVersion): string => `${this.#crd.spec.group}/${name}`;
-    const isLasting = ({ apiVersion }: { apiVersion: string }): boolean =>
-      [via, ...lasting].map(apiVersionOf).includes(apiVersion);
+    const isRemaining = ({ apiVersion }: { apiVersion: string }): boolean =>
+      [via, ...remaining].map(apiVersionOf).includes(apiVersion);
 
     // Server-side apply converts an object to the version of each of its managers, and fails if one is gone.
     let unmoved: string | undefined;
-    if (metadata.managedFields?.some((entry) => !isLasting(entry))) {
+    if (metadata.managedFields?.some((entry) => !isRemaining(entry))) {
       const managedFields = metadata.managedFields.map((entry) =>
-        isLasting(entry) ? entry : { ...entry, apiVersion: apiVersionOf(via) },
+        isRemaining(entry) ? entry : { ...entry, apiVersion: apiVersionOf(via) },
       );
       unmoved = await this.#patch(metadata, "", { managedFields });
       if (!unmoved) return;
     }
-    // Webhooks seldom watch the status, so none changes or refuses the object. But it takes a right of its own.
+    // Webhooks rarely watch the status, so a patch to it is not changed or refused. But it needs its own permission.
     const isDone =
       !rewritesAll || (via.subresources?.status !== undefined && !(await this.#patch(metadata, "/status")));
     const refusal = isDone ? undefined : await this.#patch(metadata, "");
     if (refusal) this.refusals.push(refusal);
-    else if (unmoved) this.keepingManagers.push(unmoved);
+    else if (unmoved) this.withOldManagers.push(unmoved);
   }
 
-  /** Gives the refusal, if there is one. */
+  /** Returns the refusal, if there is one. */
   async #patch(
     { name, namespace, resourceVersion }: Metadata,
     subresource: string,
@@ -73,7 +73,7 @@ export class Rewriter {
       return undefined;
     } catch (error) {
       if (!(error instanceof ApiError) || error.status === 0) throw error;
-      // It is gone, or someone else has written it since, in the storage version.
+      // The object was deleted, or someone else has written it since, which stores it in the storage version.
       if (error.status === 404 || (error.status === 409 && !more)) return undefined;
       return `${namespace ? `${namespace}/` : ""}${name}: ${error.message}`;
     }

@@ -39,7 +39,7 @@ export type Rule = keyof typeof severities;
 /** A field's name, or `each` for every item of a list or value of a map. */
 export type Segment = string | { each: "item" | "value" };
 
-/** What a change does to the live objects that it hits. */
+/** What a change does to the live objects that it affects. */
 export type Harm =
   | { effect: "lose data" | "become invalid"; hits: (value: unknown) => boolean }
   | { effect: "become invalid"; pattern: string }
@@ -50,7 +50,7 @@ export interface Difference {
   at: Segment[];
   message: string;
   harm?: Harm;
-  /** For a change that makes some objects invalid, and may also prune some. That weighs more. */
+  /** For a change that makes some objects invalid, and may also prune some. Data loss is reported first. */
   loss?: Harm;
   /** The field that `required-added` is about, below `at`. */
   field?: string;

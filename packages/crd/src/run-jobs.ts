@@ -4,12 +4,12 @@ import { type Context, glob, liftGoErrors } from "@slipway/core";
 import { type ApiPackage, findPackages } from "./api-packages.ts";
 import { generateInCopy } from "./apply-configurations.ts";
 import { type ControllerGen, runControllerGen } from "./controller-gen.ts";
-import { type Job, spell } from "./jobs.ts";
+import { type Job, formatJob } from "./jobs.ts";
 
 export interface Generated {
   /** The text of each file, by the path that it belongs at. */
   files: Map<string, string>;
-  /** Those that the `object` generator looked at. */
+  /** The packages that the `object` generator read. */
   packages: ApiPackage[];
 }
 
@@ -19,7 +19,7 @@ interface Task extends Job {
   output: string;
 }
 
-/** Generates into scratch, so that the tree is untouched by a check and by a failure. */
+/** Generates into the scratch folder, so that a check or a failure does not change the project. */
 export async function runJobs(context: Context, tool: ControllerGen, jobs: Job[]): Promise<Generated> {
   const generated: Generated = { files: new Map(), packages: [] };
   const tasks: Task[] = [];
@@ -49,7 +49,7 @@ export async function runJobs(context: Context, tool: ControllerGen, jobs: Job[]
   for (const run of groupIntoRuns(tasks))
     for (const [file, text] of await runTasks(context, tool, run)) generated.files.set(file, text);
   for (const [job, folders] of beside.filter(([, { length }]) => length > 0))
-    for (const [file, text] of await generateInCopy(context, tool, [...job.flags, spell(job)], folders))
+    for (const [file, text] of await generateInCopy(context, tool, [...job.flags, formatJob(job)], folders))
       generated.files.set(file, text);
   return generated;
 }
@@ -61,7 +61,7 @@ function withHeader(job: Job, directory: string): Job {
   return { ...job, args: { ...year, ...job.args, headerFile: resolve(directory, job.args.headerFile) } };
 }
 
-/** Loading packages takes most of the time, so generators that read the same ones share a run. It takes each once. */
+/** Loading packages takes most of the time, so generators that read the same ones share a run. A run accepts each generator only once. */
 function groupIntoRuns(tasks: Task[]): Task[][] {
   const readsOf = ({ paths, flags }: Task): string => JSON.stringify([paths, flags]);
   const runs: Task[][] = [];
@@ -77,7 +77,10 @@ async function runTasks(context: Context, tool: ControllerGen, tasks: Task[]): P
   const scratch = await mkdtemp(join(context.scratch, "generated-"));
   const args = [
     ...(tasks[0]?.flags ?? []),
-    ...tasks.flatMap((task) => [spell(task), `output:${task.name}:dir=${JSON.stringify(join(scratch, task.name))}`]),
+    ...tasks.flatMap((task) => [
+      formatJob(task),
+      `output:${task.name}:dir=${JSON.stringify(join(scratch, task.name))}`,
+    ]),
     ...(tasks[0]?.paths ?? []).map((path) => `paths=${JSON.stringify(path)}`),
   ];
   await runControllerGen(context, tool, args).catch(liftGoErrors(context.directory));

@@ -6,13 +6,13 @@ import {
   addressOf,
   type ChartSettings,
   type Cluster,
-  converterOf,
+  conversionWebhookOf,
   isKind,
   type Manifest,
   readManifestFiles,
   readSources,
   renderSources,
-  serviceIsMissing,
+  isServiceMissing,
 } from "@slipway/kube";
 import { type CrdManifest, crdsAmong } from "./read.ts";
 
@@ -50,13 +50,13 @@ export async function chooseShippedCrds(
   const all = await tryReadManifests(cluster, settings);
   const shipped = await preferCopiesInManifests(definitions, all, settings.manifests ?? []);
   const warn = async ({ object, file }: CrdManifest): Promise<void> => {
-    const converter = converterOf(object);
+    const webhook = conversionWebhookOf(object);
     const isDeclared = all.some(
-      (one) => isKind(one.object, "", "Service") && one.object.metadata.name === converter?.service?.name,
+      (one) => isKind(one.object, "", "Service") && one.object.metadata.name === webhook?.service?.name,
     );
-    if (converter && !isDeclared && (await serviceIsMissing(cluster, converter)))
+    if (webhook && !isDeclared && (await isServiceMissing(cluster, webhook)))
       cluster.context.log.warn(
-        `${object.metadata.name} has its conversion webhook at ${addressOf(converter)}, which is neither in the cluster nor in the manifests. If kustomize renames the Service, set \`manifests\` to the folder that is deployed, such as config/default.`,
+        `${object.metadata.name} has its conversion webhook at ${addressOf(webhook)}, which is neither in the cluster nor in the manifests. If kustomize renames the Service, set \`manifests\` to the folder that is deployed, such as config/default.`,
         { file },
       );
   };

@@ -7,7 +7,7 @@ import { type Context, gather, UsageError } from "@slipway/core";
 export type BuildSecrets = ReadonlyMap<string, Buffer>;
 
 /** BuildKit's limit. */
-const largestSecret = 500 * 1024;
+const maxSecretBytes = 500 * 1024;
 
 export async function readBuildSecrets(
   context: Context,
@@ -15,10 +15,11 @@ export async function readBuildSecrets(
   files: Record<string, string>,
 ): Promise<BuildSecrets> {
   const read = Object.entries(files).map(async ([id, file]) => {
-    if (Object.hasOwn(values, id)) throw new UsageError(`${id} is in both build-secrets and build-secret-files.`);
-    const content = await buffer(createReadStream(file, { end: largestSecret }));
-    if (content.length > largestSecret)
-      throw new UsageError({ message: "A build secret may have 500 KiB at most.", file });
+    if (Object.hasOwn(values, id))
+      throw new UsageError(`${id} is in both \`build-secrets\` and \`build-secret-files\`.`);
+    const content = await buffer(createReadStream(file, { end: maxSecretBytes }));
+    if (content.length > maxSecretBytes)
+      throw new UsageError({ message: "A build secret must not be larger than 500 KiB.", file });
     context.conceal(content.toString());
     return [id, content] as const;
   });

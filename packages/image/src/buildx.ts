@@ -4,8 +4,8 @@ import { buildEachPlatform, type LocalImage, readLayout } from "@slipway/oci";
 import { importDockerArchive, unpack } from "./docker-archive.ts";
 import { withPrivateConfig } from "./docker-config.ts";
 import { csvField, dockerfileFlags, findDockerfile, nativePlatform } from "./dockerfile.ts";
-import { throughStore } from "./image-store.ts";
-import type { Builder, Job, Recipe } from "./recipe.ts";
+import { buildAndSave } from "./image-store.ts";
+import type { Builder, Job, BuildSpec } from "./build-spec.ts";
 import { type Snapshot, takeSnapshot } from "./snapshot.ts";
 
 interface Instance {
@@ -16,28 +16,27 @@ interface Instance {
 interface Buildx {
   context: Context;
   program: string;
-  recipe: Snapshot;
+  spec: Snapshot;
 }
 
 const instances = memo<Instance & { program: string }>();
 
-export async function findBuildx(context: Context, given: Recipe): Promise<Builder> {
+export async function findBuildx(context: Context, given: BuildSpec): Promise<Builder> {
   const reading = findDockerfile(given);
   const inspecting = instances(given.buildxBuilder ?? "", () => findInstance(context, given.buildxBuilder));
   await gather<unknown>([reading, inspecting]);
   const { program, driver, platform } = await inspecting;
   const usual = context.env.DOCKER_DEFAULT_PLATFORM || (platform ?? nativePlatform);
-  const recipe = { ...given, platforms: given.platforms.length > 0 ? given.platforms : usual.split(",") };
+  const spec = { ...given, platforms: given.platforms.length > 0 ? given.platforms : usual.split(",") };
   const build = driver === "docker" ? buildInEngine : buildToArchive;
   return {
-    recipe,
-    read: (folder) =>
-      takeSnapshot(context, recipe, folder, (copy, job) => build({ context, program, recipe: copy }, job)),
+    spec,
+    read: (folder) => takeSnapshot(context, spec, folder, (copy, job) => build({ context, program, spec: copy }, job)),
   };
 }
 
 async function findInstance(context: Context, name: string | undefined): Promise<Instance & { program: string }> {
-  const program = await findTool("docker", context, "Install Docker with buildx, or set builder to buildah or ko.");
+  const program = await findTool("docker", context, "Install Docker with buildx, or set `builder` to buildah or ko.");
   return withPrivateConfig(context, undefined, async (env) => {
     try {
       const args = ["buildx", "inspect", ...(name ? [`--builder=${name}`] : [])];
@@ -48,9 +47,9 @@ async function findInstance(context: Context, name: string | undefined): Promise
         throw new UsageError({ message: "docker has no buildx plugin.", fix: "Install docker-buildx." });
       });
       throw new UsageError({
-        message: name ? `buildx-builder: docker cannot use the builder ${name}.` : "docker cannot use its builder.",
+        message: name ? `\`buildx-builder\`: docker cannot use the builder ${name}.` : "docker cannot use its builder.",
         evidence: error.lines.join("\n"),
-        fix: "docker buildx ls lists the builders. The builders buildah and ko need no Docker engine.",
+        fix: "Run docker buildx ls to list the builders. The builders buildah and ko need no Docker engine.",
       });
     }
   });
@@ -64,15 +63,15 @@ function parseInstance(text: string): Instance {
   };
 }
 
-async function buildx({ context, program, recipe }: Buildx, job: Job, flags: string[]): Promise<void> {
+async function buildx({ context, program, spec }: Buildx, job: Job, flags: string[]): Promise<void> {
   const args = [
     ["buildx", "build", "--progress=plain"],
-    recipe.buildxBuilder ? `--builder=${recipe.buildxBuilder}` : [],
-    dockerfileFlags(recipe, job),
+    spec.buildxBuilder ? `--builder=${spec.buildxBuilder}` : [],
+    dockerfileFlags(spec, job),
     flags,
-    recipe.context,
+    spec.context,
   ].flat();
-  // An attestation makes an index of a single image, and registries list it as an unknown platform.
+  // An attestation turns a single image into an index, and registries list the attestation as an unknown platform.
   const env = { ...job.env, BUILDX_NO_DEFAULT_ATTESTATIONS: "1" };
   // The s3 and gha caches need these.
   await run(context, { program, args, env, credentials: ["aws", "actions"] });
@@ -81,7 +80,7 @@ async function buildx({ context, program, recipe }: Buildx, job: Job, flags: str
 async function buildToArchive(tool: Buildx, job: Job): Promise<LocalImage> {
   const [archive, layout] = [join(job.folder, "image.tar"), join(job.folder, "layout")];
   await buildx(tool, job, [
-    `--platform=${tool.recipe.platforms.join(",")}`,
+    `--platform=${tool.spec.platforms.join(",")}`,
     `--output=type=oci,${csvField(`dest=${archive}`)}`,
   ]);
   await unpack(archive, layout);
@@ -92,8 +91,8 @@ async function buildToArchive(tool: Buildx, job: Job): Promise<LocalImage> {
 function buildInEngine(tool: Buildx, job: Job): Promise<LocalImage> {
   const [archive, layout] = [join(job.folder, "image.tar"), join(job.folder, "layout")];
   const docker = { program: tool.program, env: job.env };
-  return buildEachPlatform(layout, tool.recipe.platforms, async (platform) => {
-    await throughStore(tool.context, docker, {
+  return buildEachPlatform(layout, tool.spec.platforms, async (platform) => {
+    await buildAndSave(tool.context, docker, {
       build: (name) => buildx(tool, job, [`--platform=${platform}`, "--load", `--tag=${name}`]),
       save: (name) => ["save", `--output=${archive}`, name],
     });

@@ -3,19 +3,19 @@ import { existsSync } from "node:fs";
 import { readlink, realpath } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import { askGit, CommandFailure, type Context, isWithin, nearestRepository, run, submoduleMode } from "@slipway/core";
-import { type Footprint, isFolder, isLink, isRegular, type SeenFile, touchedFiles } from "./footprint.ts";
+import { type InputFiles, isFolder, isLink, isRegular, type SeenFile, findTouchedFiles } from "./input-files.ts";
 
-/** How a build's inputs stand to git. */
+/** How a build's inputs compare with git. */
 export interface Comparison {
-  /** The inputs that are not as the commit has them: changed, added or deleted. Files that git ignores are none. */
+  /** The inputs that differ from the commit: changed, added or deleted. Files that git ignores do not count. */
   edits: string[];
   /** The files and folders that git tracks, as the builder names them. */
   tracked: string[];
-  /** Those of them whose right to run is not the commit's, in a checkout where git ignores that. */
+  /** The tracked files whose executable bit differs from the commit, in a checkout where git ignores that bit. */
   flipped: string[];
   /** The repositories that were compared. */
   read: string[];
-  /** Those that git could not read. */
+  /** The repositories that git could not read. */
   unread: string[];
 }
 
@@ -30,7 +30,7 @@ const filesPerCommand = 200;
 /** Compares the working directory's repository with `commit`, and any other that holds inputs with its own HEAD. */
 export async function compareWithGit(
   context: Context,
-  { seen, scopes }: Footprint,
+  { seen, scopes }: InputFiles,
   commit = "HEAD",
 ): Promise<Comparison> {
   const home = nearestRepository(await realpath(context.directory));
@@ -42,13 +42,13 @@ export async function compareWithGit(
 
   const results = [...new Set(tops.values())].map((top) => {
     const belongs = ({ root }: { root: string }): boolean => tops.get(nearest.get(root)) === top;
-    const footprint = { seen: seen.filter(belongs), scopes: scopes.filter(belongs) };
-    return compareRepository(context, top, top === home ? commit : "HEAD", footprint);
+    const inputFiles = { seen: seen.filter(belongs), scopes: scopes.filter(belongs) };
+    return compareRepository(context, top, top === home ? commit : "HEAD", inputFiles);
   });
   return joinComparisons(await Promise.all(results));
 }
 
-/** A submodule must be as the commit around it records it, whatever its own HEAD is. */
+/** A submodule is compared with the commit that its parent repository records, not with its own HEAD. */
 async function outermostRepository(context: Context, top: string, home: string | undefined): Promise<string> {
   const outer = top !== home && (await askGit(context, "-C", top, "rev-parse", "--show-superproject-working-tree"));
   return outer ? outermostRepository(context, outer, home) : top;
@@ -65,8 +65,11 @@ function joinComparisons(all: Partial<Comparison>[]): Comparison {
   };
 }
 
-/** `git status` would not do: it trusts times and `assume-unchanged`, and tells of now, not of what was read. */
-async function compareRepository(context: Context, top: string, commit: string, all: Footprint): Promise<Comparison> {
+/**
+ * `git status` is not enough: it trusts file times and `assume-unchanged`, and it shows the files as they are now, not
+ * as they were read.
+ */
+async function compareRepository(context: Context, top: string, commit: string, all: InputFiles): Promise<Comparison> {
   const listing = await Promise.all([
     listRecords(context, top, ["ls-tree", "-r", commit]),
     listRecords(context, top, ["ls-files", "-t"]),
@@ -91,7 +94,7 @@ async function compareRepository(context: Context, top: string, commit: string, 
     if (inside.length === 0 && !all.scopes.some(({ root }) => isWithin(root, folder) || isWithin(folder, root)))
       continue;
     const result = await compareRepository(context, folder, id, { seen: inside, scopes: all.scopes });
-    // A submodule that lacks the recorded commit is at another one.
+    // A submodule that lacks the recorded commit is at a different commit.
     inner.push(result.read.length > 0 ? result : { edits: inside.length > 0 ? [folder] : [] });
     seen = seen.filter((one) => !isInside(one));
   }
@@ -112,7 +115,7 @@ async function compareRepository(context: Context, top: string, commit: string, 
     return isRegular(mode) && wanted !== undefined && wanted !== (mode & 0o100 ? "100755" : "100644");
   });
   const changed = [
-    ...(await changedFiles(context, top, tree, files)),
+    ...(await findChangedFiles(context, top, tree, files)),
     ...(keepsModes ? otherModes : []).map(({ real }) => real),
   ];
   const flipped = otherModes
@@ -152,8 +155,8 @@ function withFolders(paths: string[]): Set<string> {
   return all;
 }
 
-/** The committed files whose content is another one. */
-async function changedFiles(
+/** The committed files whose content has changed. */
+async function findChangedFiles(
   context: Context,
   top: string,
   tree: Map<string, Committed>,
@@ -173,8 +176,8 @@ async function changedFiles(
     const ids = await blobIds(context, top, flags, unproven);
     unproven = unproven.filter((file) => ids.get(file) !== tree.get(file)?.id);
   }
-  // git read them after the build did, so its word holds only for those that were left alone in between.
-  const touched = await touchedFiles([...committed.values()]);
+  // git read the files after the build did, so its result is valid only for files that did not change in between.
+  const touched = await findTouchedFiles([...committed.values()]);
   return [...changed, ...unproven, ...touched.map(({ real }) => real)];
 }
 

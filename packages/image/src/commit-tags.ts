@@ -1,6 +1,6 @@
 import { askGit, type Context, currentCommit, Failure, UsageError } from "@slipway/core";
 import type { Identity } from "./identity.ts";
-import { namesOfFiles } from "./naming.ts";
+import { formatFileNames } from "./naming.ts";
 
 /** git's usual abbreviation. It allows 4 digits, which count only as a word of their own. */
 const usualDigits = 7;
@@ -8,7 +8,7 @@ const usualDigits = 7;
 /** Whether a tag or label claims to be this commit, as `1a2b3c4`, `sha-1a2b3c4` and `v1-2-g1a2b3c4` do. */
 export function namesCommit(text: string, commit: string | undefined): boolean {
   const [name, id] = [text.toLowerCase(), commit?.toLowerCase()];
-  // The ending of `git describe --dirty` tells the truth.
+  // A tag from `git describe --dirty` already says that it is not the commit.
   if (!id || /[^a-z]dirty\b/.test(name)) return false;
   const words = name.split(/[^a-z\d]/).map((word) => word.replace(/^g/, ""));
   return name.includes(id.slice(0, usualDigits)) || words.some((word) => word.length >= 4 && id.startsWith(word));
@@ -23,18 +23,18 @@ export async function requireTagOrCommit(context: Context, tags: string[] | unde
   });
 }
 
-/** The tags to set. An image with uncommitted edits gets none that names a commit. */
+/** The tags to set. An image with uncommitted edits gets no tag that names a commit. */
 export async function chooseTags(context: Context, given: string[] | undefined, identity: Identity): Promise<string[]> {
   const { commit = "", edits, inputs } = identity;
   if (edits.length === 0) return given ?? [commit.slice(0, 12)];
-  const files = namesOfFiles(context, edits);
+  const files = formatFileNames(context, edits);
   const claims = await Promise.all((given ?? []).map((tag) => namesAnyCommit(context, tag, identity)));
   const refused = (given ?? []).filter((_, index) => claims[index]);
   if (refused.length > 0)
     throw new Failure(
       refused.map((tag) => ({
         message: `The tag ${tag} names a commit, but these inputs of the image have uncommitted edits: ${files}.`,
-        fix: "Commit or undo them, or give another `tag`. Add generated files to .gitignore, and files that the build does not need to .dockerignore.",
+        fix: "Commit or undo them, or set a different `tag`. Add generated files to .gitignore, and files that the build does not need to .dockerignore.",
       })),
     );
   const tags = given ?? [`dirty-${inputs.slice(0, 12)}`];

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { compileErrors } from "./compile-errors.ts";
+import { parseCompileErrors } from "./compile-errors.ts";
 
 const paths = ["main.go", "cmd/main.go", "operator/internal/job.go", "a/types.go", "b/types.go"];
-const errorsIn = (...lines) => compileErrors(lines, "/repo", paths);
+const errorsIn = (...lines) => parseCompileErrors(lines, "/repo", paths);
 
 test.each([
   ["#8 1.52 cmd/main.go:7:2: unknown field X", "/repo/cmd/main.go"],

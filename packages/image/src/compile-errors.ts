@@ -5,7 +5,7 @@ import type { Problem } from "@slipway/core";
 const compilerLine = /(?:^|\s)(\S+\.go):(\d+):\d+: (.+)/;
 
 /** The Go compiler's errors in a build's log. `paths` are the files of the context. */
-export function compileErrors(lines: string[], context: string, paths: string[]): Problem[] {
+export function parseCompileErrors(lines: string[], context: string, paths: string[]): Problem[] {
   const found = new Map<string, Problem>();
   for (const text of lines) {
     const [, printed, line = "", message = ""] = compilerLine.exec(text) ?? [];
@@ -19,7 +19,7 @@ export function compileErrors(lines: string[], context: string, paths: string[])
   return [...found.values()];
 }
 
-/** The compiler names a file as it lies in the build's container, where it may have been copied to any folder. */
+/** The compiler prints a file's path in the build container, where the file may have been copied to any folder. */
 function locate(printed: string, paths: string[]): string | undefined {
   if (paths.includes(printed)) return printed;
   if (printed.includes("/pkg/mod/")) return undefined;

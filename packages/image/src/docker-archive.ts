@@ -5,12 +5,12 @@ import { buffer } from "node:stream/consumers";
 import { addBlob, addManifest, decode, type Descriptor, mediaTypes } from "@slipway/oci";
 import pLimit from "p-limit";
 import * as z from "zod";
-import { gzipped } from "./gzip.ts";
+import { gzipFile } from "./gzip.ts";
 
 const archiveSchema = z.tuple([z.object({ Config: z.string(), Layers: z.array(z.string()).nullish() })], z.unknown());
 const layerType = "application/vnd.oci.image.layer.v1.tar";
 
-/** Unpacks a builder's archive, and removes it, as it is as large as the image. */
+/** Unpacks a builder's archive, and removes it, because it is as large as the image. */
 export async function unpack(archive: string, folder: string): Promise<void> {
   await mkdir(folder, { recursive: true });
   const { extract } = await import("tar");
@@ -34,5 +34,5 @@ export async function importDockerArchive(archive: string, layout: string): Prom
 async function addLayer(layout: string, file: string): Promise<Descriptor> {
   const magic = (await buffer(createReadStream(file, { end: 3 }))).toString("hex");
   if (magic === "28b52ffd") return addBlob(layout, `${layerType}+zstd`, createReadStream(file));
-  return addBlob(layout, `${layerType}+gzip`, magic.startsWith("1f8b") ? createReadStream(file) : gzipped(file));
+  return addBlob(layout, `${layerType}+gzip`, magic.startsWith("1f8b") ? createReadStream(file) : gzipFile(file));
 }

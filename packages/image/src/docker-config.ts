@@ -86,7 +86,7 @@ function pluginFolders(env: Environment): string[] {
   return [join(dockerHome(env), "cli-plugins"), ...onPath];
 }
 
-/** buildx writes to its folder on every build, so that is copied, less its history. Contexts are only read. */
+/** buildx writes to its folder on every build, so the folder is copied, without its history. Contexts are only read. */
 async function copyBuilders(home: string, folder: string): Promise<void> {
   if (kindOfPath(join(home, "contexts"))) await symlink(join(home, "contexts"), join(folder, "contexts"));
   const buildx = join(home, "buildx");

@@ -2,8 +2,8 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { isWithin, kindOfPath, quoted, UsageError } from "@slipway/core";
 import { formatDockerignore, ignorePath, isIgnored, type Rule } from "./dockerignore.ts";
-import { type Footprint, joinFootprints, observeFiles } from "./footprint.ts";
-import type { Job, NamedSources, Recipe, Sources } from "./recipe.ts";
+import { type InputFiles, joinInputFiles, observeFiles } from "./input-files.ts";
+import type { Job, NamedSources, BuildSpec, Sources } from "./build-spec.ts";
 import { type Folder, readFolder, readIgnoreRules } from "./sources.ts";
 
 /** What docker and buildah have in common. */
@@ -24,54 +24,54 @@ export function dockerfileIn(context: string): string | undefined {
   return usualDockerfiles(context).find((path) => kindOfPath(path) === "file");
 }
 
-export async function findDockerfile(recipe: Recipe): Promise<Dockerfile> {
-  const file = recipe.dockerfile ?? dockerfileIn(recipe.context);
+export async function findDockerfile(spec: BuildSpec): Promise<Dockerfile> {
+  const file = spec.dockerfile ?? dockerfileIn(spec.context);
   if (!file)
     throw new UsageError({
-      message: `There is no Dockerfile in ${quoted(recipe.context)}.`,
-      fix: "Set dockerfile or context, or set builder to ko, which needs none.",
+      message: `There is no Dockerfile in ${quoted(spec.context)}.`,
+      fix: "Set `dockerfile` or `context`, or set `builder` to ko, which needs no Dockerfile.",
     });
-  return { file, rules: await readIgnoreRules(...ignoreFiles(recipe, file)) };
+  return { file, rules: await readIgnoreRules(...ignoreFiles(spec, file)) };
 }
 
 /** The Dockerfile and its ignore file, and the missing files that would take their place. */
-export function instructionFiles(recipe: Recipe): string[] {
+export function findInstructionFiles(spec: BuildSpec): string[] {
   const untilFound = (files: string[]): string[] =>
     files.slice(0, files.findIndex((path) => kindOfPath(path) === "file") + 1 || undefined);
-  const dockerfiles = recipe.dockerfile ? [recipe.dockerfile] : untilFound(usualDockerfiles(recipe.context));
-  return [...dockerfiles, ...untilFound(ignoreFiles(recipe, dockerfiles.at(-1) ?? ""))];
+  const dockerfiles = spec.dockerfile ? [spec.dockerfile] : untilFound(usualDockerfiles(spec.context));
+  return [...dockerfiles, ...untilFound(ignoreFiles(spec, dockerfiles.at(-1) ?? ""))];
 }
 
-function ignoreFiles({ builder, context }: Recipe, file: string): string[] {
+function ignoreFiles({ builder, context }: BuildSpec, file: string): string[] {
   const buildahs = builder === "buildah" ? [`${file}.containerignore`, join(context, ".containerignore")] : [];
   return [`${file}.dockerignore`, ...buildahs, join(context, ".dockerignore")];
 }
 
-/** With `copy`, each folder is copied to its place in that recipe. `leftOut` holds folders that are never inputs. */
-export async function dockerfileSources(
-  recipe: Recipe,
+/** With `copy`, each folder is copied to its place in that spec. `leftOut` holds folders that are never inputs. */
+export async function readDockerfileSources(
+  spec: BuildSpec,
   { file, rules }: Dockerfile,
-  { copy, leftOut = [] }: { copy?: Recipe; leftOut?: string[] } = {},
-): Promise<Sources & Footprint> {
+  { copy, leftOut = [] }: { copy?: BuildSpec; leftOut?: string[] } = {},
+): Promise<Sources & InputFiles> {
   const read = (folder: string, own: Rule[], to: string | undefined): Promise<Folder> => {
     const inside = leftOut.filter((path) => path !== folder && isWithin(folder, path));
     return readFolder(folder, [...own, ...inside.flatMap((path) => ignorePath(relative(folder, path)))], to);
   };
-  const main = await read(recipe.context, rules, copy?.context);
+  const main = await read(spec.context, rules, copy?.context);
   const named: NamedSources[] = [];
-  const footprints: Footprint[] = [main];
-  for (const [index, one] of recipe.namedContexts.entries()) {
+  const inputFiles: InputFiles[] = [main];
+  for (const [index, one] of spec.namedContexts.entries()) {
     const to = copy?.namedContexts[index]?.folder;
     // BuildKit obeys the folder's own .dockerignore. buildah mounts the whole folder for a RUN, so there every file counts.
-    const ignore = recipe.builder === "docker" && one.source === one.folder ? [join(one.folder, ".dockerignore")] : [];
-    footprints.push(await observeFiles(ignore));
+    const ignore = spec.builder === "docker" && one.source === one.folder ? [join(one.folder, ".dockerignore")] : [];
+    inputFiles.push(await observeFiles(ignore));
     const own = await readIgnoreRules(...ignore);
     const folder = one.folder === undefined ? undefined : await read(one.folder, own, to);
     if (to && isIgnored(own, ".dockerignore")) await writeFile(join(to, ".dockerignore"), formatDockerignore(own));
     named.push({ ...one, files: folder?.files ?? [] });
-    if (folder) footprints.push(folder);
+    if (folder) inputFiles.push(folder);
   }
-  return { files: main.files, instructions: await readFile(file, "base64"), named, ...joinFootprints(footprints) };
+  return { files: main.files, instructions: await readFile(file, "base64"), named, ...joinInputFiles(inputFiles) };
 }
 
 /** One field of a flag that its program reads as CSV. */
@@ -79,18 +79,18 @@ export function csvField(text: string): string {
   return /[",\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
-/** The flags that both spell alike. */
-export function dockerfileFlags(recipe: Recipe & { dockerfile: string }, job: Job): string[] {
+/** The flags that are the same for docker and buildah. */
+export function dockerfileFlags(spec: BuildSpec & { dockerfile: string }, job: Job): string[] {
   return [
-    `--file=${recipe.dockerfile}`,
-    recipe.target ? `--target=${recipe.target}` : [],
-    recipe.namedContexts.map(({ name, source }) => `--build-context=${name}=${source}`),
-    Object.entries(recipe.buildArgs).map(([name, value]) => `--build-arg=${name}=${value}`),
+    `--file=${spec.dockerfile}`,
+    spec.target ? `--target=${spec.target}` : [],
+    spec.namedContexts.map(({ name, source }) => `--build-context=${name}=${source}`),
+    Object.entries(spec.buildArgs).map(([name, value]) => `--build-arg=${name}=${value}`),
     Object.entries(job.labels).map(([name, value]) => `--label=${name}=${value}`),
     Object.entries(job.secretFiles).map(([id, path]) => `--secret=id=${id},src=${path}`),
-    recipe.cacheFrom.map((cache) => `--cache-from=${cache}`),
-    job.exportCache ? recipe.cacheTo.map((cache) => `--cache-to=${cache}`) : [],
+    spec.cacheFrom.map((cache) => `--cache-from=${cache}`),
+    job.exportCache ? spec.cacheTo.map((cache) => `--cache-to=${cache}`) : [],
     // Without it, a builder keeps the base image that it has, and a rebuild would change nothing.
-    job.pull ? (recipe.builder === "buildah" ? "--pull=always" : "--pull") : [],
+    job.pull ? (spec.builder === "buildah" ? "--pull=always" : "--pull") : [],
   ].flat();
 }

@@ -4,7 +4,7 @@ import { quoted, UsageError } from "@slipway/core";
 export interface Rule {
   /** Cleaned, and without its `!`. */
   pattern: string;
-  /** A `!` line, which takes files back in. */
+  /** A `!` line, which includes files again. */
   exception: boolean;
   regex: RegExp;
 }
@@ -22,7 +22,7 @@ export function parseDockerignore(text: string, file?: string): Rule[] {
   });
 }
 
-/** A file with the same meaning. Builders pass over an empty one, so it starts with a comment. */
+/** A file with the same meaning. Builders skip an empty file, so it starts with a comment. */
 export function formatDockerignore(rules: Rule[]): string {
   const lines = rules.map(({ exception, pattern }) => (exception ? "!" : "") + pattern.replace(/^[#!]/, "/$&"));
   return ["# The rules as they were hashed.", ...lines, ""].join("\n");
@@ -36,7 +36,7 @@ export function ignorePath(path: string): Rule[] {
 function compile(pattern: string, exception: boolean): RegExp | undefined {
   const literal = (text: string): string => text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&");
   const source = pattern.replace(/\*\*\/?|\\.|\[(?:\\.|[^\]])+\]|./gsu, (token, at: number) => {
-    // Builders differ on whether `**.go` matches `a.go`. The reading that keeps more files is the safe one.
+    // Builders differ on whether `**.go` matches `a.go`. The interpretation that keeps more files is the safe one.
     if (token === "**" && at === 0 && exception) return ".*";
     if (token.startsWith("**")) return at + token.length === pattern.length ? ".*" : "(?:.*/)?";
     if (token === "*") return "[^/]*";
@@ -74,7 +74,7 @@ function isIgnoredByBuildkit(rules: Rule[], steps: string[]): boolean {
   return ignored;
 }
 
-/** Whether an exception could take back something inside an ignored folder. */
+/** Whether an exception could include something inside an ignored folder. */
 export function mayHoldExceptions(rules: Rule[], folder: string): boolean {
   return rules.some(({ exception, pattern }) => {
     const start = pattern.replace(/[*?[\\].*/s, "");

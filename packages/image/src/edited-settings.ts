@@ -3,7 +3,7 @@ import { basename, dirname } from "node:path";
 import { askGit, type Context, lookUp, readText } from "@slipway/core";
 import { parse } from "yaml";
 
-/** The settings files that give one of these inputs another value than they do in the commit. */
+/** The settings files that give one of these inputs a different value than in the commit. */
 export async function findEditedSettingsFiles(context: Context, names: string[]): Promise<string[]> {
   // A value that was read from a file of its own has no line.
   const settings = context.sources.flatMap((source) => [...source.values()]);

@@ -8,8 +8,8 @@ const settings = { level: 4, chunkSize: mebibyte, finishFlush: constants.Z_SYNC_
 /** RFC 1952: deflate, with no name, time or operating system. */
 const header = Buffer.from("1f8b08000000000000ff", "hex");
 
-/** Deflates pieces side by side, on Node's four threads. They form one gzip member, as some readers stop at the first. */
-export async function* gzipped(file: string): AsyncGenerator<Buffer> {
+/** Deflates pieces in parallel, on Node's four threads. They form one gzip member, as some readers stop at the first. */
+export async function* gzipFile(file: string): AsyncGenerator<Buffer> {
   yield header;
   const pieces = createReadStream(file, { highWaterMark: mebibyte });
   let crc = 0;

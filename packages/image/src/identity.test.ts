@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join, relative } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { chooseTags } from "./commit-tags.ts";
-import { identify, likenessOf } from "./identity.ts";
+import { identify, inputMatchOf } from "./identity.ts";
 import { takeSnapshot } from "./snapshot.ts";
 
 const scratch = mkdtempSync(join(tmpdir(), "identity-"));
@@ -27,10 +27,10 @@ async function identityAfter(commands, { umask = "022", folder = ".", meanwhile 
   const log = { info: (line) => said.push(line), warn: (line) => said.push(line) };
   const context = { directory, env, scratch, log, signal: new AbortController().signal };
   const lists = { namedContexts: [], cacheFrom: [], cacheTo: [], buildArgs: {} };
-  const recipe = { builder: "docker", context: join(directory, folder), platforms: ["linux/amd64"], ...lists };
-  const reading = await takeSnapshot(context, recipe, mkdtempSync(join(parent, "copy-")));
+  const spec = { builder: "docker", context: join(directory, folder), platforms: ["linux/amd64"], ...lists };
+  const buildInputs = await takeSnapshot(context, spec, mkdtempSync(join(parent, "copy-")));
   shell(meanwhile, directory);
-  const identity = await identify(context, recipe, reading, []);
+  const identity = await identify(context, spec, buildInputs, []);
   return { ...identity, context, said, names: identity.edits.map((file) => relative(directory, file)).sort() };
 }
 
@@ -108,9 +108,9 @@ test("edits that were copied count, though they are undone before git looks", as
 });
 
 test("a repository that git cannot read is named", async () => {
-  const { context, recipe, reading, said } = await identityAfter("echo broken > .git/HEAD");
-  await identify({ ...context, env: { ...env, GITHUB_SHA: "a".repeat(40) } }, recipe, reading, []);
-  expect(said).toEqual([expect.stringContaining("uncommitted edits were not looked for")]);
+  const { context, spec, buildInputs, said } = await identityAfter("echo broken > .git/HEAD");
+  await identify({ ...context, env: { ...env, GITHUB_SHA: "a".repeat(40) } }, spec, buildInputs, []);
+  expect(said).toEqual([expect.stringContaining("did not check for uncommitted edits")]);
 });
 
 test("edits are refused the tag of an earlier commit too", async () => {
@@ -137,9 +137,9 @@ test.each(Object.keys(released))(
     const identity = await identityAfter(":", { umask });
     expect([identity.inputs, identity.inputsOnDisk]).toEqual([released["022"], released[umask]]);
     for (const [theirs, hash] of Object.entries(released))
-      expect(likenessOf(identity, { "slipway.inputs": hash })).toBe(theirs === "022" ? "same" : "modes");
-    expect(likenessOf(identity, { "slipway.inputs": "0".repeat(64) })).toBeUndefined();
-    expect(likenessOf(identity, { "slipway.inputs": released["077"], "slipway.inputs.parts": "" })).toBeUndefined();
+      expect(inputMatchOf(identity, { "slipway.inputs": hash })).toBe(theirs === "022" ? "same" : "modes");
+    expect(inputMatchOf(identity, { "slipway.inputs": "0".repeat(64) })).toBeUndefined();
+    expect(inputMatchOf(identity, { "slipway.inputs": released["077"], "slipway.inputs.parts": "" })).toBeUndefined();
   },
 );
 
@@ -150,6 +150,9 @@ test("a generated file's mode counts only if it is not the umask's", async () =>
     identityAfter(generate, { umask: "077" }),
     identityAfter(`${generate}; chmod 600 gen/key`),
   ]);
-  expect([closed.inputs, closed.said]).toEqual([usual.inputs, [expect.stringContaining("readable by all: gen/key")]]);
+  expect([closed.inputs, closed.said]).toEqual([
+    usual.inputs,
+    [expect.stringContaining("readable by all users in the build: gen/key")],
+  ]);
   expect(chosen.inputs).not.toBe(usual.inputs);
 });

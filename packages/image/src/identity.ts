@@ -1,17 +1,17 @@
 import { type Context, currentCommit } from "@slipway/core";
 import type { Labels } from "@slipway/oci";
 import { compareWithGit } from "./checkout.ts";
-import { isRegular, joinFootprints, observeFiles } from "./footprint.ts";
+import { isRegular, joinInputFiles, observeFiles } from "./input-files.ts";
 import { inputsLabel, partsLabel, revisionLabel } from "./labels.ts";
 import { chooseModes, type ModeRule, otherCheckouts, withModes } from "./modes.ts";
-import { fewOf, namesOfFiles } from "./naming.ts";
+import { formatNames, formatFileNames } from "./naming.ts";
 import { compareParts, partsOf } from "./parts.ts";
-import { hashInputs, type Part, type Reading, type Recipe, type Sources } from "./recipe.ts";
+import { hashInputs, type Part, type BuildInputs, type BuildSpec, type Sources } from "./build-spec.ts";
 
-/** What the image of one reading of the inputs is. */
+/** What identifies the image that is built from these inputs. */
 export interface Identity {
-  recipe: Recipe;
-  reading: Reading;
+  spec: BuildSpec;
+  buildInputs: BuildInputs;
   modeOf: ModeRule;
   /** The hash, with the modes of `modeOf`. */
   inputs: string;
@@ -19,57 +19,57 @@ export interface Identity {
   inputsOnDisk: string;
   parts: Part[];
   commit?: string;
-  /** The inputs that are not as the commit has them. */
+  /** The inputs that differ from the commit. */
   edits: string[];
   /** The git repositories that hold inputs. */
   repositories: string[];
 }
 
 /**
- * How a stored image is from the same inputs. Only an earlier version of Slipway gives the last two: it hashed a
- * checkout's `modes` as they were, and left values of ko's `templates` out.
+ * How a stored image matches these inputs. The last two are only for images from an earlier version of Slipway: it
+ * hashed a checkout's `modes` as they were on disk, and did not hash the values of ko's `templates`.
  */
-export type Likeness = "same" | "modes" | "templates";
+export type InputMatch = "same" | "modes" | "templates";
 
 /** `settingsFiles` count as inputs where they have uncommitted edits. */
 export async function identify(
   context: Context,
-  recipe: Recipe,
-  reading: Reading,
+  spec: BuildSpec,
+  buildInputs: BuildInputs,
   settingsFiles: string[],
 ): Promise<Identity> {
   const commit = await currentCommit(context);
-  const footprint = joinFootprints([reading, await observeFiles(settingsFiles)]);
-  const { edits, tracked, flipped, read, unread } = await compareWithGit(context, footprint, commit);
+  const inputFiles = joinInputFiles([buildInputs, await observeFiles(settingsFiles)]);
+  const { edits, tracked, flipped, read, unread } = await compareWithGit(context, inputFiles, commit);
   if (commit && unread.length > 0)
     context.log.warn(
-      `git cannot read the repository at ${namesOfFiles(context, unread)}, so uncommitted edits were not looked for. \`git status\` there tells why.`,
+      `git cannot read the repository at ${formatFileNames(context, unread)}, so Slipway did not check for uncommitted edits. Run \`git status\` there to see why.`,
     );
   else if (commit && read.length === 0)
     context.log.info("The build context is in no git repository, so it was not compared with the commit.");
 
   const isTracked = new Set(tracked);
-  const modeOf = chooseModes(reading.seen, isTracked, new Set(flipped));
-  const opened = reading.seen.filter(
+  const modeOf = chooseModes(buildInputs.seen, isTracked, new Set(flipped));
+  const opened = buildInputs.seen.filter(
     ({ file, mode, copy }) => copy && !isTracked.has(file) && isRegular(mode) && modeOf(file, mode) & ~mode,
   );
   if (opened.length > 0)
     context.log.info(
-      `git does not track these files, and their permissions look like the umask's, so the build gets them readable by all: ${namesOfFiles(
+      `git does not track these files, and their permissions seem to come from the umask, so they are readable by all users in the build: ${formatFileNames(
         context,
         opened.map(({ file }) => file),
-      )}. Use COPY --chmod for others.`,
+      )}. To set other permissions, use COPY --chmod.`,
     );
-  const sources = withModes(reading, recipe.context, modeOf);
+  const sources = withModes(buildInputs, spec.context, modeOf);
   return {
-    recipe,
-    reading,
+    spec,
+    buildInputs,
     modeOf,
-    inputs: hashInputs(recipe, sources),
-    inputsOnDisk: hashInputs(recipe, reading),
-    parts: partsOf(recipe, sources, reading.settings),
+    inputs: hashInputs(spec, sources),
+    inputsOnDisk: hashInputs(spec, buildInputs),
+    parts: partsOf(spec, sources, buildInputs.settings),
     commit,
-    edits: [...edits, ...(reading.otherEdits ?? [])],
+    edits: [...edits, ...(buildInputs.otherEdits ?? [])],
     repositories: read,
   };
 }
@@ -78,27 +78,32 @@ export function isFromEarlierVersion(labels: Labels): boolean {
   return inputsLabel in labels && !(partsLabel in labels);
 }
 
-export function likenessOf(identity: Identity, labels: Labels): Likeness | undefined {
-  const { recipe, reading, modeOf, inputs, repositories } = identity;
+export function inputMatchOf(identity: Identity, labels: Labels): InputMatch | undefined {
+  const { spec, buildInputs, modeOf, inputs, repositories } = identity;
   if (labels[inputsLabel] === inputs) return "same";
   if (!isFromEarlierVersion(labels)) return undefined;
-  const sources = withModes(reading, recipe.context, modeOf);
+  const sources = withModes(buildInputs, spec.context, modeOf);
   // Without git, other modes may have been chosen.
   const checkouts = repositories.length > 0 ? otherCheckouts : [];
   const matches = (instructions: string): boolean => {
-    const isIt = (other: Sources): boolean => hashInputs(recipe, { ...other, instructions }) === labels[inputsLabel];
-    return isIt(reading) || checkouts.some((rule) => isIt(withModes(sources, recipe.context, rule)));
+    const isIt = (other: Sources): boolean => hashInputs(spec, { ...other, instructions }) === labels[inputsLabel];
+    return isIt(buildInputs) || checkouts.some((rule) => isIt(withModes(sources, spec.context, rule)));
   };
-  if (matches(reading.instructions)) return "modes";
-  return reading.earlierInstructions !== undefined && matches(reading.earlierInstructions) ? "templates" : undefined;
+  if (matches(buildInputs.instructions)) return "modes";
+  return buildInputs.earlierInstructions !== undefined && matches(buildInputs.earlierInstructions)
+    ? "templates"
+    : undefined;
 }
 
-/** Whether an image from these inputs names a commit that has others. Earlier versions labelled edits so. */
-export async function hasFalseRevision(context: Context, identity: Identity, labels: Labels): Promise<boolean> {
+/**
+ * Whether the image's revision label names a commit with different inputs. Earlier versions of Slipway labelled
+ * uncommitted edits with the commit.
+ */
+export async function hasWrongRevision(context: Context, identity: Identity, labels: Labels): Promise<boolean> {
   const revision = labels[revisionLabel] ?? "";
   if (revision === identity.commit) return identity.edits.length > 0;
   if (!isFromEarlierVersion(labels) || !/^[\da-f]{40,64}$/.test(revision)) return false;
-  return (await compareWithGit(context, identity.reading, revision)).edits.length > 0;
+  return (await compareWithGit(context, identity.buildInputs, revision)).edits.length > 0;
 }
 
 /** A sentence on how a stored image's inputs differ from these. */
@@ -106,7 +111,7 @@ export function explainDifference({ parts }: Identity, labels: Labels): string {
   const { [inputsLabel]: inputs, [partsLabel]: record, [revisionLabel]: revision } = labels;
   if (inputs === undefined) return "Slipway did not build that image, so its inputs are not known.";
   const differences = record === undefined ? undefined : compareParts(parts, record, inputs);
-  if (differences?.length) return `These inputs differ: ${fewOf(differences)}.`;
+  if (differences?.length) return `These inputs differ: ${formatNames(differences)}.`;
   const cause =
     record === undefined
       ? "An earlier version of Slipway built that image and stored only the hash"

@@ -10,13 +10,13 @@ import {
   readText,
 } from "@slipway/core";
 import { readTemplates } from "./ko-templates.ts";
-import type { Doubt, Part, Reading, Recipe } from "./recipe.ts";
+import type { Uncertainty, Part, BuildInputs, BuildSpec } from "./build-spec.ts";
 
-export type KoRecipe = Recipe & { koPackage: string };
+export type KoBuildSpec = BuildSpec & { koPackage: string };
 
 export interface KoSettings extends Pick<
-  Reading,
-  "instructions" | "earlierInstructions" | "settings" | "doubt" | "otherEdits"
+  BuildInputs,
+  "instructions" | "earlierInstructions" | "settings" | "uncertainty" | "otherEdits"
 > {
   /** Whether an edit of any file can change the image. */
   readsTreeState: boolean;
@@ -25,20 +25,23 @@ export interface KoSettings extends Pick<
 const settingVariables =
   /^(KO_DEFAULT\w+|GOFLAGS|GOEXPERIMENT|GOFIPS140|GOAMD64|GOARM(64)?|CGO_ENABLED|(KO_DATA|SOURCE)_DATE_EPOCH)$/;
 const treeState = /^\.Git\.(IsDirty|IsClean|TreeState)$/;
-/** What Go writes into a binary. It does so unasked too, but then it only tells the first build, as the labels do. */
+/**
+ * What Go writes into a binary. Go also does this by default, but then the values are not hashed, and describe the
+ * first build, as the labels do.
+ */
 const stampedByGo = [".Git.FullCommit", ".Git.IsDirty", ".Git.Tag"];
 
 /** Where ko looks for its settings, in its order. */
-export function koSettingsFiles(context: Context, recipe: Recipe): string[] {
-  const place = resolve(recipe.context, { ...context.env, ...recipe.buildArgs }.KO_CONFIG_PATH ?? "");
+export function findKoSettingsFiles(context: Context, spec: BuildSpec): string[] {
+  const place = resolve(spec.context, { ...context.env, ...spec.buildArgs }.KO_CONFIG_PATH ?? "");
   if (kindOfPath(place) === "file") return [place];
   return ["json", "toml", "yaml", "yml"].map((format) => join(place, `.ko.${format}`));
 }
 
 /** .ko.yaml, and all that it or ko takes from outside it. */
-export async function readKoSettings(context: Context, go: string, recipe: KoRecipe): Promise<KoSettings> {
-  const env = { ...context.env, ...recipe.buildArgs };
-  const files = koSettingsFiles(context, recipe);
+export async function readKoSettings(context: Context, go: string, spec: KoBuildSpec): Promise<KoSettings> {
+  const env = { ...context.env, ...spec.buildArgs };
+  const files = findKoSettingsFiles(context, spec);
   const basics = await readBasics(context, env, files);
   const [text, variables, commit] = basics;
 
@@ -47,31 +50,31 @@ export async function readKoSettings(context: Context, go: string, recipe: KoRec
   if (/^[^#\n]*-buildvcs(?!=(false|auto))/m.test(`${templated}\n${env.GOFLAGS ?? ""}`)) fields.push(...stampedByGo);
   const values: Part[] = [];
   for (const field of new Set(fields)) {
-    const value = await valueOf(context, { go, recipe, env }, field);
-    // What is in the hash already adds nothing, so that the tags in registries stay valid.
+    const value = await valueOf(context, { go, spec, env }, field);
+    // A value that is already in the hash is not added again, so that the tags in registries stay valid.
     const isHashed = field.startsWith(".Env.")
       ? isBasicVariable(field.slice(".Env.".length), text)
       : field.includes("Commit") && value === commit;
     if (value !== undefined && !isHashed) values.push([field, value]);
   }
 
-  const instructions = JSON.stringify([recipe.koPackage, [...basics, ...values]]);
+  const instructions = JSON.stringify([spec.koPackage, [...basics, ...values]]);
   // Earlier versions of Slipway read only YAML.
-  const earlier = JSON.stringify([recipe.koPackage, await readBasics(context, env, files.slice(-2))]);
+  const earlier = JSON.stringify([spec.koPackage, await readBasics(context, env, files.slice(-2))]);
   const readsTreeState = fields.some((field) => treeState.test(field));
   return {
     instructions,
     earlierInstructions: earlier === instructions ? undefined : earlier,
     settings: [
-      ["input/ko-package", recipe.koPackage],
+      ["input/ko-package", spec.koPackage],
       ["setting/.ko.yaml", text],
       ["setting/the commit that ko's templates read", commit ?? ""],
       ...variables.map(([name, value]): Part => [`variable/${name}`, value]),
       ...values.map(([field, value]): Part => [`template/${field}`, value]),
     ],
-    doubt: doubtAbout(fields, unknown, env),
+    uncertainty: uncertaintyOf(fields, unknown, env),
     readsTreeState,
-    otherEdits: readsTreeState ? await uncommittedFiles(context, recipe) : undefined,
+    otherEdits: readsTreeState ? await uncommittedFiles(context, spec) : undefined,
   };
 }
 
@@ -92,7 +95,7 @@ async function readBasics(
   return [text, names.sort().map((name) => [name, env[name] ?? ""]), commit];
 }
 
-function doubtAbout(fields: string[], [unknown]: string[], env: Environment): Doubt | undefined {
+function uncertaintyOf(fields: string[], [unknown]: string[], env: Environment): Uncertainty | undefined {
   if (unknown) return { kind: "unknown", reason: `Slipway cannot tell what ko's template ${quoted(unknown)} reads` };
   const clock = fields.find((field) => field === ".Date" || field === ".Timestamp");
   if (!clock || env.SOURCE_DATE_EPOCH) return undefined;
@@ -102,7 +105,7 @@ function doubtAbout(fields: string[], [unknown]: string[], env: Environment): Do
 /** A text that changes whenever the field does. It has none if other inputs fix the field. */
 async function valueOf(
   context: Context,
-  { go, recipe, env }: { go: string; recipe: Recipe; env: Environment },
+  { go, spec, env }: { go: string; spec: BuildSpec; env: Environment },
   field: string,
 ): Promise<string | undefined> {
   const [, map, name = ""] = field.split(".");
@@ -110,21 +113,21 @@ async function valueOf(
   // ko sets these two for each platform, unless the environment does.
   if (map === "GoEnv" && /^GO(OS|ARCH)$/.test(name)) return env[name];
   if (map === "GoEnv")
-    return ask(context, { program: go, args: ["env", name], directory: recipe.context, env: recipe.buildArgs });
+    return ask(context, { program: go, args: ["env", name], directory: spec.context, env: spec.buildArgs });
   if (map !== "Git") return undefined;
 
-  const git = (...args: string[]): Promise<string | undefined> => askGit(context, "-C", recipe.context, ...args);
+  const git = (...args: string[]): Promise<string | undefined> => askGit(context, "-C", spec.context, ...args);
   if (name === "Branch") return git("rev-parse", "--abbrev-ref", "HEAD");
   if (name === "Tag") return (await git("describe", "--tags", "--abbrev=0", "HEAD")) ?? "";
-  if (treeState.test(field)) return (await uncommittedFiles(context, recipe)).length > 0 ? "dirty" : "clean";
+  if (treeState.test(field)) return (await uncommittedFiles(context, spec)).length > 0 ? "dirty" : "clean";
   return git("rev-parse", "--verify", "HEAD");
 }
 
 /** As ko sees them: anywhere in the repository. */
-async function uncommittedFiles(context: Context, recipe: Recipe): Promise<string[]> {
+async function uncommittedFiles(context: Context, spec: BuildSpec): Promise<string[]> {
   const [top = "", status = ""] = await Promise.all([
-    askGit(context, "-C", recipe.context, "rev-parse", "--show-toplevel"),
-    askGit(context, "-C", recipe.context, "--no-optional-locks", "status", "--porcelain", "--no-renames", "-z"),
+    askGit(context, "-C", spec.context, "rev-parse", "--show-toplevel"),
+    askGit(context, "-C", spec.context, "--no-optional-locks", "status", "--porcelain", "--no-renames", "-z"),
   ]);
   return status
     .split("\0")

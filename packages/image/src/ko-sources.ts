@@ -3,13 +3,13 @@ import { realpath } from "node:fs/promises";
 import { basename, dirname, extname, join, relative, resolve } from "node:path";
 import { ask, CommandFailure, type Context, Failure, glob, isWithin, kindOfPath } from "@slipway/core";
 import { parseDockerignore } from "./dockerignore.ts";
-import { isFolder, joinFootprints, observeFiles, type Scope, type SeenFile } from "./footprint.ts";
-import { type KoRecipe, koSettingsFiles, readKoSettings } from "./ko-settings.ts";
+import { isFolder, joinInputFiles, observeFiles, type Scope, type SeenFile } from "./input-files.ts";
+import { type KoBuildSpec, findKoSettingsFiles, readKoSettings } from "./ko-settings.ts";
 import { nameOfPart } from "./parts.ts";
-import type { Part, Reading } from "./recipe.ts";
+import type { Part, BuildInputs } from "./build-spec.ts";
 import { describeFiles, readFolder, readIgnoreRules } from "./sources.ts";
 
-export interface KoSources extends Omit<Reading, "build"> {
+export interface KoSources extends Omit<BuildInputs, "build"> {
   /** What can change the image. The hash also has the context's other files, which other steps may write meanwhile. */
   effective: Part[];
   /** The files of `effective`, and the folders in which a new file would be compiled. */
@@ -27,31 +27,28 @@ const isModuleFile = (file: string): boolean => /^go\.(mod|sum|work)$/.test(base
 const isSource = (file: string): boolean => /(?<!_test)\.(go|[chs]|cc|cpp|cxx|syso|pgo)$/i.test(file);
 
 /** ko knows nothing of .dockerignore, so what it compiles counts even if that file leaves it out. */
-export async function readKoSources(context: Context, go: string, recipe: KoRecipe): Promise<KoSources> {
-  const { compiled, data } = await listCompiled(context, go, recipe).catch((error: unknown) => {
+export async function readKoSources(context: Context, go: string, spec: KoBuildSpec): Promise<KoSources> {
+  const { compiled, data } = await listCompiled(context, go, spec).catch((error: unknown) => {
     if (!(error instanceof CommandFailure)) throw error;
     throw new Failure({
-      message: `Go cannot read the package ${recipe.koPackage} in ${recipe.context}.`,
+      message: `Go cannot read the package ${spec.koPackage} in ${spec.context}.`,
       evidence: error.lines.join("\n"),
-      fix: "Set context to the module's folder, and ko-package to its main package.",
+      fix: "Set `context` to the module's folder, and `ko-package` to its main package.",
     });
   });
-  const ignoreFile = join(recipe.context, ".dockerignore");
+  const ignoreFile = join(spec.context, ".dockerignore");
   const folders = [...compiled.filter((file) => !isModuleFile(file)).map((file) => dirname(file)), ...data];
   const [ignoring, read, around] = await Promise.all([
     observeFiles([ignoreFile]),
-    observeFiles([...compiled, ...koSettingsFiles(context, recipe)]),
+    observeFiles([...compiled, ...findKoSettingsFiles(context, spec)]),
     observeFiles(folders),
   ]);
-  const listed = await readFolder(recipe.context, [
-    ...(await readIgnoreRules(ignoreFile)),
-    ...parseDockerignore(".git"),
-  ]);
+  const listed = await readFolder(spec.context, [...(await readIgnoreRules(ignoreFile)), ...parseDockerignore(".git")]);
   const files = await describeFiles(
-    recipe.context,
-    compiled.map((file) => relative(recipe.context, file)),
+    spec.context,
+    compiled.map((file) => relative(spec.context, file)),
   );
-  const { readsTreeState, ...settings } = await readKoSettings(context, go, recipe);
+  const { readsTreeState, ...settings } = await readKoSettings(context, go, spec);
 
   // With other build tags or for another architecture, Go compiles packages that it did not list here.
   const otherModules = listed.files
@@ -63,20 +60,20 @@ export async function readKoSources(context: Context, go: string, recipe: KoReci
     !otherModules.some((module) => path.startsWith(`${dirname(module)}/`));
   const rows = [...listed.files.filter(([path = ""]) => mayBeCompiled(path)), ...files];
   const others = listed.seen.filter(
-    ({ file, mode }) => !isFolder(mode) && (readsTreeState || mayBeCompiled(relative(recipe.context, file))),
+    ({ file, mode }) => !isFolder(mode) && (readsTreeState || mayBeCompiled(relative(spec.context, file))),
   );
-  const deletions = await scopeOfCompiled(recipe.context, compiled, data);
+  const deletions = await scopeOfCompiled(spec.context, compiled, data);
   return {
     ...settings,
-    ...joinFootprints([ignoring, listed, read, { seen: [], scopes: [deletions] }]),
+    ...joinInputFiles([ignoring, listed, read, { seen: [], scopes: [deletions] }]),
     files: [...listed.files, ...files],
     effective: [...settings.settings, ...rows.map(([path = "", , content = ""]): Part => [`file/${path}`, content])],
     watched: [...read.seen, ...around.seen, ...others],
   };
 }
 
-/** The names of the inputs that would give another image. */
-export function changedInputs(before: KoSources, after: KoSources): string[] {
+/** The names of the inputs that changed in a way that changes the image. */
+export function findChangedInputs(before: KoSources, after: KoSources): string[] {
   const [old, now] = [new Map(before.effective), new Map(after.effective)];
   return [...new Set([...old.keys(), ...now.keys()])].filter((name) => old.get(name) !== now.get(name)).map(nameOfPart);
 }
@@ -85,13 +82,13 @@ export function changedInputs(before: KoSources, after: KoSources): string[] {
 async function listCompiled(
   context: Context,
   program: string,
-  recipe: KoRecipe,
+  spec: KoBuildSpec,
 ): Promise<{ compiled: string[]; data: string[] }> {
-  const command = { program, directory: recipe.context, env: { ...recipe.buildArgs, GOOS: "linux" } };
+  const command = { program, directory: spec.context, env: { ...spec.buildArgs, GOOS: "linux" } };
   const [cache = "", workspace = ""] = (
     await ask(context, { ...command, args: ["env", "GOMODCACHE", "GOWORK"] })
   ).split("\n");
-  const args = ["list", "-e", "-deps", "-buildvcs=false", "-f", listTemplate, recipe.koPackage];
+  const args = ["list", "-e", "-deps", "-buildvcs=false", "-f", listTemplate, spec.koPackage];
   const paths = [...new Set((await ask(context, { ...command, args })).split("\n"))].filter(
     (path) => !path.startsWith(`${cache}/`),
   );

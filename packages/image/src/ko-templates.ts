@@ -22,7 +22,7 @@ const text = /"(?:\\.|[^"\\])*"|`[^`]*`/.source;
 const action = new RegExp(`\\{\\{(?:(?:/\\*.*?\\*/|${text}|[^"\`])*?\\}\\}|[^\\n]*)`, "gs");
 const lookup = /index\s+\$?(\.\w+)\s+(?:"([^"\\]*)"|`([^`]*)`)/.source;
 const token = new RegExp(`${lookup}|/\\*.*?\\*/|${text}|[()|]|[^\\s()|"\`]+|\\S`, "gs");
-/** These give the same for the same arguments, and leave `.` as it is, which `with` and `range` do not. */
+/** These always give the same result for the same arguments. Unlike `with` and `range`, they do not change `.`. */
 const harmless =
   /^(if|else|end|and|or|not|eq|ne|lt|le|gt|ge|len|slice|print|printf|println|html|js|urlquery|true|false|-?\d+|[()|]|["`].*["`]|\/\*.*\*\/)$/s;
 

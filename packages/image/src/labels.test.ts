@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { webAddress } from "./labels.ts";
+import { webAddressOf } from "./labels.ts";
 
 test.each([
   ["git@git.example.com:acme/operator.git", "https://git.example.com/acme/operator"],
@@ -8,5 +8,5 @@ test.each([
   ["/srv/git/operator.git", undefined],
   ["", undefined],
 ])("remote %# has the address that a browser opens", (remote, address) => {
-  expect(webAddress(remote)).toBe(address);
+  expect(webAddressOf(remote)).toBe(address);
 });

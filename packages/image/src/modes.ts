@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { isFolder, isRegular, type SeenFile } from "./footprint.ts";
-import type { Sources } from "./recipe.ts";
+import { isFolder, isRegular, type SeenFile } from "./input-files.ts";
+import type { Sources } from "./build-spec.ts";
 
 /** The mode that a file or folder has in the hash and in the image. */
 export type ModeRule = (file: string, mode: number) => number;
@@ -9,7 +9,7 @@ const permissions = 0o7777;
 /** A new folder inherits it from its parent. */
 const setgid = 0o2000;
 
-/** As git checks it out under the umask 022. Of a file git keeps only whether its owner may run it. */
+/** As git checks it out under the umask 022. git stores only whether the owner may execute a file. */
 function gitMode(mode: number): number {
   if (!isFolder(mode) && !isRegular(mode)) return mode;
   return (mode & ~permissions) | (isFolder(mode) || mode & 0o100 ? 0o755 : 0o644);

@@ -2,12 +2,12 @@ import { hash } from "node:crypto";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { isPinned, parseNamedContexts } from "./named-contexts.ts";
-import { hashInputs } from "./recipe.ts";
+import { hashInputs } from "./build-spec.ts";
 
 const directory = import.meta.dirname;
 const parse = (text) => parseNamedContexts(text, { directory });
-const recipe = { builder: "docker", platforms: ["linux/amd64"], buildArgs: { A: "b" } };
-const hashOf = (named) => hashInputs(recipe, { files: [["a", "b"]], instructions: "c", named });
+const spec = { builder: "docker", platforms: ["linux/amd64"], buildArgs: { A: "b" } };
+const hashOf = (named) => hashInputs(spec, { files: [["a", "b"]], instructions: "c", named });
 
 test("a context is a folder, an image or a URL, and its name may be an image's", () => {
   const lines = [
@@ -30,8 +30,8 @@ test.each([
   ["a=.\na=..", "Line 2: a is given twice"],
   ["a=missing", "missing"],
   ["a=ftp://a.test/b", "is not a kind of build context"],
-  ["a=https://user:token@a.test/b.git", "must not hold a login"],
-  ["a=ssh://user:password@a.test/b.git", "must not hold a login"],
+  ["a=https://user:token@a.test/b.git", "must not contain a login"],
+  ["a=ssh://user:password@a.test/b.git", "must not contain a login"],
 ])("%j is refused", (text, message) => {
   expect(() => parse(text)).toThrow(message);
 });

@@ -53,7 +53,7 @@ function parseSource(text: string, place: Folder): Omit<NamedContext, "name"> {
   // Over HTTP, a user name alone may be a token.
   if ((scheme.startsWith("http") ? /^[^/]*@/ : /^[^/]*:[^/]*@/).test(rest))
     throw new UsageError({
-      message: "The URL must not hold a login, as builders print it.",
+      message: "The URL must not contain a login, because builders print the URL.",
       fix: "Download it in an earlier step, and give its folder.",
     });
   return { source: `${scheme}://${rest}` };

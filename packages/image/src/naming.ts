@@ -1,13 +1,13 @@
 import { relative } from "node:path";
 import { type Context, listedUpTo } from "@slipway/core";
 
-const mostNamed = 10;
+const maxNames = 10;
 
 /** A list that stays short enough for a message. */
-export function fewOf(names: string[]): string {
-  return listedUpTo(mostNamed, [...new Set(names)]);
+export function formatNames(names: string[]): string {
+  return listedUpTo(maxNames, [...new Set(names)]);
 }
 
-export function namesOfFiles({ directory }: Pick<Context, "directory">, files: string[]): string {
-  return fewOf(files.map((file) => relative(directory, file) || ".").sort());
+export function formatFileNames({ directory }: Pick<Context, "directory">, files: string[]): string {
+  return formatNames(files.map((file) => relative(directory, file) || ".").sort());
 }

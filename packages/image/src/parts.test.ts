@@ -4,9 +4,9 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { compareParts, partsOf, recordParts } from "./parts.ts";
 
-const recipe = { builder: "docker", platforms: ["linux/amd64"], buildArgs: { A: "its value" } };
+const spec = { builder: "docker", platforms: ["linux/amd64"], buildArgs: { A: "its value" } };
 const partsWith = (files, change = {}, dockerfile = "FROM a") =>
-  partsOf({ ...recipe, ...change }, { files: Object.entries(files).map(([path, text]) => [path, "100644", text]) }, [
+  partsOf({ ...spec, ...change }, { files: Object.entries(files).map(([path, text]) => [path, "100644", text]) }, [
     ["setting/the Dockerfile", dockerfile],
   ]);
 const compare = (theirs, ours) => compareParts(ours, recordParts(theirs, "salt"), "salt");

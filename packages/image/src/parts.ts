@@ -2,11 +2,11 @@ import { hash } from "node:crypto";
 import { deflateRawSync, inflateRawSync } from "node:zlib";
 import { jsonOf, mebibyte } from "@slipway/core";
 import * as z from "zod";
-import type { Part, Recipe, Sources } from "./recipe.ts";
+import type { Part, BuildSpec, Sources } from "./build-spec.ts";
 
 /** containerd allows 4096 bytes for a label's name and value together. */
-const longestRecord = 4000;
-const mostEntries = 600;
+const maxRecordLength = 4000;
+const maxEntries = 600;
 /** Enough to notice a change, and too few to confirm a guess at a value. */
 const checkDigits = 4;
 
@@ -14,15 +14,15 @@ const checkDigits = 4;
 const recordSchema = z.object({ format: z.literal(1), checks: z.array(z.tuple([z.string(), z.string()])) });
 
 /** All that is in the hash, piece by piece. */
-export function partsOf(recipe: Recipe, { files, named = [] }: Sources, settings: Part[]): Part[] {
+export function partsOf(spec: BuildSpec, { files, named = [] }: Sources, settings: Part[]): Part[] {
   // A folder has no content, and a name of its own that is not the name of all within it.
   const ofFiles = (start: string, rows: string[][]): Part[] =>
     rows.map(([path = "", ...rest]) => [`${start}/${path}${rest.length > 1 ? "" : "/."}`, rest.join()]);
   return [
-    ["input/builder", recipe.builder],
-    ["input/build-target", recipe.target ?? ""],
-    ["input/image-platforms", recipe.platforms.toSorted().join()],
-    ...Object.entries(recipe.buildArgs).map(([name, value]): Part => [`argument/${name}`, value]),
+    ["input/builder", spec.builder],
+    ["input/build-target", spec.target ?? ""],
+    ["input/image-platforms", spec.platforms.toSorted().join()],
+    ...Object.entries(spec.buildArgs).map(([name, value]): Part => [`argument/${name}`, value]),
     ...settings,
     ...ofFiles("file", files),
     ...named.flatMap(({ name, source, folder, files: rows }): Part[] => [
@@ -35,14 +35,14 @@ export function partsOf(recipe: Recipe, { files, named = [] }: Sources, settings
 /** A label's value with each part's name and a few check digits. Large folders are folded into one entry to fit. */
 export function recordParts(parts: Part[], salt: string): string {
   const names = [...new Set(parts.map(([name]) => name))].sort();
-  for (let room = mostEntries; ; room = Math.floor(room * 0.8)) {
+  for (let room = maxEntries; ; room = Math.floor(room * 0.8)) {
     const checks = [...checksOf(parts, fold("", names, room), salt)];
     const record = deflateRawSync(JSON.stringify({ format: 1, checks })).toString("base64url");
-    if (record.length <= longestRecord) return record;
+    if (record.length <= maxRecordLength) return record;
   }
 }
 
-/** At most `room` entries for the names, which all begin with `start`. What small folders leave goes to large ones. */
+/** At most `room` entries for the names, which all begin with `start`. Large folders get the entries that small folders do not need. */
 function fold(start: string, names: string[], room: number): string[] {
   const entryOf = (name: string): string => name.slice(0, name.indexOf("/", start.length) + 1 || undefined);
   const children = [...Map.groupBy(names, entryOf)].sort(([, a], [, b]) => a.length - b.length);

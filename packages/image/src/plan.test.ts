@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { changeOf, isRelease, planPublish } from "./plan.ts";
 
-const wish = { inputs: "ours", rebuild: false, overwrite: false };
+const options = { inputs: "ours", rebuild: false, overwrite: false };
 
 test("only whole versions are releases", () => {
   const releases = ["1.2.3", "v0.1.0", "1.2.3-rc.1", "1.2.3_build.7"];
@@ -11,15 +11,15 @@ test("only whole versions are releases", () => {
 
 test("a release's own image is reused, even after a rebuild or without the inputs' tag", () => {
   const tags = [{ tag: "latest" }, { tag: "1.0.0", digest: "old", inputs: "ours" }];
-  expect(planPublish(wish, "rebuilt", tags)).toEqual({ conflicts: [], reuse: "old" });
-  expect(planPublish(wish, undefined, tags).reuse).toBe("old");
-  expect(planPublish({ ...wish, overwrite: true }, "rebuilt", tags).reuse).toBe("rebuilt");
-  expect(planPublish({ ...wish, rebuild: true }, "rebuilt", tags)).toEqual({ conflicts: [] });
+  expect(planPublish(options, "rebuilt", tags)).toEqual({ conflicts: [], reuse: "old" });
+  expect(planPublish(options, undefined, tags).reuse).toBe("old");
+  expect(planPublish({ ...options, overwrite: true }, "rebuilt", tags).reuse).toBe("rebuilt");
+  expect(planPublish({ ...options, rebuild: true }, "rebuilt", tags)).toEqual({ conflicts: [] });
 });
 
 test("a release that Slipway did not build is a conflict", () => {
   const foreign = { tag: "1.0.0", digest: "theirs" };
-  expect(planPublish(wish, undefined, [foreign, { tag: "latest", digest: "theirs" }]).conflicts).toEqual([foreign]);
+  expect(planPublish(options, undefined, [foreign, { tag: "latest", digest: "theirs" }]).conflicts).toEqual([foreign]);
 });
 
 test("an accepted plan leaves every tag on an image from these inputs, and takes no release from others unasked", async () => {
@@ -36,14 +36,14 @@ test("an accepted plan leaves every tag on an image from these inputs, and takes
     wishes,
     fc.constantFrom(undefined, "a"),
     fc.array(state, { maxLength: 3 }),
-    (wish, kept, pairs) => {
+    (options, kept, pairs) => {
       const states = pairs.map(([tag, image]) => ({ tag, ...image }));
-      const { conflicts, reuse } = planPublish(wish, kept, states);
+      const { conflicts, reuse } = planPublish(options, kept, states);
       fc.pre(conflicts.length === 0);
-      expect(wish.rebuild ? [undefined] : [undefined, "a", "b"]).toContain(reuse);
+      expect(options.rebuild ? [undefined] : [undefined, "a", "b"]).toContain(reuse);
       for (const one of states) {
-        const change = changeOf(wish, one, reuse ?? "new");
-        if (change === "unchanged" || (change === "moved" && isRelease(one.tag) && !wish.overwrite))
+        const change = changeOf(options, one, reuse ?? "new");
+        if (change === "unchanged" || (change === "moved" && isRelease(one.tag) && !options.overwrite))
           expect(one.inputs).toBe("ours");
       }
     },
@@ -54,14 +54,14 @@ test("an accepted plan leaves every tag on an image from these inputs, and takes
 test("a commit keeps its image; one from an earlier version gets no further tags", () => {
   const commit = { tag: "1a2b3c4", digest: "first", inputs: "ours" };
   const earlier = { ...commit, isEarlier: true };
-  const reuse = (kept, ...tags) => planPublish(wish, kept, tags).reuse;
+  const reuse = (kept, ...tags) => planPublish(options, kept, tags).reuse;
   expect([reuse("later", earlier), reuse(undefined, commit, { tag: "1.0.0" })]).toEqual(["first", "first"]);
   expect(reuse(undefined, earlier, { tag: "1.0.0" })).toBeUndefined();
 });
 
 test("where the hash proves nothing, only a release is reused that no build could confirm", () => {
   const release = { tag: "1.0.0", digest: "old", inputs: "ours" };
-  const reuse = (doubt, state) => planPublish({ ...wish, doubt }, "kept", [state]).reuse;
+  const reuse = (uncertainty, state) => planPublish({ ...options, uncertainty }, "kept", [state]).reuse;
   expect([reuse("clock", release), reuse("unknown", { ...release, isEarlier: true })]).toEqual(["old", "old"]);
   expect([reuse("unknown", release), reuse("clock", { ...release, tag: "1a2b3c4" })]).toEqual([undefined, undefined]);
 });

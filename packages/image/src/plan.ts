@@ -1,4 +1,4 @@
-import type { Doubt } from "./recipe.ts";
+import type { Uncertainty } from "./build-spec.ts";
 
 /** A tag, and what the registry has under it. */
 export interface TagState {
@@ -10,18 +10,18 @@ export interface TagState {
   isEarlier?: boolean;
 }
 
-export interface Wish {
+export interface PublishOptions {
   inputs: string;
   rebuild: boolean;
   overwrite: boolean;
   /** Set if equal hashes do not prove equal images. */
-  doubt?: Doubt["kind"];
+  uncertainty?: Uncertainty["kind"];
 }
 
 export interface Plan {
-  /** Releases that hold another image, and must not move. */
+  /** Releases that have a different image, and must not move. */
   conflicts: TagState[];
-  /** The digest of an image that makes a build needless. */
+  /** The digest of an image that can be reused instead of a build. */
   reuse?: string;
 }
 
@@ -33,28 +33,29 @@ export function isRelease(tag: string): boolean {
 }
 
 /** `kept` is the digest under the inputs' own tag. */
-export function planPublish(wish: Wish, kept: string | undefined, tags: TagState[]): Plan {
+export function planPublish(options: PublishOptions, kept: string | undefined, tags: TagState[]): Plan {
   const releases = tags.filter(({ tag, digest }) => isRelease(tag) && digest !== undefined);
-  const conflicts = wish.overwrite ? [] : releases.filter(({ inputs }) => inputs !== wish.inputs);
-  if (wish.rebuild) return { conflicts };
-  const same = tags.filter(({ inputs }) => inputs === wish.inputs);
+  const conflicts = options.overwrite ? [] : releases.filter(({ inputs }) => inputs !== options.inputs);
+  if (options.rebuild) return { conflicts };
+  const same = tags.filter(({ inputs }) => inputs === options.inputs);
   const released = same.find(({ tag }) => isRelease(tag));
-  if (wish.doubt) {
-    // A new build could prove nothing about a release that holds the time, or that has other labels.
-    const stays = !wish.overwrite && (wish.doubt === "clock" || released?.isEarlier);
+  if (options.uncertainty) {
+    // A new build cannot be compared with a release that contains the build time, or that has different labels.
+    const stays = !options.overwrite && (options.uncertainty === "clock" || released?.isEarlier);
     return { conflicts, reuse: stays ? released?.digest : undefined };
   }
-  // An earlier version's image may have the permissions of another checkout, so only a release brings it new tags.
+  // An image from an earlier version may have the permissions of another checkout, so it gets new tags only together
+  // with its release.
   const settled = same.find(({ digest }) => tags.every((other) => other.digest === digest));
   const committed = same.find(({ isEarlier }) => !isEarlier);
   // A release's own image comes first: the inputs' tag may have moved on to a rebuild since.
-  const first = wish.overwrite ? undefined : (released ?? settled);
+  const first = options.overwrite ? undefined : (released ?? settled);
   return { conflicts, reuse: first?.digest ?? kept ?? (released ?? committed)?.digest };
 }
 
-/** What becomes of a tag when the image has this digest, or one that is not known yet. */
-export function changeOf(wish: Wish, state: TagState, digest: string | undefined): TagChange {
+/** What happens to a tag when the image has this digest. The digest is unset if it is not known yet. */
+export function changeOf(options: PublishOptions, state: TagState, digest: string | undefined): TagChange {
   if (state.digest === undefined) return "created";
-  const stays = isRelease(state.tag) && !wish.rebuild && !wish.overwrite;
+  const stays = isRelease(state.tag) && !options.rebuild && !options.overwrite;
   return stays || state.digest === digest ? "unchanged" : "moved";
 }

@@ -17,20 +17,20 @@ import {
   type Repository,
 } from "@slipway/oci";
 import type { BuildSecrets } from "./build-secrets.ts";
-import { type Order, withImage } from "./build.ts";
+import { type BuildRequest, withImage } from "./build.ts";
 import { chooseTags } from "./commit-tags.ts";
 import { findEditedSettingsFiles } from "./edited-settings.ts";
-import { explainDifference, identify, likenessOf } from "./identity.ts";
-import { labelsFor } from "./labels.ts";
+import { explainDifference, identify, inputMatchOf } from "./identity.ts";
+import { createLabels } from "./labels.ts";
 import { isPinned } from "./named-contexts.ts";
-import { changeOf, isRelease, type TagChange, type TagState, type Wish } from "./plan.ts";
-import { type Builder, inputsTag, type Reading } from "./recipe.ts";
-import { type Survey, type SurveyedTag, surveyRegistry, surveyTags, type Target } from "./survey.ts";
+import { changeOf, isRelease, type TagChange, type TagState, type PublishOptions } from "./plan.ts";
+import { type Builder, inputsTag, type BuildInputs } from "./build-spec.ts";
+import { type RegistryState, type StoredTag, readRegistryState, readTags, type Target } from "./registry-state.ts";
 import { confirmTag, ImmutableTag, setTag } from "./tags.ts";
 
 export interface Publication {
   repository: Repository;
-  /** The digest that is reported is the first one's. Without any, there must be a commit to name the image after. */
+  /** The digest of the first tag is reported. Without tags, there must be a commit to name the image after. */
   tags?: string[];
   access: PushAccess;
   builder: Builder;
@@ -63,22 +63,25 @@ export async function publishImage(context: Context, publication: Publication): 
   const readable = await prepareRepository(registry, publication);
   const folder = await mkdtemp(join(context.scratch, "sources-"));
   try {
-    const reading = await builder.read(folder);
-    warnAboutReuse(context, reading);
+    const buildInputs = await builder.read(folder);
+    warnAboutReuse(context, buildInputs);
     const settingsFiles = await findEditedSettingsFiles(context, publication.hashedInputs);
-    const identity = await identify(context, builder.recipe, reading, settingsFiles);
+    const identity = await identify(context, builder.spec, buildInputs, settingsFiles);
     const tags = await chooseTags(context, publication.tags, identity);
-    const wish = { inputs: identity.inputs, rebuild, overwrite, doubt: reading.doubt?.kind };
-    const target = { registry, identity, wish, tags };
-    const survey: Survey = readable ? await surveyRegistry(target) : { states: tags.map((tag) => ({ tag })) };
-    warnAboutCommitTags(target, survey.states);
-    return (await reuseImage(target, survey, dryRun)) ?? (await buildAndPush(target, survey.states, publication));
+    const options = { inputs: identity.inputs, rebuild, overwrite, uncertainty: buildInputs.uncertainty?.kind };
+    const target = { registry, identity, options, tags };
+    const stored: RegistryState = readable ? await readRegistryState(target) : { states: tags.map((tag) => ({ tag })) };
+    warnAboutCommitTags(target, stored.states);
+    return (await reuseImage(target, stored, dryRun)) ?? (await buildAndPush(target, stored.states, publication));
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
-/** Proves the right to push. False if the repository's project is still missing, as it stays in a dry run. */
+/**
+ * Checks the permission to push. Returns false if the repository's project is still missing, which happens in a dry
+ * run.
+ */
 async function prepareRepository(registry: Registry, { access, dryRun }: Publication): Promise<boolean> {
   const { missingProject } = await checkPermission(registry, access.createProject ?? false);
   if (missingProject === undefined) return true;
@@ -91,44 +94,48 @@ async function prepareRepository(registry: Registry, { access, dryRun }: Publica
   return true;
 }
 
-function warnAboutReuse({ log }: Context, { files, named = [], doubt }: Reading): void {
-  if (doubt) log.warn(`Reuse is off: ${doubt.reason}.`);
+function warnAboutReuse({ log }: Context, { files, named = [], uncertainty }: BuildInputs): void {
+  if (uncertainty) log.warn(`Reuse is off: ${uncertainty.reason}.`);
   const holdsGit = (paths: string[][]): boolean => paths.some(([path]) => path === ".git/HEAD");
   if (holdsGit(files))
-    log.warn("The build context holds .git, so no other checkout can reuse this image. Add .git to .dockerignore.");
+    log.warn("The build context contains .git, so no other checkout can reuse this image. Add .git to .dockerignore.");
   for (const one of named) {
     if (holdsGit(one.files))
       log.warn(
-        `The build context ${one.name} holds .git, so no other checkout can reuse this image. Name a folder without it, or with the builder docker, add .git to that folder's .dockerignore.`,
+        `The build context ${one.name} contains .git, so no other checkout can reuse this image. Use a folder without .git, or with the builder docker, add .git to that folder's .dockerignore.`,
       );
     if (!isPinned(one))
       log.warn(
-        `Only the address of the build context ${one.name} is in the hash, so an older image is reused when its content changes. Name a digest or a commit, or set rebuild.`,
+        `Only the address of the build context ${one.name} is in the hash, so an older image is reused when its content changes. Add a digest or a commit to the address, or set \`rebuild\`.`,
       );
   }
 }
 
 /** Build arguments, platforms and generated files are not in a commit, so one commit can have several images. */
-function warnAboutCommitTags({ registry, identity }: Target, states: SurveyedTag[]): void {
+function warnAboutCommitTags({ registry, identity }: Target, states: StoredTag[]): void {
   for (const { tag, labels } of states)
-    if (labels && !isRelease(tag) && !likenessOf(identity, labels))
+    if (labels && !isRelease(tag) && !inputMatchOf(identity, labels))
       registry.context.log.warn(
-        `The commit's tag ${tag} holds an image from other inputs, and will move. ${explainDifference(identity, labels)}`,
+        `The commit's tag ${tag} points to an image from different inputs, and will move. ${explainDifference(identity, labels)}`,
       );
 }
 
 /** `undefined` if the image must be built after all. */
-async function reuseImage(target: Target, { reuse, states }: Survey, dryRun: boolean): Promise<Published | undefined> {
+async function reuseImage(
+  target: Target,
+  { reuse, states }: RegistryState,
+  dryRun: boolean,
+): Promise<Published | undefined> {
   if (!reuse) return undefined;
-  const { registry, wish } = target;
-  const { digest, likeness } = reuse;
+  const { registry, options } = target;
+  const { digest, match } = reuse;
   const { log } = registry.context;
-  const what = wish.doubt
+  const what = options.uncertainty
     ? "this release already, from the same inputs as far as they are known"
     : "an image from the same inputs";
   log.info(`The registry has ${what}: ${digest}`);
-  if (likeness !== "same") log.warn(caveats[likeness]);
-  const changes = changesOf(wish, states, digest);
+  if (match !== "same") log.warn(caveats[match]);
+  const changes = changesOf(options, states, digest);
   if (dryRun) return { reused: true, digest, changes };
 
   let manifest: Manifest | undefined;
@@ -138,11 +145,11 @@ async function reuseImage(target: Target, { reuse, states }: Survey, dryRun: boo
     if (!isWithheld(error)) throw error;
     if (await tagWithheld(registry, digest, changes))
       return { reused: true, changes, digest: await confirmTag(target, changes[0]?.tag ?? digest, digest) };
-    log.warn("Harbor withholds that image (412), and its API could not set the tags. They get a new build.");
+    log.warn("Harbor does not serve that image (412), and its API could not set the tags. The image is built again.");
     return undefined;
   }
-  if (!manifest) throw new Failure({ message: `${digest} is no longer in the registry.`, fix: "Set rebuild." });
-  if (reuse.lacksInputsTag) await keepForReuse(target, manifest);
+  if (!manifest) throw new Failure({ message: `${digest} is no longer in the registry.`, fix: "Set `rebuild`." });
+  if (reuse.lacksInputsTag) await tagForReuse(target, manifest);
   return { reused: true, ...(await applyTags(target, states, manifest)) };
 }
 
@@ -155,67 +162,69 @@ async function tagWithheld(registry: Registry, digest: string, changes: Publishe
 }
 
 async function buildAndPush(target: Target, before: TagState[], publication: Publication): Promise<Published> {
-  const { registry, wish } = target;
-  return withImage(registry.context, await orderFor(target, publication), async (image) => {
-    refuseUnlikeReleases(target, before, image.root.digest);
-    if (publication.dryRun) return { reused: false, changes: changesOf(wish, before, undefined) };
+  const { registry, options } = target;
+  return withImage(registry.context, await createBuildRequest(target, publication), async (image) => {
+    refuseDifferentReleases(target, before, image.root.digest);
+    if (publication.dryRun) return { reused: false, changes: changesOf(options, before, undefined) };
     registry.context.log.info(`Pushing to ${registry.repository.name}`);
     const manifest = await pushContent(registry, image);
-    await keepForReuse(target, manifest);
+    await tagForReuse(target, manifest);
     // Another job may have released the same version during the build.
-    const states = await surveyTags(target);
-    refuseUnlikeReleases(target, states, image.root.digest);
+    const states = await readTags(target);
+    refuseDifferentReleases(target, states, image.root.digest);
     return { reused: false, ...(await applyTags(target, states, manifest)) };
   });
 }
 
-async function orderFor({ registry, identity }: Target, publication: Publication): Promise<Order> {
+async function createBuildRequest({ registry, identity }: Target, publication: Publication): Promise<BuildRequest> {
   const { repository, access, secrets, labels, dryRun, rebuild } = publication;
   return {
-    recipe: identity.recipe,
-    sources: identity.reading,
+    spec: identity.spec,
+    sources: identity.buildInputs,
     modeOf: identity.modeOf,
     secrets,
     access: { registry: repository.registry, login: registry.login, ca: access.ca },
-    labels: await labelsFor(registry.context, identity, labels),
+    labels: await createLabels(registry.context, identity, labels),
     exportCache: !dryRun,
     pull: rebuild,
   };
 }
 
-/** Where the hash proves nothing, the digest does: ko gives the same one for the same inputs. */
-function refuseUnlikeReleases({ registry, identity, wish }: Target, states: TagState[], digest: string): void {
-  const { doubt } = identity.reading;
-  if (doubt?.kind !== "unknown") return;
-  const unlike = states.filter((state) => state.digest !== digest && changeOf(wish, state, digest) === "unchanged");
-  if (unlike.length === 0) return;
+/** If the hash is not reliable, the digest is compared: ko gives the same digest for the same inputs. */
+function refuseDifferentReleases({ registry, identity, options }: Target, states: TagState[], digest: string): void {
+  const { uncertainty } = identity.buildInputs;
+  if (uncertainty?.kind !== "unknown") return;
+  const different = states.filter(
+    (state) => state.digest !== digest && changeOf(options, state, digest) === "unchanged",
+  );
+  if (different.length === 0) return;
   throw new Failure(
-    unlike.map(({ tag }) => ({
-      message: `${registry.repository.name}:${tag} exists already, and this build gave another image. The known inputs are the same, but ${doubt.reason}.`,
+    different.map(({ tag }) => ({
+      message: `${registry.repository.name}:${tag} exists already, and this build gave a different image. The known inputs are the same, but ${uncertainty.reason}.`,
       fix: "Publish under a new version, or set `overwrite-tag` to replace it.",
     })),
   );
 }
 
-async function keepForReuse(target: Target, manifest: Manifest): Promise<void> {
-  if (target.wish.doubt) return;
+async function tagForReuse(target: Target, manifest: Manifest): Promise<void> {
+  if (target.options.uncertainty) return;
   try {
-    await setTag(target, inputsTag(target.wish.inputs), manifest);
+    await setTag(target, inputsTag(target.options.inputs), manifest);
   } catch (error) {
     if (!(error instanceof ImmutableTag)) throw error;
     target.registry.context.log.warn(
-      `${error.message} Later runs will reuse that one. Exempt inputs-* from the registry's immutability rule.`,
+      `${error.message} Later runs will reuse that image. Exempt inputs-* from the registry's immutability rule.`,
     );
   }
 }
 
-function changesOf(wish: Wish, states: TagState[], digest: string | undefined): Published["changes"] {
-  return states.map((state) => ({ tag: state.tag, change: changeOf(wish, state, digest) }));
+function changesOf(options: PublishOptions, states: TagState[], digest: string | undefined): Published["changes"] {
+  return states.map((state) => ({ tag: state.tag, change: changeOf(options, state, digest) }));
 }
 
 async function applyTags(target: Target, states: TagState[], manifest: Manifest): Promise<Omit<Published, "reused">> {
   const digest = digestOf(manifest.bytes);
-  const changes = changesOf(target.wish, states, digest);
+  const changes = changesOf(target.options, states, digest);
   const stated = new Map<string, string | undefined>();
   // Releases first, so that `latest` stays where it is if one of them is refused.
   for (const { tag, change } of changes.toSorted((a, b) => Number(isRelease(b.tag)) - Number(isRelease(a.tag)))) {

@@ -3,41 +3,44 @@ import { basename, dirname, join, resolve } from "node:path";
 import type { Context } from "@slipway/core";
 import type { LocalImage } from "@slipway/oci";
 import pLimit from "p-limit";
-import { dockerfileSources, findDockerfile, instructionFiles } from "./dockerfile.ts";
+import { readDockerfileSources, findDockerfile, findInstructionFiles } from "./dockerfile.ts";
 import { formatDockerignore } from "./dockerignore.ts";
 import {
   isFolder,
   isLink,
   isRegular,
-  joinFootprints,
+  joinInputFiles,
   observeFiles,
   parallelReads,
   type SeenFile,
   skipMissing,
-  touchedFiles,
-} from "./footprint.ts";
+  findTouchedFiles,
+} from "./input-files.ts";
 import type { ModeRule } from "./modes.ts";
-import { namesOfFiles } from "./naming.ts";
-import type { Job, Reading, Recipe } from "./recipe.ts";
+import { formatFileNames } from "./naming.ts";
+import type { Job, BuildInputs, BuildSpec } from "./build-spec.ts";
 
-/** A recipe whose files are all private copies. */
-export interface Snapshot extends Recipe {
+/** A spec whose files are all private copies. */
+export interface Snapshot extends BuildSpec {
   dockerfile: string;
   ignoreFile: string;
 }
 
-/** Copies what docker or buildah reads into `folder`. The copy is hashed and built, so no later edit can part the two. */
+/**
+ * Copies what docker or buildah reads into `folder`. The same copy is hashed and built, so a later edit cannot make the
+ * image differ from its hash.
+ */
 export async function takeSnapshot(
   context: Context,
-  recipe: Recipe,
+  spec: BuildSpec,
   folder: string,
   build: (copy: Snapshot, job: Job) => Promise<LocalImage>,
-): Promise<Reading> {
-  const instructions = await observeFiles(instructionFiles(recipe));
-  const dockerfile = await findDockerfile(recipe);
-  const copy = planSnapshot(recipe, dockerfile.file, folder);
-  const leftOut = [context.scratch, ...localCaches(recipe).map((path) => resolve(context.directory, path))];
-  const sources = await dockerfileSources(recipe, dockerfile, { copy, leftOut });
+): Promise<BuildInputs> {
+  const instructions = await observeFiles(findInstructionFiles(spec));
+  const dockerfile = await findDockerfile(spec);
+  const copy = planSnapshot(spec, dockerfile.file, folder);
+  const leftOut = [context.scratch, ...localCaches(spec).map((path) => resolve(context.directory, path))];
+  const sources = await readDockerfileSources(spec, dockerfile, { copy, leftOut });
   await mkdir(dirname(copy.dockerfile));
   await writeFile(copy.dockerfile, sources.instructions, "base64");
   // buildah takes a BOM or a space for part of a pattern, so the builders get the rules as they were understood.
@@ -45,17 +48,17 @@ export async function takeSnapshot(
   // buildx looks for a build policy beside the Dockerfile.
   await copyFile(`${dockerfile.file}.rego`, `${copy.dockerfile}.rego`).catch(skipMissing);
 
-  const footprint = joinFootprints([instructions, sources]);
+  const inputFiles = joinInputFiles([instructions, sources]);
   return {
     ...sources,
-    ...footprint,
+    ...inputFiles,
     settings: [["setting/the Dockerfile", sources.instructions]],
     async build(job) {
       const image = await withAttributes(copy, sources.seen, job.modeOf, () => build(copy, job));
-      const touched = await touchedFiles(footprint.seen.filter(({ mode }) => !isFolder(mode)));
+      const touched = await findTouchedFiles(inputFiles.seen.filter(({ mode }) => !isFolder(mode)));
       if (touched.length > 0)
         context.log.info(
-          `The image holds these files as they were when the step began, without later changes: ${namesOfFiles(
+          `The image contains these files as they were when the step began, without later changes: ${formatFileNames(
             context,
             touched.map(({ file }) => file),
           )}.`,
@@ -65,23 +68,23 @@ export async function takeSnapshot(
   };
 }
 
-function planSnapshot(recipe: Recipe, dockerfile: string, folder: string): Snapshot {
+function planSnapshot(spec: BuildSpec, dockerfile: string, folder: string): Snapshot {
   // BuildKit keeps a context under its folder's name, and does not fetch a file again whose size and time are the same.
   const place = (name: string | number): string => join(folder, `${basename(folder)}-${name}`);
   const file = join(place("dockerfile"), basename(dockerfile));
   return {
-    ...recipe,
+    ...spec,
     context: place("context"),
     dockerfile: file,
     ignoreFile: `${file}.dockerignore`,
-    namedContexts: recipe.namedContexts.map((one, index) =>
+    namedContexts: spec.namedContexts.map((one, index) =>
       one.folder ? { ...one, folder: place(index), source: one.source.replace(one.folder, () => place(index)) } : one,
     ),
   };
 }
 
 /** The folders of buildx's `type=local` caches, which differ after every build. */
-function localCaches({ cacheFrom, cacheTo }: Recipe): string[] {
+function localCaches({ cacheFrom, cacheTo }: BuildSpec): string[] {
   return [...cacheFrom, ...cacheTo]
     .filter((cache) => /(^|,)"?type=local\b/i.test(cache))
     .flatMap((cache) => /(?:^|,)(?:"(?:src|dest)=([^"]+)|(?:src|dest)=([^,]+))/i.exec(cache)?.slice(1).join("") ?? []);

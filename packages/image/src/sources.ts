@@ -6,7 +6,7 @@ import { causeOf, Failure, isRecord, isWithin, kindOfPath, mebibyte, readText } 
 import pLimit from "p-limit";
 import { isIgnored, mayHoldExceptions, parseDockerignore, type Rule } from "./dockerignore.ts";
 import {
-  type Footprint,
+  type InputFiles,
   isFolder,
   isLink,
   isRegular,
@@ -14,9 +14,9 @@ import {
   parallelReads,
   type SeenFile,
   skipMissing,
-} from "./footprint.ts";
+} from "./input-files.ts";
 
-export interface Folder extends Footprint {
+export interface Folder extends InputFiles {
   /** All that a `COPY` would keep of each path: its name, kind, permissions and content, but not its time or owner. */
   files: string[][];
 }
@@ -36,7 +36,7 @@ export async function listContext(root: string, rules: Rule[], folder = ""): Pro
       const path = posix.join(folder, entry.name);
       const ignored = isIgnored(rules, path);
       const enter = entry.isDirectory() && (!ignored || mayHoldExceptions(rules, path));
-      // Builders pass over an ignored folder that they cannot read.
+      // Builders skip an ignored folder that they cannot read.
       const closed = (error: unknown): string[] | Promise<never> => (ignored ? [] : Promise.reject(error as Error));
       const inside = enter ? await listContext(root, rules, path).catch(closed) : [];
       return ignored && inside.length === 0 ? [] : [path, ...inside];
@@ -99,12 +99,12 @@ function unreadable(file: string): (error: unknown) => never {
   return (error) => {
     if (isRecord(error) && (error.code === "ENOSPC" || error.code === "EDQUOT"))
       throw new Failure({
-        message: "The temporary folder has no room for a copy of the build context.",
+        message: "The temporary folder has no space for a copy of the build context.",
         file,
         fix: "Add what the build does not need to .dockerignore, or set TMPDIR (on a runner, RUNNER_TEMP) to a larger disk.",
       });
     throw new Failure({
-      message: `It is part of the build context, and cannot be read: ${causeOf(error)}.`,
+      message: `This file is part of the build context, but cannot be read: ${causeOf(error)}.`,
       file,
       fix: "Add it to .dockerignore.",
     });

@@ -10,8 +10,8 @@ import {
   unknownDigest,
   wordsOf,
 } from "@slipway/oci";
-import { explainDifference, likenessOf } from "./identity.ts";
-import type { Target } from "./survey.ts";
+import { explainDifference, inputMatchOf } from "./identity.ts";
+import type { Target } from "./registry-state.ts";
 
 export class ImmutableTag extends Failure {}
 
@@ -25,12 +25,13 @@ export async function setTag(
     return await putManifest(registry, tag, manifest);
   } catch (error) {
     if (!(error instanceof BadStatus) || !meansImmutable(error.reply)) throw error;
-    // It refuses even the same image, as when an attempt got through but its answer was lost.
+    // The registry refuses even the same image, for example when an earlier attempt succeeded but its response was
+    // lost.
     const { digest = unknownDigest } = (await findStored(registry, tag)) ?? {};
     if (digest === digestOf(manifest.bytes)) return digest;
     const labels = await fetchLabels(registry, digest);
-    const holds = digest === unknownDigest ? "" : ", and holds another image";
-    const difference = labels && !likenessOf(identity, labels) ? ` ${explainDifference(identity, labels)}` : "";
+    const holds = digest === unknownDigest ? "" : ", and points to a different image";
+    const difference = labels && !inputMatchOf(identity, labels) ? ` ${explainDifference(identity, labels)}` : "";
     throw new ImmutableTag({
       message: `${registry.repository.name}:${tag} is immutable${holds}.${difference}`,
       evidence: wordsOf(error.reply),
@@ -49,7 +50,7 @@ export async function confirmTag(target: Target, tag: string, digest: string, st
   const stored = await findStored(registry, tag);
   const isUnknown = stored?.digest === unknownDigest;
   const served = isUnknown ? (stated ?? digest) : stored?.digest;
-  if (!served || (served !== digest && !likenessOf(identity, (await fetchLabels(registry, served)) ?? {})))
+  if (!served || (served !== digest && !inputMatchOf(identity, (await fetchLabels(registry, served)) ?? {})))
     throw new Failure({
       message: `${name} was set to ${digest}, but the registry serves ${served ?? "nothing"} for it.`,
       fix: "Another job may have moved the tag. Put a tag first that only this build uses, such as the commit.",

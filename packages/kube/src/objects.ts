@@ -44,7 +44,7 @@ export interface Condition {
 export interface Manifest {
   object: KubeObject;
   file?: string;
-  /** What its chart was rendered as, if it is from one. */
+  /** The release that its chart was rendered for, if the object is from a chart. */
   release?: { name: string; namespace: string };
 }
 

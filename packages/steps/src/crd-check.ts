@@ -5,7 +5,7 @@ import {
   chooseShippedCrds,
   readBaseline,
   readCrds,
-  type Verdict,
+  type CheckResult,
 } from "@slipway/crd";
 import { type Access, connect, readKubeconfig } from "@slipway/kube";
 import { crdFindings, crdPolicyInputs, crdPolicyOf } from "./cluster/cluster-changes.ts";
@@ -29,7 +29,7 @@ export default defineStep({
   },
   async run(inputs, context, { definitions, earlier }) {
     const policy = crdPolicyOf(inputs);
-    const againstCluster = async (access: Access): Promise<Verdict> => {
+    const againstCluster = async (access: Access): Promise<CheckResult> => {
       const cluster = await connect(context, access);
       return checkAgainstCluster(cluster, await chooseShippedCrds(cluster, definitions, inputs), policy);
     };

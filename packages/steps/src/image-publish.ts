@@ -3,7 +3,7 @@ import {
   findBuilder,
   publishImage,
   readBuildSecrets,
-  type Recipe,
+  type BuildSpec,
   refuseUnusedInputs,
   requireTagOrCommit,
 } from "@slipway/image";
@@ -31,10 +31,10 @@ import { accessOf, pushInputs, repositoryOf } from "./image/push-access.ts";
 import { dryRun } from "./inputs/run.ts";
 
 const contentInputs = { builder, context, buildContexts, dockerfile, imagePlatforms, buildArgs, buildTarget };
-const recipeInputs = { ...contentInputs, buildCacheFrom, buildCacheTo, buildxBuilder, koPackage };
+const buildInputs = { ...contentInputs, buildCacheFrom, buildCacheTo, buildxBuilder, koPackage };
 const hashedInputs = { ...contentInputs, koPackage };
 
-function recipeOf(inputs: Values<typeof recipeInputs>): Recipe {
+function buildSpecOf(inputs: Values<typeof buildInputs>): BuildSpec {
   return {
     builder: inputs.builder,
     context: inputs.context,
@@ -55,7 +55,7 @@ export default defineStep({
   inputs: {
     ...pushInputs,
     tag,
-    ...recipeInputs,
+    ...buildInputs,
     buildSecrets,
     buildSecretFiles,
     imageLabels,
@@ -69,10 +69,10 @@ export default defineStep({
     reused: output.boolean("Whether the registry had an image from the same inputs, so that nothing was built."),
   },
   needs: {
-    builder: (inputs, context) => findBuilder(context, recipeOf(inputs)),
+    builder: (inputs, context) => findBuilder(context, buildSpecOf(inputs)),
     supportedInputs(inputs) {
       refuseUnusedInputs(
-        recipeOf(inputs),
+        buildSpecOf(inputs),
         Object.keys({ ...inputs.buildSecrets, ...inputs.buildSecretFiles }).length > 0,
       );
     },

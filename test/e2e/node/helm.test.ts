@@ -193,7 +193,7 @@ data:
     expect(await chart.get("secret/auth")).toBeNull();
 
     const misnamed = await chart.deploy({ "helm-adopt": true, "helm-release": "other" });
-    expect([misnamed.status, misnamed.stderr]).toEqual([2, expect.stringContaining("set helm-release to shop")]);
+    expect([misnamed.status, misnamed.stderr]).toEqual([2, expect.stringContaining("set `helm-release` to shop")]);
 
     const failed = await chart.deploy({
       "helm-adopt": true,

@@ -165,7 +165,7 @@ test("the same inputs are built once, a release stays, and other tags move", asy
   const refused = await publish({ tag: "latest,1.0.0" }, { file: "two" });
   expect([refused.status, refused.stderr]).toEqual([
     1,
-    expect.stringContaining(":1.0.0 exists already, built from other inputs"),
+    expect.stringContaining(":1.0.0 exists already, built from different inputs"),
   ]);
   expect(proxy.requests.filter(({ method }) => /PUT|PATCH/.test(method))).toEqual([]);
 

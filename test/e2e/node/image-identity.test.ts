@@ -159,7 +159,7 @@ describe("ko", () => {
     expect(first.stderr).toContain(`Reuse is off: Slipway cannot tell what ko's template "{{with .Env}}" reads.`);
     expect(await publish(cwd, inputs, { env: { WORD: "a" } })).toMatchObject({ digest: first.digest, reused: false });
     const other = await attempt(cwd, inputs, { env: { WORD: "b" } });
-    expect([other.status, other.stderr]).toEqual([1, expect.stringContaining("this build gave another image")]);
+    expect([other.status, other.stderr]).toEqual([1, expect.stringContaining("this build gave a different image")]);
     expect(await tagsOf(inputs.image)).toEqual(["1.0.0"]);
   });
 });

@@ -65,7 +65,7 @@ describe.concurrent("Jobs", () => {
     await namespace.kubectl(["delete", "job/migrate"]);
   });
 
-  test("one that is stuck on a bad image fails at once, and does not block the deploy that mends it", async () => {
+  test("one that is stuck on a bad image fails at once, and does not block the deploy that fixes it", async () => {
     const namespace = await pullingNamespace();
     expect((await namespace.deploy([job("true", {}, { image: `${image}-missing` })])).stderr).toMatch(
       /did not start: \S+ has no image/,

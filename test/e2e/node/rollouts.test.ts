@@ -1,12 +1,11 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
-import { setTimeout as sleep } from "node:timers/promises";
 import { beforeAll, describe, expect, test } from "vitest";
 import { until } from "../../sandbox/processes.ts";
 import { configMap, things, workload } from "../support/cluster.ts";
 import { registry } from "../support/images.ts";
-import { pullEnv, pullingNamespace, pushBusybox } from "../support/pod-images.ts";
+import { pullEnv, pullingNamespace, pullInputs, pushBusybox } from "../support/pod-images.ts";
 import { unique } from "../support/programs.ts";
 
 const image = `${registry}/tests/box:1`;
@@ -36,7 +35,7 @@ describe.concurrent("rollouts", () => {
     ]);
     expect(status).toBe(1);
     expect(stderr).toMatch(
-      /did not start: container main keeps ending, with exit code 3[^]*BackOff[^]*panic with \*\*\*[^]*nothing to roll back/,
+      /did not start: container main keeps crashing \(CrashLoopBackOff\)\. Its last exit code was 3[^]*BackOff[^]*panic with \*\*\*[^]*nothing to roll back/,
     );
     expect(stderr).not.toContain(token);
     expect(await namespace.get("deployment/app")).not.toBeNull();
@@ -57,16 +56,17 @@ describe.concurrent("rollouts", () => {
     });
     await once(relay.listen(0, "127.0.0.1"), "listening");
     const { port } = relay.address();
-    const deploying = namespace.deploy(
-      [workload(healthy, { minReadySeconds: 15 })],
-      {},
-      { SLIPWAY_KUBECONFIG: config.replace(":443", `:${port}`) },
-    );
+    let log = "";
+    const deploying = namespace.anonymously([workload(healthy, { minReadySeconds: 15 })], pullInputs, {
+      env: { ...pullEnv, SLIPWAY_KUBECONFIG: config.replace(":443", `:${port}`) },
+      onStart: (child) => child.stderr.on("data", (text) => (log += text)),
+    });
 
     await until("the deployment", async () => (await namespace.get("deployment/app"))?.status.readyReplicas);
     relay.close();
     for (const socket of sockets) socket.destroy();
-    await sleep(20_000);
+    // The rollout logs the error only when a request has used all its retries.
+    await until("a request to fail", () => /deployment\/app in \S+: .*ECONNREFUSED/.test(log), 120_000);
     relay.listen(port, "127.0.0.1");
     expect(await deploying).toMatchObject({ status: 0, stderr: expect.stringContaining("ECONNREFUSED") });
     relay.close();

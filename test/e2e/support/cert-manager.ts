@@ -1,5 +1,4 @@
-// A stand-in for cert-manager, whose images the sandbox cannot pull. It issues late, and injects later still.
-import { setTimeout as sleep } from "node:timers/promises";
+// A stand-in for cert-manager, whose images the sandbox cannot pull.
 import { selfSigned } from "./certificates.ts";
 import { kubectl, manifest } from "./cluster.ts";
 
@@ -23,10 +22,9 @@ const crd = (kind) => ({
 });
 
 const list = async (...args) => JSON.parse(await kubectl(["get", ...args, "--output=json"])).items;
-const isOlder = (seconds, { metadata }) => Date.now() - Date.parse(metadata.creationTimestamp) > seconds * 1000;
 
-/** Serves one namespace, until the function that it returns is called. */
-export async function startCertManager(namespace, { issueAfter = 3, injectAfter = 6 } = {}) {
+/** Installs cert-manager's CRDs. Returns its two tasks for one namespace, which the test calls when it wants them done. */
+export async function installCertManager(namespace) {
   await kubectl(["apply", "--server-side", "--filename=-"], manifest(crd("Issuer"), crd("Certificate")));
   await kubectl([
     "wait",
@@ -55,19 +53,13 @@ export async function startCertManager(namespace, { issueAfter = 3, injectAfter 
     if (patch.length > 0) await kubectl(["patch", object.kind, object.metadata.name, ...flags]);
   }
 
-  let isRunning = true;
-  const running = (async () => {
-    while (isRunning) {
-      for (const one of await list("certificates.cert-manager.io", `--namespace=${namespace}`))
-        if (!issued.has(`${namespace}/${one.metadata.name}`) && isOlder(issueAfter, one)) await issue(one);
-      if (issued.size > 0)
-        for (const one of await list("crd,mutatingwebhookconfigurations,validatingwebhookconfigurations"))
-          if (isOlder(injectAfter, one)) await inject(one);
-      await sleep(2000);
-    }
-  })();
-  return () => {
-    isRunning = false;
-    return running;
+  return {
+    async issueCertificates() {
+      for (const one of await list("certificates.cert-manager.io", `--namespace=${namespace}`)) await issue(one);
+    },
+    async injectBundles() {
+      for (const one of await list("crd,mutatingwebhookconfigurations,validatingwebhookconfigurations"))
+        await inject(one);
+    },
   };
 }

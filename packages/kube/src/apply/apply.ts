@@ -1,10 +1,10 @@
 import { retry } from "@slipway/core";
-import { leavingInjectedBundles } from "../webhooks/ca-bundles.ts";
+import { omitInjectedBundles } from "../webhooks/ca-bundles.ts";
 import { type Change, changeOf } from "./changes.ts";
 import { ApiError, type Cluster, hasStatus } from "../client/cluster.ts";
 import type { KubeObject } from "../objects.ts";
 import { overlay, resetParent } from "./overlay.ts";
-import { fieldManager, fieldsOfOthers, takenOver } from "./ownership.ts";
+import { fieldManager, fieldsOfOthers, mergePredecessorFields } from "./ownership.ts";
 import { refusing } from "./refusal.ts";
 import { immutableFields, isDuplicateListKey } from "./server-messages.ts";
 import { collectionOf, pathOf, type Target } from "./targets.ts";
@@ -13,7 +13,7 @@ type Query = Record<string, string>;
 
 const strict = { fieldValidation: "Strict" };
 
-/** Server-side: the client-side kind keeps a copy in an annotation, which real CRDs are too large for. */
+/** Server-side apply. Client-side apply keeps a copy in an annotation, and real CRDs are too large for that. */
 function send(cluster: Cluster, target: Target, query: Query): Promise<KubeObject> {
   return cluster.json({
     method: "PATCH",
@@ -33,7 +33,7 @@ function create(cluster: Cluster, target: Target, query: Query = {}): Promise<Ku
   return cluster.json({ method: "POST", path, query: { fieldManager, ...query }, body: target.object });
 }
 
-/** Repeats a read and a guarded write while controllers get in between. */
+/** Repeats a read and a conditional write while controllers change the object in between. */
 export function retryOnConflict<T>(cluster: Cluster, attempt: () => Promise<T>): Promise<T> {
   return retry(cluster.context, { attempts: 8, firstDelayMs: 20, when: (error) => hasStatus(error, 409) }, attempt);
 }
@@ -49,19 +49,20 @@ export function apply(cluster: Cluster, target: Target): Promise<Change> {
   return refusing(target, async () => {
     const before = await takeOver(cluster, target);
     const after = await write(cluster, target, before, {});
-    if (!takenOver(after, target.isAdopted)) return changeOf(target, before, after);
-    // An object from before managed fields gets its first entries only now.
+    if (!mergePredecessorFields(after, target.isAdopted)) return changeOf(target, before, after);
+    // An object that is older than managed fields gets its first entries only with this write.
     await takeOver(cluster, target);
     return changeOf(target, before, await write(cluster, target, after, {}));
   });
 }
 
 /**
- * Server-side apply cannot do all that `kubectl apply` does. It refuses a list that has one key twice. And it keeps
- * defaults and others' fields that clash with a change, such as `rollingUpdate` beside the strategy `Recreate`.
+ * Server-side apply cannot do everything that `kubectl apply` does. It refuses a list that has one key twice. It also
+ * keeps defaults and other managers' fields that conflict with a change, such as `rollingUpdate` with the strategy
+ * `Recreate`.
  */
 async function write(cluster: Cluster, given: Target, live: KubeObject | undefined, query: Query): Promise<KubeObject> {
-  const target = { ...given, object: leavingInjectedBundles(given.object, live) };
+  const target = { ...given, object: omitInjectedBundles(given.object, live) };
   try {
     return await send(cluster, target, query);
   } catch (error) {
@@ -74,7 +75,7 @@ async function write(cluster: Cluster, given: Target, live: KubeObject | undefin
   }
 }
 
-/** Writes the manifest whole, with the fields that others have set, as far as those do not clash with it. */
+/** Replaces the whole object. Keeps the fields of other managers, unless they conflict with the manifest. */
 function update(cluster: Cluster, target: Target, query: Query): Promise<KubeObject> {
   return retryOnConflict(cluster, async () => {
     const live = await cluster.json<KubeObject>({ path: pathOf(target) });
@@ -90,11 +91,11 @@ function update(cluster: Cluster, target: Target, query: Query): Promise<KubeObj
   });
 }
 
-/** Returns the object as it was. */
+/** Makes Slipway the manager of the fields of earlier applies. Returns the object as it was before. */
 function takeOver(cluster: Cluster, target: Target): Promise<KubeObject | undefined> {
   return retryOnConflict(cluster, async () => {
     const live = await cluster.find<KubeObject>(pathOf(target));
-    const managedFields = live && takenOver(live, target.isAdopted);
+    const managedFields = live && mergePredecessorFields(live, target.isAdopted);
     if (managedFields) await setManagedFields(cluster, pathOf(target), { ...live.metadata, managedFields });
     return live;
   });

@@ -10,7 +10,7 @@ export interface Change {
   after: KubeObject;
 }
 
-/** What the `objects` output holds. */
+/** One entry of the `objects` output. */
 export interface AppliedObject {
   kind: string;
   name: string;
@@ -23,7 +23,7 @@ export interface AppliedObject {
 const keptByControllers = /^(deployment\.kubernetes\.io\/revision|deprecated\.daemonset\.template\.generation)$/;
 const fieldsShown = 10;
 
-/** An object without what the server and its controller keep on it. */
+/** An object without the status and the metadata that the server and the controllers maintain. */
 export function contentOf(object: KubeObject): KubeObject {
   const annotations = Object.fromEntries(
     Object.entries(object.metadata.annotations ?? {}).filter(([name]) => !keptByControllers.test(name)),
@@ -58,7 +58,7 @@ export function differingPaths(before: unknown, after: unknown, path = ""): stri
 }
 
 export function summarise({ target: { object }, action, before, after }: Change): AppliedObject {
-  // Where the server could not be asked, `after` is the bare manifest, and every default would count as a change.
+  // Without a dry run on the server, `after` is only the manifest, and every default would count as a change.
   const isComparable = before && /^(configured|restored)$/.test(action) && after.metadata.uid !== undefined;
   const fields = isComparable ? differingPaths(contentOf(before), contentOf(after)).slice(0, fieldsShown) : undefined;
   return { kind: object.kind, name: object.metadata.name, namespace: object.metadata.namespace, action, fields };

@@ -7,10 +7,10 @@ import { type Manifest, nameOf } from "../objects.ts";
 import { OwnWebhooks } from "../webhooks/own-webhooks.ts";
 import { PhasedApply } from "./phased-apply.ts";
 import { type Plan, planDeploy } from "./plan.ts";
-import { rehearse } from "./rehearse.ts";
+import { dryRunPlan } from "./dry-run-plan.ts";
 import { removeNewWebhooks, rollBack, type RollbackOptions, type RolledBack } from "../rollout/rollback.ts";
 import { secretDataOf } from "./secret-data.ts";
-import { staleSettings } from "../rollout/stale-pods.ts";
+import { findStalePodWarnings } from "../rollout/stale-pods.ts";
 import type { Target } from "./targets.ts";
 
 export interface Deployed {
@@ -21,22 +21,28 @@ export interface Deployed {
 
 export interface Deployment {
   dryRun: boolean;
-  /** For each wait. Unset where CRDs are applied alone: their operator comes later, so its webhooks are not awaited. */
+  /**
+   * The limit for each wait. Unset if only CRDs are applied: their operator comes later, so there is no wait for its
+   * webhooks.
+   */
   timeoutMs?: number;
   rollback?: RollbackOptions;
-  /** The operator's CRDs that are applied apart from the targets. */
+  /** The operator's CRDs that are not among the targets. */
   crds?: Manifest[];
-  /** For a dry run: the CRDs that the real run would have changed before. */
+  /** For a dry run: the CRDs that a real run would have changed in an earlier step. */
   pending?: Manifest[];
 }
 
-/** Throws if the dry run is refused. From the first write on, a failure is returned, beside what was changed. */
+/** Throws if the dry run is refused. After the first write, a failure is returned together with the changes. */
 export async function deploy(cluster: Cluster, targets: Target[], deployment: Deployment): Promise<Deployed> {
   const { dryRun, timeoutMs, rollback, crds = [] } = deployment;
   const plan = await planDeploy(cluster, targets, crds);
   const own = new OwnWebhooks(cluster, targets);
-  const { planned, warnings: unchecked } = await rehearse(cluster, plan, own, deployment.pending);
-  const [adopted, stale] = await Promise.all([checkHelmReleases(cluster, planned), staleSettings(cluster, planned)]);
+  const { planned, warnings: unchecked } = await dryRunPlan(cluster, plan, own, deployment.pending);
+  const [adopted, stale] = await Promise.all([
+    checkHelmReleases(cluster, planned),
+    findStalePodWarnings(cluster, planned),
+  ]);
   for (const { object } of plan.skipped)
     cluster.context.log.info(
       `${nameOf(object)} is skipped: it is a ${listed(eventsOf(object))} hook, and this is an ${plan.runsInstallHooks ? "install" : "upgrade"}.`,
@@ -51,8 +57,8 @@ export async function deploy(cluster: Cluster, targets: Target[], deployment: De
     const [first] = problems;
     if (first) {
       const undone = await undo(cluster, plan, applying, rollback);
-      // A new certificate that the pods have not read is a usual cause.
-      const causes = applying.hasSilentWebhook ? stale : [];
+      // A common cause is a new certificate that the pods have not read.
+      const causes = applying.hasUnconfirmedWebhooks ? stale : [];
       const waiting = applying.hasRolledOut ? [] : notApplied(plan);
       first.fix = [first.fix, ...waiting, ...causes, ...undone.flatMap(({ notes }) => notes)]
         .filter(Boolean)
@@ -63,7 +69,7 @@ export async function deploy(cluster: Cluster, targets: Target[], deployment: De
     problems.push(...(await own.endBypass().then((): Problem[] => [], problemsOf)));
   }
 
-  // A container may log what it was given.
+  // A container may log a Secret's data.
   const secrets = secretDataOf(changes.flatMap(({ before, after }) => (before ? [before, after] : [after])));
   return {
     changes,
@@ -75,7 +81,7 @@ export async function deploy(cluster: Cluster, targets: Target[], deployment: De
   };
 }
 
-/** Webhooks that are new and silent go also where the rollback is turned off. */
+/** New webhook configurations that did not answer are deleted even if the rollback is turned off. */
 async function undo(
   cluster: Cluster,
   { resources }: Plan,
@@ -83,7 +89,7 @@ async function undo(
   rollback: RollbackOptions | undefined,
 ): Promise<RolledBack[]> {
   const { changes, surroundings } = applying;
-  const outcomes = applying.hasSilentWebhook ? [await removeNewWebhooks(cluster, changes)] : [];
+  const outcomes = applying.hasUnconfirmedWebhooks ? [await removeNewWebhooks(cluster, changes)] : [];
   if (rollback) outcomes.push(await rollBack(cluster, changes, { ...rollback, ...surroundings, resources }));
   return outcomes;
 }
@@ -91,6 +97,6 @@ async function undo(
 function notApplied({ webhooks, resources }: Plan): string[] {
   const kinds = [...new Set([...webhooks, ...resources].map(({ object }) => object.kind))];
   return kinds.length > 0
-    ? [`Objects of kind ${listed(kinds)} were not applied, as they wait for a healthy rollout.`]
+    ? [`Objects of kind ${listed(kinds)} were not applied, because they are applied only after a healthy rollout.`]
     : [];
 }

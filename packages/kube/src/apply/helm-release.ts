@@ -6,13 +6,13 @@ import { isOurs } from "./ownership.ts";
 import { isWorkload } from "../rollout/rollout.ts";
 
 /**
- * Helm and Slipway would undo each other's work. Throws for objects of a live release, unless they are adopted;
- * for those it returns what the user has left to do.
+ * Helm and Slipway would undo each other's changes. Throws for objects of an installed release, unless they are
+ * adopted. For adopted objects, it returns what the user still has to do.
  */
 export async function checkHelmReleases(cluster: Cluster, planned: Change[]): Promise<string[]> {
-  const helms = planned
+  const ofHelm = planned
     .filter(({ before }) => before && releaseOf(before) && !before.metadata.managedFields?.some(isOurs))
-    // Teams upgrade CRDs apart from a release, since helm upgrades only some.
+    // Teams upgrade CRDs separately from a release, because helm does not upgrade those in crds/.
     .filter(({ target }) => !isCrd(target.object) || target.release);
   const check = async ([release, changes]: [string, Change[]]): Promise<string[]> => {
     const [namespace = "", name = ""] = release.split("/");
@@ -34,18 +34,18 @@ export async function checkHelmReleases(cluster: Cluster, planned: Change[]): Pr
       ];
     throw new UsageError({
       message: `${nameOf(first.after)}${rest.length > 0 ? ` and ${count(rest.length, "more object")} belong` : " belongs"} to the Helm release ${name} in ${namespace}. Nothing was changed.`,
-      // Under another name, the chart would install a second operator beside the first.
-      fix: `To deploy them with Slipway from now on, and no longer with helm, set ${isSame ? "" : `helm-release to ${name} and namespace to ${namespace}, and `}helm-adopt for one run.`,
+      // With a different release name, the chart would install a second operator.
+      fix: `To deploy them with Slipway from now on, and no longer with helm, set ${isSame ? "" : `\`helm-release\` to ${name} and \`namespace\` to ${namespace}, and `}\`helm-adopt\` for one run.`,
     });
   };
   if (
-    helms.length === 0 &&
+    ofHelm.length === 0 &&
     planned.some(({ target, action }) => target.isAdopted && action === "created" && isWorkload(target.object))
   )
     cluster.context.log.warn(
-      "helm-adopt is set, but none of these objects belongs to a Helm release. Check helm-release and namespace.",
+      "`helm-adopt` is set, but none of these objects belongs to a Helm release. Check `helm-release` and `namespace`.",
     );
-  return (await gather([...Map.groupBy(helms, ({ before, after }) => releaseOf(before ?? after))].map(check))).flat();
+  return (await gather([...Map.groupBy(ofHelm, ({ before, after }) => releaseOf(before ?? after))].map(check))).flat();
 }
 
 /** "NAMESPACE/NAME", or "". */

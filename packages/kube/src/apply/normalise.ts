@@ -2,21 +2,24 @@ import { isRecord } from "@slipway/core";
 import { dropPlaceholderBundles } from "../webhooks/ca-bundles.ts";
 import { isKind, type KubeObject } from "../objects.ts";
 
-/** A copy of a manifest that server-side apply treats as its author means it. */
-export function normalised(written: KubeObject): KubeObject {
+/** Returns a copy of the manifest, changed so that server-side apply does what the author means. */
+export function normalise(written: KubeObject): KubeObject {
   const object = structuredClone(written);
-  // A file that was saved from a cluster has these, and they would tie it to that one object.
+  // A file that was exported from a cluster has these fields, and they are valid only for that one object.
   delete object.metadata.managedFields;
   delete object.metadata.resourceVersion;
   delete object.metadata.uid;
   if (isKind(object, "", "Secret")) encodeStringData(object);
-  // A controller fills these in. Even an empty list would take them away until it does so again.
+  // A controller writes the rules. Even an empty list would remove them until the controller writes them again.
   if (isKind(object, "rbac.authorization.k8s.io", "ClusterRole") && object.aggregationRule) delete object.rules;
   dropPlaceholderBundles(object);
   return object;
 }
 
-/** The server stores `stringData` as `data`, and so never removes a key that has left it. What is malformed stays, to be refused. */
+/**
+ * The server stores `stringData` as `data`, and so never removes a key that was deleted from `stringData`. Malformed
+ * data is left for the server to refuse.
+ */
 function encodeStringData(secret: KubeObject): void {
   const { stringData } = secret;
   const data = secret.data ?? {};

@@ -4,7 +4,7 @@ import { isRecord } from "@slipway/core";
 import { recordsIn } from "../objects.ts";
 import type { FieldSet } from "./ownership.ts";
 
-/** What the manifest says, and where it is silent, the live values of these fields. */
+/** The manifest, plus the live values of the `kept` fields that the manifest does not set. */
 export function overlay(written: unknown, live: unknown, kept: FieldSet): unknown {
   const children = Object.entries(kept).flatMap(([name, set]) =>
     name !== "." && isRecord(set) ? [{ name: name.slice("f:".length), set }] : [],
@@ -39,8 +39,8 @@ export function overlay(written: unknown, live: unknown, kept: FieldSet): unknow
 }
 
 /**
- * In place: makes the struct that holds a refused field, such as `spec.strategy` for `spec.strategy.rollingUpdate`,
- * what the manifest alone says. Top-level fields are too much to give up.
+ * Changes `whole` in place: resets the parent of a refused field to the manifest's value, such as `spec.strategy` for
+ * `spec.strategy.rollingUpdate`. A top-level field is never reset, because too much would be lost.
  */
 export function resetParent(whole: unknown, written: unknown, field: string): void {
   const path = field.split(/[.[\]]+/).filter(Boolean);

@@ -29,8 +29,11 @@ function withStoredFields({ "f:stringData": written, ...rest }: FieldSet): Field
 export const isOurs = ({ manager, operation, subresource }: ManagedFields): boolean =>
   manager === fieldManager && operation === "Apply" && !subresource;
 
-/** The object's managed fields with its predecessors' merged into Slipway's; `undefined` if there are none. */
-export function takenOver(live: KubeObject, isAdopted = false): ManagedFields[] | undefined {
+/**
+ * The object's managed fields, with those of earlier applies merged into Slipway's. `undefined` if there is nothing to
+ * merge.
+ */
+export function mergePredecessorFields(live: KubeObject, isAdopted = false): ManagedFields[] | undefined {
   const { managedFields = [] } = live.metadata;
   const predecessors = managedFields.filter((one) => isPredecessor(one, isAdopted));
   const ours = [...managedFields.filter(isOurs), ...predecessors];
@@ -58,7 +61,7 @@ export function fieldsOf(entries: ManagedFields[]): FieldSet {
 
 export type FieldSet = Record<string, unknown>;
 
-/** An empty set means the field itself; beside children, "." does. */
+/** An empty set means the field itself. In a set with children, the key "." means the field itself. */
 export function union(a: FieldSet, b: FieldSet): FieldSet {
   const merge = (one: unknown, other: unknown): unknown => {
     if (!isRecord(one) || !isRecord(other)) return one ?? other;

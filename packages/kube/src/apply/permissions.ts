@@ -15,6 +15,7 @@ interface Permission {
 export interface MissingPermissions {
   /** Without these, a rollback fails. A dry run does not show that. */
   toRestore: string[];
+  /** Without these, Slipway cannot show why a rollout failed. */
   toExplain: string[];
 }
 

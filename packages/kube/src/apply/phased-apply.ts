@@ -3,13 +3,13 @@ import { asksForInjection, lacksBundle } from "../webhooks/ca-bundles.ts";
 import type { Change } from "./changes.ts";
 import type { Cluster } from "../client/cluster.ts";
 import type { Crd } from "../crds.ts";
-import { promisedSecrets } from "../rollout/diagnosis.ts";
+import { expectedSecretsOf } from "../rollout/diagnosis.ts";
 import { isDeletedAfter, isHook, isTask } from "../manifests/hooks.ts";
-import { markedUnfinished, witnessesAmong } from "../manifests/installed.ts";
+import { markUnfinished, installIndicatorsAmong } from "../manifests/installed.ts";
 import { isCrd, type Manifest } from "../objects.ts";
 import { type OwnWebhooks, whenAnswered } from "../webhooks/own-webhooks.ts";
 import { type Plan, targetsIn } from "./plan.ts";
-import { probesFor, runProbes } from "../webhooks/probe.ts";
+import { createProbes, runProbes } from "../webhooks/probe.ts";
 import { remove } from "./remove.ts";
 import { isWorkload } from "../rollout/rollout.ts";
 import { waitUntilServed } from "./served.ts";
@@ -19,20 +19,20 @@ import { type Surroundings, waitForOldPods, waitForRollouts } from "../rollout/w
 import { isWebhookConfiguration } from "../webhooks/webhooks.ts";
 import { write } from "./write.ts";
 
-/** Carries a plan out, and keeps what it has changed, also when a later write fails. */
+/** Applies a plan. `changes` lists what was changed, also when a later write fails. */
 export class PhasedApply {
   readonly changes: Change[] = [];
   readonly warnings: string[] = [];
   readonly surroundings: Surroundings;
   hasRolledOut = false;
-  /** Webhook configurations have been applied, and have not been seen to answer. */
-  hasSilentWebhook = false;
+  /** Webhook configurations were applied, but their webhooks have not answered yet. */
+  hasUnconfirmedWebhooks = false;
   readonly #cluster: Cluster;
   readonly #plan: Plan;
   readonly #own: OwnWebhooks;
   readonly #timeoutMs: number | undefined;
   readonly #crds: Manifest[];
-  readonly #witnesses: Target[];
+  readonly #indicators: Target[];
 
   constructor(cluster: Cluster, plan: Plan, own: OwnWebhooks, options: { timeoutMs?: number; crds: Manifest[] }) {
     this.#cluster = cluster;
@@ -40,8 +40,8 @@ export class PhasedApply {
     this.#own = own;
     this.#timeoutMs = options.timeoutMs;
     this.#crds = options.crds;
-    this.#witnesses = plan.runsInstallHooks ? witnessesAmong(targetsIn(plan)) : [];
-    this.surroundings = { own, promised: promisedSecrets(targetsIn(plan).map(({ object }) => object)) };
+    this.#indicators = plan.runsInstallHooks ? installIndicatorsAmong(targetsIn(plan)) : [];
+    this.surroundings = { own, promised: expectedSecretsOf(targetsIn(plan).map(({ object }) => object)) };
   }
 
   async run(): Promise<void> {
@@ -58,24 +58,27 @@ export class PhasedApply {
     this.hasRolledOut = true;
 
     await this.#own.endBypass();
-    this.hasSilentWebhook = true;
+    this.hasUnconfirmedWebhooks = true;
     const webhooks = await this.#apply(plan.webhooks);
-    // Many charts leave it to a hook to fill in the CA bundle.
+    // Many charts use a hook to set the CA bundle.
     const hooksComeFirst = webhooks.some(
       ({ after }) => isWebhookConfiguration(after) && lacksBundle(after) && !asksForInjection(after),
     );
     if (hooksComeFirst) await this.#runHooks(plan.postHooks);
     await this.#own.endBypass();
     if (this.#timeoutMs !== undefined) await this.#awaitWebhooks(workloads, timeoutMs);
-    this.hasSilentWebhook = false;
+    this.hasUnconfirmedWebhooks = false;
 
-    const judged = (target: Target): Promise<Change> => whenAnswered(cluster, timeoutMs, () => this.#write(target));
+    const writeThroughWebhooks = (target: Target): Promise<Change> =>
+      whenAnswered(cluster, timeoutMs, () => this.#write(target));
     await gather(
-      [...plan.resources, ...this.#own.bypassed.filter(({ object }) => !isHook(object) && !isTask(object))].map(judged),
+      [...plan.resources, ...this.#own.bypassed.filter(({ object }) => !isHook(object) && !isTask(object))].map(
+        writeThroughWebhooks,
+      ),
     );
     await gather(jobs.map((job) => job.wait(timeoutMs)));
     if (!hooksComeFirst) await this.#runHooks(plan.postHooks);
-    for (const witness of this.#witnesses.splice(0)) await judged(witness);
+    for (const indicator of this.#indicators.splice(0)) await writeThroughWebhooks(indicator);
   }
 
   async #apply(targets: Target[]): Promise<Change[]> {
@@ -87,7 +90,7 @@ export class PhasedApply {
 
   /** An object that is written twice is one change. */
   async #write(target: Target): Promise<Change> {
-    const written = await write(this.#cluster, this.#witnesses.includes(target) ? markedUnfinished(target) : target);
+    const written = await write(this.#cluster, this.#indicators.includes(target) ? markUnfinished(target) : target);
     const earlier = this.changes.find((one) => one.target === target);
     if (earlier) return Object.assign(earlier, { after: written.after });
     const change = { ...written, target };
@@ -124,13 +127,13 @@ export class PhasedApply {
         }
       }
     } finally {
-      // Only now, as a later hook may use an earlier one, such as its service account.
+      // Hooks are deleted only at the end, because a later hook may use an earlier one, such as its service account.
       for (const change of done) await cleanUp("succeeded", change);
     }
   }
 
   async #awaitWebhooks(workloads: Change[], timeoutMs: number): Promise<void> {
-    const probes = await probesFor(this.#cluster, { plan: this.#plan, changes: this.changes, crds: this.#crds });
+    const probes = await createProbes(this.#cluster, { plan: this.#plan, changes: this.changes, crds: this.#crds });
     if (probes.length === 0) return;
     // The API server keeps its connection to a pod that is shutting down.
     await waitForOldPods(this.#cluster, workloads, timeoutMs);

@@ -2,7 +2,7 @@ import { gather } from "@slipway/core";
 import { isApiService } from "../webhooks/ca-bundles.ts";
 import { type Cluster, except } from "../client/cluster.ts";
 import { crdPath } from "../crds.ts";
-import { promisedSecrets } from "../rollout/diagnosis.ts";
+import { expectedSecretsOf } from "../rollout/diagnosis.ts";
 import { hooksFor, isHook } from "../manifests/hooks.ts";
 import { isInstalled } from "../manifests/installed.ts";
 import {
@@ -18,7 +18,7 @@ import {
 import { settingsUsedBy } from "./pod-settings.ts";
 import { podSpecOf } from "../pods.ts";
 import { definitionOf, type Target } from "./targets.ts";
-import { converterOf, declaredWebhooks, isServedBy, isWebhookConfiguration } from "../webhooks/webhooks.ts";
+import { conversionWebhookOf, declaredWebhooks, isServedBy, isWebhookConfiguration } from "../webhooks/webhooks.ts";
 
 /** The order of a deploy. Each phase needs the ones before it. */
 const phases = [
@@ -36,20 +36,20 @@ const phases = [
 type Phase = (typeof phases)[number];
 
 export interface Plan extends Record<Phase, Target[]> {
-  /** A first install that has hooks. */
+  /** True for a first install that has hooks. */
   runsInstallHooks: boolean;
-  /** Hooks of the other event. */
+  /** The upgrade hooks in an install, or the install hooks in an upgrade. */
   skipped: Target[];
 }
 
 export const targetsIn = (plan: Plan): Target[] => [...new Set(phases.flatMap((phase) => plan[phase]))];
 
-/** `crds` are the operator's CRDs that are applied apart from these targets. */
+/** `crds` are the operator's CRDs that are not among these targets. */
 export async function planDeploy(cluster: Cluster, targets: Target[], crds: Manifest[]): Promise<Plan> {
   const plain = targets.filter(({ object }) => !isHook(object));
   const hasHooks = plain.length < targets.length;
   const [own, isUpgrade] = await Promise.all([
-    ownResources(cluster, plain, crds),
+    findOwnResources(cluster, plain, crds),
     hasHooks && isInstalled(cluster, targets),
   ]);
   const grouped = Map.groupBy(plain, (target) => (own.includes(target) ? "resources" : phaseOf(target.object)));
@@ -75,25 +75,26 @@ function phaseOf(object: KubeObject): Phase {
   return podSpecOf(object) ? "workloads" : "others";
 }
 
-/** The custom resources that the operator defines, admits or converts. They wait for it. */
-async function ownResources(cluster: Cluster, targets: Target[], crds: Manifest[]): Promise<Target[]> {
+/** The custom resources that the operator defines, admits or converts. They are applied after its rollout. */
+async function findOwnResources(cluster: Cluster, targets: Target[], crds: Manifest[]): Promise<Target[]> {
   const admitted = declaredWebhooks(targets).flatMap(({ rules }) => recordsIn(rules).flatMap((rule) => rule.apiGroups));
   const isOwn = async (crd: string, { object }: Target): Promise<boolean> => {
     if (definitionOf(object, [...targets, ...crds])) return true;
     if (!isCustom(object)) return false;
     if (admitted.includes(groupOf(object))) return true;
     const live = await cluster.find<KubeObject>(crdPath(crd)).catch(except(403));
-    const converter = live && converterOf(live);
+    const converter = live && conversionWebhookOf(live);
     return converter !== undefined && (!converter.service || isServedBy(converter, targets));
   };
   const kinds = Map.groupBy(targets, ({ object, plural }) => `${plural}.${groupOf(object)}`);
   const own = await gather([...kinds].map(async ([crd, all]) => (all[0] && (await isOwn(crd, all[0])) ? all : [])));
 
-  // Manifests may hold cert-manager too. A Certificate, and its Issuer, cannot wait for the pod that mounts its Secret.
+  // The manifests may contain cert-manager too. A Certificate and its Issuer cannot wait for the pod that mounts the
+  // Certificate's Secret.
   const used = targets.flatMap(({ object }) => settingsUsedBy(object)).filter(({ kind }) => kind === "Secret");
   const needed = own
     .flat()
-    .filter(({ object }) => used.some(({ name }) => promisedSecrets([object]).has(name)))
+    .filter(({ object }) => used.some(({ name }) => expectedSecretsOf([object]).has(name)))
     .map(({ object }) => groupOf(object));
   return own.flat().filter(({ object }) => !needed.includes(groupOf(object)));
 }

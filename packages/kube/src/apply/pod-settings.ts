@@ -7,7 +7,7 @@ export interface SettingsUse {
   name: string;
   /** Unset if all keys are used. */
   keys?: string[];
-  /** kubelet renews the files of a mounted volume. It renews neither variables nor a `subPath`. */
+  /** kubelet updates the files of a mounted volume. It does not update environment variables or a `subPath` mount. */
   isRenewed: boolean;
 }
 

@@ -7,7 +7,7 @@ import { coreTarget, pathOf, type Target } from "./targets.ts";
 
 export interface PullSecret {
   name: string;
-  /** Without one, the Secret must exist. */
+  /** Without a login, the Secret must exist already. */
   login?: Login;
   /** Unknown when no image is given. */
   registry?: string;
@@ -20,7 +20,7 @@ export function authsOf(secret: KubeObject | undefined): Record<string, unknown>
   return isRecord(config) && isRecord(config.auths) ? config.auths : {};
 }
 
-/** Makes the pods that pull from the registry name the secret, in place, and returns the Secrets to apply. */
+/** Adds the secret, in place, to the pods that pull from the registry. Returns the Secrets to apply. */
 export async function attachPullSecret(cluster: Cluster, targets: Target[], secret: PullSecret): Promise<Target[]> {
   const registriesOf = (spec: PodSpec | undefined): string[] =>
     containersOf(spec).map(({ image }) => splitReference(image).repository.registry);
@@ -30,8 +30,8 @@ export async function attachPullSecret(cluster: Cluster, targets: Target[], secr
   const [registry] = registries;
   if (secret.login && registries.length > 1) {
     throw new UsageError({
-      message: `It is not clear which registry the login is for: the manifests use ${listed(registries)}.`,
-      fix: "Set image-ref.",
+      message: `It is not clear which registry \`pull-username\` is for: the manifests use ${listed(registries)}.`,
+      fix: "Set `image-ref`.",
     });
   }
 
@@ -65,7 +65,7 @@ export async function attachPullSecret(cluster: Cluster, targets: Target[], secr
     if (declared && secret.login)
       throw new UsageError({
         message: `The manifests define the pull secret ${secret.name} too.`,
-        fix: "Remove it there, or leave pull-username and pull-password unset.",
+        fix: "Remove it from the manifests, or do not set `pull-username` and `pull-password`.",
       });
     const live = declared ?? (await cluster.find<KubeObject>(pathOf(coreTarget("Secret", secret.name, namespace))));
     if (secret.login && registry) {
@@ -79,7 +79,7 @@ export async function attachPullSecret(cluster: Cluster, targets: Target[], secr
     } else if (!live) {
       throw new UsageError({
         message: `There is no pull secret ${secret.name} in ${namespace ?? ""}.`,
-        fix: "Set pull-username and pull-password, and Slipway makes it.",
+        fix: "Set `pull-username` and `pull-password`, so that Slipway creates it.",
       });
     }
   }

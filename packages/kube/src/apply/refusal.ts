@@ -43,14 +43,15 @@ function cannotChange({ object, file }: Target, fields: string[]): Problem {
   const holdsData = isCrd(object) || isKind(object, "", "PersistentVolumeClaim", "PersistentVolume");
   const keepsPods = isKind(object, "apps", "StatefulSet") ? " --cascade=orphan" : "";
   return {
-    message: `${nameOf(object)} has a change that the cluster cannot make (${fields.join("; ")}).`,
+    message: `${nameOf(object)} has a change to an immutable field (${fields.join("; ")}).`,
     file,
     fix: holdsData
-      ? "Undo the change, or make a new object under another name. Deleting this one deletes its data."
+      ? "Undo the change, or create a new object with a different name. Deleting this object deletes its data."
       : `Undo the change, or delete the object and deploy again: kubectl delete ${argumentsFor(object)}${keepsPods}`,
   };
 }
 
+/** Runs a write to the target, and turns the API server's refusal into a `Refusal`. */
 export async function refusing<T>(target: Target, work: () => Promise<T>): Promise<T> {
   try {
     return await work();

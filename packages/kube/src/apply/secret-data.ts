@@ -1,7 +1,10 @@
 import { isRecord, Secrets } from "@slipway/core";
 import { isKind, type KubeObject } from "../objects.ts";
 
-/** The values of the Secrets among these objects. They are not masked everywhere: one may be a word like "operator". */
+/**
+ * The values of the Secrets among these objects. They are not masked in the whole log, because a value may be a common
+ * word such as "operator".
+ */
 export function secretDataOf(objects: KubeObject[]): Secrets {
   const secrets = new Secrets();
   const valuesOf = (data: unknown): string[] =>

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Failure, gather, isRecord, memo } from "@slipway/core";
 import type { Cluster } from "../client/cluster.ts";
 import { type Crd, crdPath, type Schema } from "../crds.ts";
-import { servedResources } from "./targets.ts";
+import { listServedResources } from "./targets.ts";
 
 const timeoutMs = 60_000;
 
@@ -33,7 +33,7 @@ interface Group {
 
 async function readGroup(cluster: Cluster, apiVersion: string): Promise<Group> {
   const [resources, document] = await Promise.all([
-    servedResources(cluster, apiVersion),
+    listServedResources(cluster, apiVersion),
     cluster.find<{ components?: { schemas?: Record<string, Published> } }>(`/openapi/v3/apis/${apiVersion}`),
   ]);
   return { plurals: resources.map(({ name }) => name), schemas: Object.values(document?.components?.schemas ?? {}) };
@@ -49,12 +49,12 @@ async function whyNotServed(
   if (rejected)
     throw new Failure({
       message: `The cluster does not accept the names of ${metadata.name}: ${rejected.message ?? ""}.`,
-      fix: "Rename it, or remove the CRD that holds the name.",
+      fix: "Rename it, or remove the CRD that already uses the name.",
     });
   if (!conditions.some(({ type, status }) => type === "Established" && status === "True"))
     return "it is not established";
 
-  // An update keeps the old Established, so only the published schema shows that the new one is in force.
+  // An update keeps the old Established, so only the published schema shows that the new schema is in use.
   for (const version of spec.versions.filter(({ served }) => served)) {
     const { plurals, schemas } = await group(`${spec.group}/${version.name}`);
     if (!plurals.includes(spec.names.plural)) return `discovery does not list it in ${version.name}`;
@@ -62,8 +62,8 @@ async function whyNotServed(
     const published = schemas.find((one) =>
       one["x-kubernetes-group-version-kind"]?.some((kind) => isDeepStrictEqual(kind, identity)),
     );
-    if (!published || !sameRules(published, version.schema?.openAPIV3Schema ?? {}, true))
-      return `the server still has another schema for ${version.name}`;
+    if (!published || !hasSameRules(published, version.schema?.openAPIV3Schema ?? {}, true))
+      return `the server still publishes a different schema for ${version.name}`;
   }
   return undefined;
 }
@@ -75,7 +75,7 @@ const rules =
 const addedByServer = ["apiVersion", "kind", "metadata"];
 
 /** Compares what decides whether an object is accepted or pruned, and skips what the server rewrites when it publishes. */
-export function sameRules(published: Schema, applied: Schema, isResource: boolean): boolean {
+export function hasSameRules(published: Schema, applied: Schema, isResource: boolean): boolean {
   const isOwn = (name: string): boolean =>
     !((isResource || applied["x-kubernetes-embedded-resource"]) && addedByServer.includes(name));
   const fields = (schema: Schema): string[] =>
@@ -83,7 +83,7 @@ export function sameRules(published: Schema, applied: Schema, isResource: boolea
       .filter(isOwn)
       .sort();
   const required = (schema: Schema): Set<string> => new Set(schema.required?.filter(isOwn));
-  const same = (a: unknown, b: unknown): boolean => !isRecord(a) || !isRecord(b) || sameRules(a, b, false);
+  const same = (a: unknown, b: unknown): boolean => !isRecord(a) || !isRecord(b) || hasSameRules(a, b, false);
   return (
     (applied.type === undefined || applied.type === published.type) &&
     rules.every((rule) => isDeepStrictEqual(published[rule], applied[rule])) &&

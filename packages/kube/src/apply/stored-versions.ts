@@ -13,7 +13,7 @@ function droppedStoredVersions(live: Crd, wanted: Crd): string[] {
   return (live.status?.storedVersions ?? []).filter((name) => !wanted.spec.versions.some((one) => one.name === name));
 }
 
-/** False too if the objects cannot be listed. */
+/** Also false if the objects cannot be listed. */
 export async function hasNoObjects(cluster: Cluster, live: Crd): Promise<boolean> {
   const served = live.spec.versions.find((version) => version.served);
   if (!served) return false;
@@ -40,7 +40,7 @@ export async function setStoredVersions(cluster: Cluster, { metadata }: Crd, sto
   });
 }
 
-/** Applies a CRD. One that drops a stored version and has no objects is first applied with that version. */
+/** Applies a CRD. If it drops a stored version and has no objects, it is first applied with that version. */
 export async function applyCrd(cluster: Cluster, target: Target, isDryRun: boolean): Promise<Change> {
   try {
     return await (isDryRun ? dryRun : apply)(cluster, target);
@@ -71,8 +71,8 @@ async function dropEmptyVersions(cluster: Cluster, target: Target, live: Crd, is
   const now = await cluster.find<Crd>(pathOf(target));
   if (!now || !(await hasNoObjects(cluster, now)))
     throw new Failure({
-      message: `${wanted.metadata.name} got an object while ${dropped.join(", ")} was being dropped, so that version stays for now.`,
-      fix: "Run crd-migrate, and then this step again.",
+      message: `An object of ${wanted.metadata.name} was created while version ${dropped.join(", ")} was being removed, so that version was kept.`,
+      fix: "Run crd-migrate, and then run this step again.",
       file: target.file,
     });
   await setStoredVersions(cluster, now, now.status?.storedVersions?.filter((name) => !dropped.includes(name)) ?? []);

@@ -2,7 +2,7 @@ import { gather, listed, nearest, UsageError } from "@slipway/core";
 import type { Cluster } from "../client/cluster.ts";
 import type { Crd } from "../crds.ts";
 import { eventsOf } from "../manifests/hooks.ts";
-import { normalised } from "./normalise.ts";
+import { normalise } from "./normalise.ts";
 import { groupOf, isCrd, type KubeObject, type Manifest, type Metadata, nameOf, recordsIn } from "../objects.ts";
 
 interface Resource {
@@ -11,7 +11,7 @@ interface Resource {
   namespaced: boolean;
 }
 
-/** A manifest whose namespace and place in the API are settled. */
+/** A manifest with its final namespace and its API path. */
 export interface Target extends Manifest {
   plural: string;
   /** Fields that Helm has set become Slipway's. */
@@ -46,7 +46,7 @@ export function isNamespaceMissing(cluster: Cluster, name: string): Promise<bool
   return cluster.isMissing(pathOf(coreTarget("Namespace", name, undefined)));
 }
 
-export async function servedResources(cluster: Cluster, apiVersion: string): Promise<Resource[]> {
+export async function listServedResources(cluster: Cluster, apiVersion: string): Promise<Resource[]> {
   const list = await cluster.find<{ resources?: Resource[] }>(apiPath(apiVersion));
   return list?.resources?.filter(({ name }) => !name.includes("/")) ?? [];
 }
@@ -59,7 +59,10 @@ export function definitionOf(object: KubeObject, manifests: Manifest[]): Crd | u
   return manifests.map((one) => one.object).find((one): one is Crd => isCrd(one) && defines(one));
 }
 
-/** A given namespace is the default. An object that names another is refused, as by kubectl; a chart's is not, as by helm. */
+/**
+ * `namespace` is the default. An object in a different namespace is refused, as kubectl does. An object of a chart is
+ * accepted, as helm does.
+ */
 export async function locate(
   cluster: Cluster,
   manifests: Manifest[],
@@ -67,7 +70,7 @@ export async function locate(
 ): Promise<Target[]> {
   const versions = [...new Set(manifests.map(({ object }) => object.apiVersion))];
   const served = new Map(
-    await gather(versions.map(async (version) => [version, await servedResources(cluster, version)] as const)),
+    await gather(versions.map(async (version) => [version, await listServedResources(cluster, version)] as const)),
   );
   const crds = manifests.filter(({ object }) => isCrd(object));
   const seen = new Map<string, Manifest>();
@@ -80,8 +83,8 @@ export async function locate(
     );
     if (crd && !defined.includes(object.apiVersion))
       throw new UsageError({
-        message: `${nameOf(object)} is written as ${object.apiVersion}, but its CRD will serve only ${listed(defined) || "no version"}.`,
-        fix: "Write it in a version that the CRD serves.",
+        message: `${nameOf(object)} has apiVersion ${object.apiVersion}, but its CRD will serve only ${listed(defined) || "no version"}.`,
+        fix: "Change it to a version that the CRD serves.",
         file,
       });
     const resource = crd
@@ -104,20 +107,20 @@ export async function locate(
     const own = object.metadata.namespace || undefined;
     if (resource.namespaced && own && namespace && own !== namespace && !release) {
       throw new UsageError({
-        message: `${object.kind.toLowerCase()}/${object.metadata.name} is in namespace ${own}, but the namespace input is ${namespace}.`,
-        fix: "Make the two agree, or leave namespace unset.",
+        message: `${object.kind.toLowerCase()}/${object.metadata.name} is in namespace ${own}, but the \`namespace\` input is ${namespace}.`,
+        fix: "Use the same namespace in both places, or do not set `namespace`.",
         file,
       });
     }
-    const placed = normalised(object);
+    const placed = normalise(object);
     placed.metadata.namespace = resource.namespaced ? (own ?? namespace ?? cluster.defaultNamespace) : undefined;
 
     // A hook may have the name of a plain object, or of another event's hook.
     const identity = `${groupOf(object)} ${nameOf(placed)} ${eventsOf(object).join()}`;
-    const twin = seen.get(identity);
-    if (twin)
+    const duplicate = seen.get(identity);
+    if (duplicate)
       throw new UsageError({
-        message: `${nameOf(placed)} is defined twice, in ${listed([...new Set([twin.file ?? "", file ?? ""])])}.`,
+        message: `${nameOf(placed)} is defined twice, in ${listed([...new Set([duplicate.file ?? "", file ?? ""])])}.`,
         file,
       });
     seen.set(identity, { object, file });

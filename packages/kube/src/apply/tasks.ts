@@ -1,4 +1,4 @@
-// Jobs, and the Pods of hooks. Neither can be changed once it exists.
+// A task is a Job, or the Pod of a hook. Neither can be changed once it exists.
 import { Failure } from "@slipway/core";
 import { apply, dryRun } from "./apply.ts";
 import type { Change } from "./changes.ts";
@@ -23,7 +23,7 @@ export function stateOf(task: KubeObject): TaskState {
   return { is: valueAt(task, "spec", "suspend") === true ? "suspended" : "unfinished" };
 }
 
-/** Applies a task. A hook, a Job that has failed and a Job whose template changed are deleted and made again. */
+/** Applies a task. A hook, a Job that has failed and a Job whose template changed are deleted and created again. */
 export async function applyTask(cluster: Cluster, target: Target, isDryRun: boolean): Promise<Change> {
   const write = isDryRun ? dryRun : apply;
   const live = await cluster.find<KubeObject>(pathOf(target));
@@ -51,7 +51,10 @@ export async function applyTask(cluster: Cluster, target: Target, isDryRun: bool
   return { target, action: "replaced", before: live, after: target.object };
 }
 
-/** One that is stuck, on a bad image for example, is not: the deploy that mends it must get through. */
+/**
+ * A task that is stuck, for example on a bad image, does not count as running. The deploy that fixes it must not be
+ * blocked.
+ */
 async function isRunning(cluster: Cluster, task: KubeObject): Promise<boolean> {
   if (stateOf(task).is !== "unfinished") return false;
   const diagnosis = new Diagnosis(cluster, {});

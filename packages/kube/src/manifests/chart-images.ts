@@ -7,8 +7,8 @@ import { type Chart, templateChart } from "./helm-template.ts";
 import { type ImageChoice, isReplaced, mentionsIn } from "./image-matcher.ts";
 import { nameOf } from "../objects.ts";
 
-/** Says where a copy of the chart, with these edits, does not give the image. */
-export async function imagesLeftIn(
+/** Renders a copy of the chart with these edits. Returns a message for each place that does not get the new image. */
+export async function findOldImages(
   context: Context,
   chart: Chart,
   rewrites: Rewrite[],
@@ -30,7 +30,9 @@ export async function imagesLeftIn(
   );
   const { image } = choice;
   if (mentions.length === 0)
-    return [`The rendered chart does not use ${image.repository.name}. Name its repository with replace-image.`];
+    return [
+      `The rendered chart does not use ${image.repository.name}. Set \`replace-image\` to the repository that the chart uses.`,
+    ];
 
   const older = mentions.filter(({ text }) => {
     const { repository, tag, digest } = splitReference(text.trim());
@@ -40,6 +42,6 @@ export async function imagesLeftIn(
   });
   return [...Map.groupBy(older, ({ text }) => text)].map(
     ([text, places]) =>
-      `When the chart is rendered, ${listed([...new Set(places.map(({ name }) => name))])} will have ${text}. A template, a packed chart, another value or helm-set decides that: edit it by hand.`,
+      `When the chart is rendered, ${listed([...new Set(places.map(({ name }) => name))])} will have ${text}. That image comes from a template, a packaged chart, another value or \`helm-set\`. Change it there.`,
   );
 }

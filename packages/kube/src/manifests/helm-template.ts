@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import { CommandFailure, type Context, run, UsageError } from "@slipway/core";
-import { asPlanned } from "./as-planned.ts";
+import { copyWithPlannedFiles } from "./planned-copy.ts";
 import { parseManifests } from "./manifests.ts";
 import { type Manifest, valueAt } from "../objects.ts";
 import { parseDocuments } from "./yaml.ts";
 
 export interface Chart {
-  /** Its folder or its package. */
+  /** The chart's folder or .tgz file. */
   path: string;
   helm: string;
   release?: string;
@@ -16,18 +16,18 @@ export interface Chart {
   settings: string[];
 }
 
-/** Runs `helm template`. `remarks` are its warnings, such as of a hook that it skips for its unknown event. */
+/** Runs `helm template`. helm warns, for example, when it skips a hook with an unknown event. */
 export async function templateChart(
   context: Context,
   chart: Chart,
   args: string[],
-): Promise<{ manifests: Manifest[]; remarks: string[] }> {
-  const release = { name: chart.release ?? (await chartName(context, chart)), namespace: chart.namespace };
-  const { stdout, remarks } = await helm(context, chart, [
+): Promise<{ manifests: Manifest[]; warnings: string[] }> {
+  const release = { name: chart.release ?? (await readChartName(context, chart)), namespace: chart.namespace };
+  const { stdout, warnings } = await helm(context, chart, [
     ...[
       "template",
       release.name,
-      await asPlanned(context, chart.path),
+      await copyWithPlannedFiles(context, chart.path),
       `--namespace=${release.namespace}`,
       "--include-crds",
     ],
@@ -40,29 +40,29 @@ export async function templateChart(
   const manifests = parts.flatMap((source, index) =>
     index % 2 === 0 ? parseManifests(parts[index + 1] ?? "", join(chart.path, source)) : [],
   );
-  return { manifests: manifests.map((one) => ({ ...one, release })), remarks };
+  return { manifests: manifests.map((one) => ({ ...one, release })), warnings };
 }
 
-export async function chartName(context: Context, chart: Chart): Promise<string> {
+export async function readChartName(context: Context, chart: Chart): Promise<string> {
   const { stdout } = await helm(context, chart, ["show", "chart", chart.path]);
   return String(valueAt(parseDocuments(stdout)[0], "name"));
 }
 
-/** helm says the first of every chart with CRDs, and the second after every error. */
-const isOfUse = (line: string): boolean => !/contains CRDs\. Rendering may fail|^Use --debug/.test(line);
+/** helm prints the first text for every chart with CRDs, and the second text after every error. */
+const isUseful = (line: string): boolean => !/contains CRDs\. Rendering may fail|^Use --debug/.test(line);
 
 async function helm(
   context: Context,
   { helm: program, path }: Chart,
   args: string[],
-): Promise<{ stdout: string; remarks: string[] }> {
-  // These would outrank the kubeconfig.
+): Promise<{ stdout: string; warnings: string[] }> {
+  // These variables would override the kubeconfig.
   const env = Object.fromEntries(
     Object.keys(context.env).flatMap((name) => (name.startsWith("HELM_KUBE") ? [[name, undefined]] : [])),
   );
   try {
-    const remarks: string[] = [];
-    const onLine = (line: string): void => void remarks.push(line);
+    const warnings: string[] = [];
+    const onLine = (line: string): void => void warnings.push(line);
     const { stdout } = await run(context, {
       program,
       args,
@@ -71,11 +71,11 @@ async function helm(
       capture: true,
       onLine,
     });
-    return { stdout, remarks: remarks.filter(isOfUse) };
+    return { stdout, warnings: warnings.filter(isUseful) };
   } catch (error) {
     if (!(error instanceof CommandFailure)) throw error;
-    // The failure's own message has the arguments, and with them the values.
-    const evidence = error.lines.filter(isOfUse).join("\n");
+    // The failure's own message is not used: it has the arguments, which may contain secret values.
+    const evidence = error.lines.filter(isUseful).join("\n");
     const fix = evidence.includes("missing in charts/") ? `Run this first: helm dependency build ${path}` : undefined;
     throw new UsageError({ message: "helm cannot render this chart.", file: path, fix, evidence });
   }

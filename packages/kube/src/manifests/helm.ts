@@ -5,8 +5,8 @@ import { gunzipSync } from "node:zlib";
 import { Failure, kindOfPath, UsageError } from "@slipway/core";
 import type { Cluster } from "../client/cluster.ts";
 import type { Crd } from "../crds.ts";
-import { type Chart, chartName, templateChart } from "./helm-template.ts";
-import { withoutIdleHooks } from "./hooks.ts";
+import { type Chart, readChartName, templateChart } from "./helm-template.ts";
+import { dropUnusedHooks } from "./hooks.ts";
 import { isInstalled } from "./installed.ts";
 import { isCrd, type Manifest } from "../objects.ts";
 import { locate } from "../apply/targets.ts";
@@ -15,22 +15,22 @@ import { locate } from "../apply/targets.ts";
 export async function renderChart(cluster: Cluster, chart: Chart, isForCrds: boolean): Promise<Manifest[]> {
   const { context } = cluster;
   const [release, capabilities] = await Promise.all([
-    chart.release ?? chartName(context, chart),
-    capabilitiesOf(cluster),
+    chart.release ?? readChartName(context, chart),
+    readCapabilityFlags(cluster),
   ]);
   const said = new Set<string>();
   const render = async (...args: string[]): Promise<Manifest[]> => {
-    const { manifests, remarks } = await templateChart(context, { ...chart, release }, args);
-    for (const remark of remarks.filter((one) => !isForCrds && !said.has(one))) {
-      said.add(remark);
-      context.log.warn(`helm: ${remark}`);
+    const { manifests, warnings } = await templateChart(context, { ...chart, release }, args);
+    for (const warning of warnings.filter((one) => !isForCrds && !said.has(one))) {
+      said.add(warning);
+      context.log.warn(`helm: ${warning}`);
     }
     return manifests;
   };
 
   const first = await render(...capabilities);
   if (isForCrds) return first;
-  const targets = await locate(cluster, withoutIdleHooks(first).kept, chart.namespace);
+  const targets = await locate(cluster, dropUnusedHooks(first).kept, chart.namespace);
   const upgrade = (await isInstalled(cluster, targets)) ? ["--is-upgrade"] : [];
   // Helm installs the folder crds/ before it renders the templates.
   const brought = first
@@ -43,13 +43,13 @@ export async function renderChart(cluster: Cluster, chart: Chart, isForCrds: boo
     return await render(
       "--dry-run=server",
       "--take-ownership",
-      `--kubeconfig=${await kubeconfigFor(cluster)}`,
+      `--kubeconfig=${await writeKubeconfig(cluster)}`,
       ...upgrade,
     );
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     const evidence = error.problems[0]?.evidence;
-    // A chart looks its Secrets up so that it does not make new passwords.
+    // A chart looks up its Secrets so that it does not generate new passwords. An upgrade must not go on without that.
     if (upgrade.length > 0)
       throw new Failure({
         message: "The chart uses lookup, and helm cannot render it against the cluster.",
@@ -58,7 +58,7 @@ export async function renderChart(cluster: Cluster, chart: Chart, isForCrds: boo
         evidence,
       });
     context.log.warn(
-      `In this first install, the chart's lookup sees an empty cluster. helm could not use the real one, which is usual until the chart's CRDs exist: ${evidence?.split("\n")[0] ?? ""}`,
+      `In this first install, the chart's lookup sees an empty cluster. helm could not read the real cluster, which is normal until the chart's CRDs exist: ${evidence?.split("\n")[0] ?? ""}`,
     );
     return offline();
   }
@@ -72,7 +72,7 @@ interface Discovery {
 }
 
 /** What a template sees as `.Capabilities`. */
-async function capabilitiesOf(cluster: Cluster): Promise<string[]> {
+async function readCapabilityFlags(cluster: Cluster): Promise<string[]> {
   const [{ gitVersion }, { items = [] }] = await Promise.all([
     cluster.json<{ gitVersion: string }>({ path: "/version" }),
     cluster.json<Discovery>({
@@ -101,7 +101,7 @@ function apiVersionFlags(apiVersion: string, kinds: string[]): string[] {
   return [`--api-versions=${[apiVersion, ...kinds.map((kind) => `${apiVersion}/${kind}`)].join()}`];
 }
 
-/** Looks into subcharts too, packed or not. */
+/** Also searches subcharts, packaged or not. */
 async function usesLookup(path: string): Promise<boolean> {
   const names = kindOfPath(path) === "folder" ? await readdir(path, { recursive: true }) : [];
   const files = names.length > 0 ? names.map((name) => join(path, name)) : [path];
@@ -112,8 +112,8 @@ async function usesLookup(path: string): Promise<boolean> {
   return false;
 }
 
-/** The context that Slipway uses, alone in a file. */
-async function kubeconfigFor({ context, access }: Cluster): Promise<string> {
+/** Writes a kubeconfig with only the context that Slipway uses, and returns its path. */
+async function writeKubeconfig({ context, access }: Cluster): Promise<string> {
   const [name, byFile] = [
     "slipway",
     { "client-certificate": undefined, "client-key": undefined, tokenFile: undefined },

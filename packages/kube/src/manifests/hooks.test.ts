@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { hooksFor, isHook, withoutIdleHooks } from "./hooks.ts";
+import { hooksFor, isHook, dropUnusedHooks } from "./hooks.ts";
 
 const hook = (kind, name, events, weight = 0, apiVersion = kind === "Job" ? "batch/v1" : "v1") => ({
   object: {
@@ -30,7 +30,7 @@ test("however a chart lists them, hooks run by weight as a number, and a Job aft
 
 test("a hook is set aside only if no install or upgrade runs it", () => {
   const kept = [hook("Job", "both", "pre-delete,post-upgrade"), hook("ConfigMap", "plain", "")];
-  expect(withoutIdleHooks([...kept, hook("Pod", "smoke", "test")])).toEqual({
+  expect(dropUnusedHooks([...kept, hook("Pod", "smoke", "test")])).toEqual({
     kept,
     notes: ["pod/smoke is skipped: it is a test hook."],
   });

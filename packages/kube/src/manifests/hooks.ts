@@ -11,7 +11,10 @@ function wordsIn({ metadata }: KubeObject, annotation: string): string[] {
   return typeof value === "string" ? (value.toLowerCase().match(/[^,\s]+/g) ?? []) : [];
 }
 
-/** A CRD or a Namespace is a hook only so that it comes first, which it does anyway. `crd-install` is Helm 2's word for that. */
+/**
+ * A CRD or a Namespace is marked as a hook only to be applied first, and Slipway applies it first anyway. `crd-install`
+ * is Helm 2's name for that.
+ */
 export function eventsOf(object: KubeObject): string[] {
   const events = wordsIn(object, "helm.sh/hook").filter((event) => event !== "crd-install");
   return (isCrd(object) || isNamespace(object)) && events.some((event) => eventsRun.test(event)) ? [] : events;
@@ -19,7 +22,7 @@ export function eventsOf(object: KubeObject): string[] {
 
 export const isHook = (object: KubeObject): boolean => eventsOf(object).length > 0;
 
-/** What runs to an end. */
+/** A task runs to completion: a Job, or the Pod of a hook. */
 export function isTask(object: KubeObject): boolean {
   return isKind(object, "batch", "Job") || (isKind(object, "", "Pod") && isHook(object));
 }
@@ -28,19 +31,19 @@ export function isDeletedAfter(outcome: "succeeded" | "failed", hook: KubeObject
   return wordsIn(hook, "helm.sh/hook-delete-policy").includes(`hook-${outcome}`);
 }
 
-/** Sets aside the hooks that no install or upgrade runs. */
-export function withoutIdleHooks(manifests: Manifest[]): { kept: Manifest[]; notes: string[] } {
-  const isIdle = ({ object }: Manifest): boolean =>
+/** Removes the hooks that run in neither an install nor an upgrade, with a note for each. */
+export function dropUnusedHooks(manifests: Manifest[]): { kept: Manifest[]; notes: string[] } {
+  const isUnused = ({ object }: Manifest): boolean =>
     isHook(object) && !eventsOf(object).some((event) => eventsRun.test(event));
   return {
-    kept: manifests.filter((one) => !isIdle(one)),
+    kept: manifests.filter((one) => !isUnused(one)),
     notes: manifests
-      .filter(isIdle)
+      .filter(isUnused)
       .map(({ object }) => `${nameOf(object)} is skipped: it is a ${listed(eventsOf(object))} hook.`),
   };
 }
 
-/** By weight. Within one weight, what a Job may need comes before it. */
+/** Sorted by weight. Within one weight, Jobs come after the objects that they may need. */
 export function hooksFor<T extends Manifest>(event: HookEvent, manifests: T[]): T[] {
   const weightOf = (hook: KubeObject): number => Number(wordsIn(hook, "helm.sh/hook-weight")[0]) || 0;
   return manifests

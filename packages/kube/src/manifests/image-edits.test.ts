@@ -5,7 +5,7 @@ import { parseReference } from "@slipway/oci";
 import * as fc from "fast-check";
 import { stringify } from "yaml";
 import { expect, test } from "vitest";
-import { pointAtImage } from "./image-edits.ts";
+import { planImageEdits } from "./image-edits.ts";
 import { replaceImages } from "./image-matcher.ts";
 import { parseDocuments } from "./yaml.ts";
 import { readManifestFiles } from "./manifest-files.ts";
@@ -17,7 +17,7 @@ const digest = `sha256:${"a".repeat(64)}`;
 function point(files, image, replaced) {
   const run = (texts) =>
     Object.fromEntries(
-      pointAtImage(
+      planImageEdits(
         Object.entries(texts).map(([file, text]) => ({ file, text, isValues: file.includes("values") })),
         { image: parseReference(image), replaced: replaced && parseReference(replaced).repository },
       ).rewrites.map(({ file, after }) => [file, after]),
@@ -147,7 +147,7 @@ test("a file that was bumped holds what a deploy of the file before would apply"
   fc.assert(
     fc.property(tree, style, fc.constantFrom("\n", "\r\n"), (spec, options, ending) => {
       const object = { kind: "A", metadata: { name: "a" }, spec, again: spec, containers: [{ image: name }] };
-      const [{ after }] = pointAtImage(
+      const [{ after }] = planImageEdits(
         [{ file: "/a.yaml", text: stringify(object, options).replaceAll("\n", ending) }],
         choice,
       ).rewrites;

@@ -1,11 +1,11 @@
-// Points the manifests' files at a new image, and leaves every other byte as it is.
+// Sets a new image in the manifest files, and leaves every other byte as it is.
 import { applyEdits, type Edit, isRecord, type Rewrite } from "@slipway/core";
 import { formatReference, sameRepository, splitReference } from "@slipway/oci";
 import {
   type ImageChoice,
   isChosen,
   isReplaced,
-  leftAsWritten,
+  describeUnreplaced,
   mentionsIn,
   type Path,
   requireUse,
@@ -16,7 +16,7 @@ import { parseSource, type SourceDocument } from "./yaml-source.ts";
 
 export interface ImageEdits {
   rewrites: Rewrite[];
-  /** What keeps an older image. */
+  /** The places that keep an older image. */
   left: { file: string; message: string }[];
 }
 
@@ -31,7 +31,7 @@ interface Parts extends Located {
   map: Record<string, unknown>;
 }
 
-export function pointAtImage(files: ManifestFile[], choice: ImageChoice): ImageEdits {
+export function planImageEdits(files: ManifestFile[], choice: ImageChoice): ImageEdits {
   const documents = files.flatMap((source) =>
     parseSource(source.text, source.file).map((document) => ({ source, document })),
   );
@@ -53,7 +53,7 @@ export function pointAtImage(files: ManifestFile[], choice: ImageChoice): ImageE
       .filter(({ path }) => !isWithin([...overrides, ...values], one, path))
       .map((mention) => ({ ...one, ...mention })),
   );
-  // What a chart uses shows only when it is rendered. A packed one has no file here.
+  // What a chart uses shows only when it is rendered. A packaged chart has no file here.
   if (overrides.length === 0 && files.length > 0 && !files.some(({ isValues }) => isValues))
     requireUse(mentions, choice);
 
@@ -70,10 +70,10 @@ export function pointAtImage(files: ManifestFile[], choice: ImageChoice): ImageE
   ];
 
   const left = mentions.flatMap((one) =>
-    leftAsWritten(one, choice).map((message) => ({ file: one.source.file, message })),
+    describeUnreplaced(one, choice).map((message) => ({ file: one.source.file, message })),
   );
   const rewrites = files.map((source) => {
-    // Aliases lead to one place several times.
+    // With YAML aliases, several edits may be for the same place.
     const own = new Map(
       edits.flatMap((one) => (one.source === source ? one.edits : [])).map((edit) => [edit.start, edit]),
     );

@@ -5,9 +5,9 @@ import { type Manifest, nameOf, valueAt } from "../objects.ts";
 
 export interface ImageChoice {
   image: Reference;
-  /** What the manifests call it, if that is not its own repository. */
+  /** The repository in the manifests, if it differs from the image's repository. */
   replaced?: Repository;
-  /** Where releases go, if this image is a pull request's. */
+  /** The repository of releases, if this image is from a pull request. */
   usual?: Repository;
 }
 
@@ -16,7 +16,7 @@ export type Path = (string | number)[];
 export interface Mention {
   path: Path;
   text: string;
-  /** `partial` is within a longer text, or apart from its tag, and cannot be replaced safely. */
+  /** A `partial` mention is part of a longer text, or is separate from its tag. It cannot be replaced safely. */
   kind: "container" | "elsewhere" | "partial" | "other container";
 }
 
@@ -31,7 +31,7 @@ export function isChosen({ image, replaced, usual }: ImageChoice, text: string):
 /** Every container's image, and every other text that names the chosen one. */
 export function mentionsIn(document: unknown, choice: ImageChoice): Mention[] {
   const visit = (holder: unknown, path: Path): Mention[] => {
-    // Its descriptions and defaults are generated.
+    // The descriptions and defaults of a CRD are generated.
     if (typeof holder !== "object" || holder === null || valueAt(holder, "kind") === "CustomResourceDefinition")
       return [];
     return Object.entries(holder).flatMap(([key, text]: [string, unknown]) => {
@@ -76,24 +76,27 @@ const isVersioned = (text: string): boolean => /^[^@]+(:\w[\w.-]*|@sha256:[\da-f
 
 export const isReplaced = ({ kind }: Mention): boolean => kind === "container" || kind === "elsewhere";
 
-/** Throws unless the image runs: in a container, or where there are none, anywhere. */
+/** Throws unless a container uses the image. If there is no container, any other whole value counts. */
 export function requireUse(mentions: Mention[], { image, replaced }: ImageChoice): void {
   const others = mentions.filter(({ kind }) => kind === "other container").map(({ text }) => text);
   if (mentions.some(({ kind }) => kind === "container" || (kind === "elsewhere" && others.length === 0))) return;
   throw new UsageError({
     message: `No container in the manifests uses ${(replaced ?? image.repository).name}. They use ${listed([...new Set(others)]) || "no image"}.`,
-    fix: "Name the repository to replace with replace-image.",
+    fix: "Set `replace-image` to the repository that the new image replaces.",
   });
 }
 
-/** What to say of a partial mention, if it is not the new image already. Its text may be a Secret's. */
-export function leftAsWritten({ kind, path, text }: Mention, { image }: ImageChoice): string[] {
+/**
+ * The warning for a partial mention that is not the new image already. It does not quote the text, which may be from a
+ * Secret.
+ */
+export function describeUnreplaced({ kind, path, text }: Mention, { image }: ImageChoice): string[] {
   if (kind !== "partial" || text.includes(formatReference(image))) return [];
   const at = path.map((key) => (typeof key === "number" ? `[${key}]` : `.${key}`)).join("");
-  return [`${at} names the operator's image, but not as one whole value, so it keeps the version that it has.`];
+  return [`${at} names the operator's image, but not as one whole value, so it was not replaced.`];
 }
 
-/** Puts the image wherever its repository stands whole, whatever tag or digest that had. */
+/** Sets the image in every value that is its repository, with any tag or digest. */
 export function replaceImages(written: Manifest[], choice: ImageChoice): { manifests: Manifest[]; warnings: string[] } {
   const manifests = structuredClone(written);
   const mentions = manifests.flatMap(({ object }) =>
@@ -105,7 +108,7 @@ export function replaceImages(written: Manifest[], choice: ImageChoice): { manif
     Reflect.set(holder, path.at(-1) ?? "", formatReference(choice.image));
   }
   const warnings = mentions.flatMap((one) =>
-    leftAsWritten(one, choice).map((text) => `${nameOf(one.object)}: ${text}`),
+    describeUnreplaced(one, choice).map((text) => `${nameOf(one.object)}: ${text}`),
   );
   return { manifests, warnings };
 }

@@ -1,4 +1,4 @@
-// Tells an install from an upgrade, which Helm does by its release record.
+// Decides whether a deploy is an install or an upgrade. Helm uses its release record for that, and Slipway has none.
 import { gather } from "@slipway/core";
 import type { Cluster } from "../client/cluster.ts";
 import { isHook } from "./hooks.ts";
@@ -9,18 +9,20 @@ import { pathOf, type Target, withMetadata } from "../apply/targets.ts";
 const unfinished = "slipway.install-unfinished";
 
 /** The objects whose presence shows an install: the workloads, if there are any. */
-export function witnessesAmong(targets: Target[]): Target[] {
+export function installIndicatorsAmong(targets: Target[]): Target[] {
   const plain = targets.filter(({ object }) => !isHook(object) && !isCrd(object) && !isNamespace(object));
   const workloads = plain.filter(({ object }) => isWorkload(object));
   return workloads.length > 0 ? workloads : plain;
 }
 
 export async function isInstalled(cluster: Cluster, targets: Target[]): Promise<boolean> {
-  const live = await gather(witnessesAmong(targets).map((target) => cluster.find<KubeObject>(pathOf(target))));
+  const live = await gather(installIndicatorsAmong(targets).map((target) => cluster.find<KubeObject>(pathOf(target))));
   return live.some((one) => one && !one.metadata.annotations?.[unfinished]);
 }
 
-/** While a witness has this mark, the next deploy is still the install, and runs the install's hooks. */
-export function markedUnfinished(target: Target): Target {
+/**
+ * While the install indicators have this annotation, the next deploy is still an install, and runs the install hooks.
+ */
+export function markUnfinished(target: Target): Target {
   return withMetadata(target, { annotations: { ...target.object.metadata.annotations, [unfinished]: "true" } });
 }

@@ -19,17 +19,17 @@ export function chartAt(path: string): string | undefined {
   return path.endsWith(".tgz") || kindOfPath(join(path, "Chart.yaml")) ? path : undefined;
 }
 
-/** A folder stands for its kustomization, or else for its files. Subfolders are not read, as with kubectl. */
+/** For a folder: its kustomization, or else its files. Subfolders are not read, as with kubectl. */
 export async function filesAt(path: string, planned = new PlannedFiles()): Promise<string[]> {
   if (planned.kindOf(path) !== "folder") return [path];
   const files = (await planned.namesIn(path))
     .map((name) => join(path, name))
     .filter((file) => planned.kindOf(file) === "file");
-  const recipe = files.find(isKustomization);
-  return recipe ? [recipe] : files.filter((file) => /\.(ya?ml|json)$/i.test(file));
+  const kustomization = files.find(isKustomization);
+  return kustomization ? [kustomization] : files.filter((file) => /\.(ya?ml|json)$/i.test(file));
 }
 
-/** A kustomization comes with the local files that it names, and a chart stands for its values. */
+/** For a kustomization, also reads the local files that it names. For a chart, reads its values files. */
 export async function readManifestFiles(paths: string[], values: string[] = []): Promise<ManifestFile[]> {
   const found = new Map<string, ManifestFile>();
   const add = async (path: string, isValues: boolean): Promise<void> => {
@@ -55,9 +55,9 @@ export async function readManifestFiles(paths: string[], values: string[] = []):
 }
 
 function partsOf(text: string, file: string): string[] {
-  const [recipe] = parseDocuments(text, file);
+  const [kustomization] = parseDocuments(text, file);
   return ["resources", "bases", "components", "patches", "patchesStrategicMerge"]
-    .flatMap((key) => valueAt(recipe, key))
+    .flatMap((key) => valueAt(kustomization, key))
     .map((item) => valueAt(item, "path") ?? item)
     .filter((part) => typeof part === "string");
 }

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { ask, CommandFailure, type Context, findTool, gather, isRecord, listed, UsageError } from "@slipway/core";
-import { asPlanned } from "./as-planned.ts";
+import { copyWithPlannedFiles } from "./planned-copy.ts";
 import { chartAt, filesAt, isKustomization, readManifestFiles } from "./manifest-files.ts";
 import type { KubeObject, Manifest } from "../objects.ts";
 import { manifestLimits, parseDocuments } from "./yaml.ts";
@@ -16,8 +16,8 @@ export async function readManifestsIfAny(context: Context, paths: string[]): Pro
   const chart = paths.map(chartAt).find(Boolean);
   if (chart)
     throw new UsageError({
-      message: "This is a Helm chart, which only the manifests input takes.",
-      fix: "For crds, name the chart's crds folder, or the generated CRDs.",
+      message: "This is a Helm chart, but only `manifests` accepts a chart.",
+      fix: "Set `crds` to the chart's crds folder, or to the generated CRDs.",
       file: chart,
     });
   const sources = new Set((await Promise.all(paths.map((path) => filesAt(path, context.planned)))).flat());
@@ -30,14 +30,14 @@ export async function readManifestsIfAny(context: Context, paths: string[]): Pro
 }
 
 async function kustomize(context: Context, file: string): Promise<string> {
-  const program = await findTool("kubectl", context, `Install kubectl, which builds ${file}.`);
-  const recipes = context.planned.isEmpty
+  const program = await findTool("kubectl", context, `Install kubectl. It is needed to build ${file}.`);
+  const kustomizations = context.planned.isEmpty
     ? []
     : (await readManifestFiles([file])).filter((one) => isKustomization(one.file));
-  const folder = await asPlanned(
+  const folder = await copyWithPlannedFiles(
     context,
     dirname(file),
-    recipes.map((one) => dirname(one.file)),
+    kustomizations.map((one) => dirname(one.file)),
   );
   try {
     return await ask(context, { program, args: ["kustomize", folder] });
@@ -50,9 +50,9 @@ async function kustomize(context: Context, file: string): Promise<string> {
 export function parseManifests(text: string, file: string): Manifest[] {
   const objects = parseDocuments(text, file).flatMap(itemsOf);
   const problems = objects.flatMap((object, index) => {
-    const lacking = lackingIn(object);
-    return lacking.length > 0
-      ? [{ message: `Object ${index + 1} has no ${listed(lacking, "or")} that is a string.`, file }]
+    const missing = missingFieldsOf(object);
+    return missing.length > 0
+      ? [{ message: `Object ${index + 1} has no ${listed(missing, "or")} that is a string.`, file }]
       : [];
   });
   if (problems.length > 0) throw new UsageError(problems);
@@ -75,7 +75,7 @@ function itemsOf(document: unknown): unknown[] {
     .flatMap((item: unknown) => itemsOf(isRecord(item) ? { ...implied, ...item } : item));
 }
 
-function lackingIn(object: unknown): string[] {
+function missingFieldsOf(object: unknown): string[] {
   const { apiVersion, kind, metadata } = isRecord(object) ? object : {};
   const { name, namespace } = isRecord(metadata) ? metadata : {};
   const fields = { apiVersion, kind, "metadata.name": name, "metadata.namespace": namespace || "unset" };

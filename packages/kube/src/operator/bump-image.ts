@@ -1,9 +1,9 @@
 import { type Context, findTool, problemsOf, UsageError } from "@slipway/core";
-import { imagesLeftIn } from "../manifests/chart-images.ts";
-import { type ImageEdits, pointAtImage } from "../manifests/image-edits.ts";
+import { findOldImages } from "../manifests/chart-images.ts";
+import { type ImageEdits, planImageEdits } from "../manifests/image-edits.ts";
 import { chartAt, readManifestFiles } from "../manifests/manifest-files.ts";
 import { imageChoiceOf, type ImageSettings } from "./prepare.ts";
-import { type ChartSettings, chartWith } from "./sources.ts";
+import { type ChartSettings, chartOf } from "./sources.ts";
 
 /** Returns the edits that set `image-ref` in the manifests. It writes no file. */
 export async function bumpImage(
@@ -14,10 +14,10 @@ export async function bumpImage(
   if (!imageRef) return { rewrites: [], left: [] };
   if (!manifests) throw new UsageError("`image-ref` is set, but `manifests` is not set.");
   const choice = imageChoiceOf(imageRef, settings);
-  const { rewrites, left } = pointAtImage(await readManifestFiles(manifests, helmValues), choice);
+  const { rewrites, left } = planImageEdits(await readManifestFiles(manifests, helmValues), choice);
   for (const path of manifests.flatMap((one) => chartAt(one) ?? [])) {
     const messages = await findTool("helm", context, "")
-      .then((helm) => imagesLeftIn(context, chartWith({ path, helm }, settings, "default"), rewrites, choice))
+      .then((helm) => findOldImages(context, chartOf({ path, helm }, settings, "default"), rewrites, choice))
       .catch((error: unknown) => {
         if (!(error instanceof UsageError)) throw error;
         const { message = "", evidence = "" } = problemsOf(error)[0] ?? {};

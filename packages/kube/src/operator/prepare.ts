@@ -4,7 +4,7 @@ import { type Login, loginFrom, type Reference, type Repository } from "@slipway
 import { attachPullSecret } from "../apply/pull-secret.ts";
 import { coreTarget, isNamespaceMissing, locate, type Target } from "../apply/targets.ts";
 import type { Cluster } from "../client/cluster.ts";
-import { withoutIdleHooks } from "../manifests/hooks.ts";
+import { dropUnusedHooks } from "../manifests/hooks.ts";
 import { type ImageChoice, replaceImages } from "../manifests/image-matcher.ts";
 import { isCrd, isNamespace, type KubeObject, type Manifest } from "../objects.ts";
 import { type ChartSettings, readSources, type Sources } from "./sources.ts";
@@ -56,7 +56,7 @@ export function prepareManifests(
   image: Reference | undefined,
   settings: ImageSettings,
 ): Manifest[] {
-  const { kept, notes } = withoutIdleHooks(all);
+  const { kept, notes } = dropUnusedHooks(all);
   const { manifests, warnings } = image
     ? replaceImages(kept, imageChoiceOf(image, settings))
     : { manifests: kept, warnings: [] };

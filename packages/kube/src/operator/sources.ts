@@ -43,7 +43,7 @@ export async function readSources(context: Context, paths: string[], settings: C
   };
 }
 
-export function chartWith(chart: Sources["charts"][number], given: ChartSettings, defaultNamespace: string): Chart {
+export function chartOf(chart: Sources["charts"][number], given: ChartSettings, defaultNamespace: string): Chart {
   const { helmRelease: release, helmValues: values, helmSet: settings, namespace = defaultNamespace } = given;
   return { ...chart, release, namespace, values, settings };
 }
@@ -55,7 +55,7 @@ export async function renderSources(
   isForCrds = false,
 ): Promise<Manifest[]> {
   const rendered = await gather(
-    charts.map((chart) => renderChart(cluster, chartWith(chart, settings, cluster.defaultNamespace), isForCrds)),
+    charts.map((chart) => renderChart(cluster, chartOf(chart, settings, cluster.defaultNamespace), isForCrds)),
   );
   const manifests = [...written, ...rendered.flat()];
   if (manifests.length === 0)

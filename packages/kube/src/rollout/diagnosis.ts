@@ -3,7 +3,7 @@ import { type Cluster, hasStatus } from "../client/cluster.ts";
 import { creationFault, type Fault, faultsOf } from "./faults.ts";
 import type { KubeObject } from "../objects.ts";
 import type { OwnWebhooks } from "../webhooks/own-webhooks.ts";
-import { type Event, isReady, newestRevision, type Pod, podsOfTask, warningsIn } from "./revision.ts";
+import { type Event, isReady, findNewestRevision, type Pod, podsOfTask, listWarningEvents } from "./revision.ts";
 import { isWorkload } from "./rollout.ts";
 import { coreTarget, pathOf } from "../apply/targets.ts";
 
@@ -14,45 +14,47 @@ export interface Suspect {
 }
 
 export interface Circumstances {
-  /** The pods are from before this deploy, which changed something that may cure them, such as their pull secret. */
+  /**
+   * The pods are older than this deploy, and the deploy changed something that may fix them, such as their pull secret.
+   */
   mayBeCured?: boolean;
-  /** Secrets that a controller is about to make. */
+  /** Secrets that a controller is about to create. */
   promised?: ReadonlySet<string>;
-  /** Whether a Job still runs, which may make a Secret or a ConfigMap that is missing. */
+  /** Whether a Job still runs, which may create a missing Secret or ConfigMap. */
   isJobRunning?: () => boolean;
-  /** These are bypassed if they refuse the pods. */
+  /** The operator's own webhooks. They are bypassed if they refuse the pods. */
   own?: OwnWebhooks;
 }
 
-const lastingMs = 4000;
+const persistentMs = 4000;
 const intervalMs = 700;
 const [eventsShown, linesShown] = [8, 20];
 
-/** Looks at one rollout's new pods again and again, and says when a fault is certain. */
+/** Checks the new pods of one rollout repeatedly, and decides when a fault is certain. */
 export class Diagnosis {
-  /** The worst of what was last seen, certain or not. */
+  /** The most serious fault of the last check, certain or not. */
   suspect: Suspect | undefined;
   pods: Pod[] = [];
   readonly #cluster: Cluster;
   readonly #circumstances: Circumstances;
   readonly #firstSeen = new Map<string, { at: number; occurrences: number }>();
   #lookedAt = Date.now();
-  #isBlind = false;
+  #isForbidden = false;
 
   constructor(cluster: Cluster, circumstances: Circumstances) {
     this.#cluster = cluster;
     this.#circumstances = circumstances;
   }
 
-  /** Looks at most every `intervalMs`, unless it is urgent, and not at all without the rights. */
+  /** Checks at most every `intervalMs`, unless it is urgent. Does nothing if the account lacks the permissions. */
   async lookIfAllowed(workload: KubeObject, isUrgent: boolean): Promise<Suspect | undefined> {
-    if (this.#isBlind || (!isUrgent && Date.now() - this.#lookedAt < intervalMs)) return undefined;
+    if (this.#isForbidden || (!isUrgent && Date.now() - this.#lookedAt < intervalMs)) return undefined;
     this.#lookedAt = Date.now();
     return this.look(workload).catch((error: unknown) => {
       if (!hasStatus(error, 403)) throw error;
-      this.#isBlind = true;
+      this.#isForbidden = true;
       this.#cluster.context.log.warn(
-        `Without the right to list pods, replicasets and events, a failure is found only by its timeout: ${error.message}`,
+        `The account may not list pods, replicasets and events, so a failed rollout is found only after \`rollout-timeout\`: ${error.message}`,
       );
       return undefined;
     });
@@ -62,8 +64,8 @@ export class Diagnosis {
   async look(workload: KubeObject): Promise<Suspect | undefined> {
     const { namespace } = workload.metadata;
     const [{ pods, owner }, warnings] = await Promise.all([
-      isWorkload(workload) ? newestRevision(this.#cluster, workload) : podsOfTask(this.#cluster, workload),
-      warningsIn(this.#cluster, namespace),
+      isWorkload(workload) ? findNewestRevision(this.#cluster, workload) : podsOfTask(this.#cluster, workload),
+      listWarningEvents(this.#cluster, namespace),
     ]);
     const about = (uid: string | undefined): Event[] =>
       warnings.filter(({ involvedObject }) => involvedObject.uid === uid);
@@ -78,9 +80,9 @@ export class Diagnosis {
     this.suspect = suspects[0] ?? (uncreated && { fault: uncreated, events: about(owner) });
     if (uncreated) await this.#circumstances.own?.admitPods(workload, uncreated.cause);
 
-    // How often a task may crash is for its own backoffLimit to say.
-    const judged = suspects.filter(({ fault }) => isWorkload(workload) || fault.container === undefined);
-    for (const suspect of judged) if (await this.#isCertain(suspect, namespace)) return suspect;
+    // A task's own backoffLimit decides how often it may crash.
+    const relevant = suspects.filter(({ fault }) => isWorkload(workload) || fault.container === undefined);
+    for (const suspect of relevant) if (await this.#isCertain(suspect, namespace)) return suspect;
     return undefined;
   }
 
@@ -89,13 +91,13 @@ export class Diagnosis {
     const first = this.#firstSeen.get(identity) ?? { at: Date.now(), occurrences: fault.occurrences ?? 0 };
     this.#firstSeen.set(identity, first);
 
-    if (fault.outlook === "passing") return false;
-    if (fault.outlook === "definite")
+    if (fault.kind === "transient") return false;
+    if (fault.kind === "fatal")
       return !this.#circumstances.mayBeCured || (fault.occurrences ?? Infinity) > first.occurrences;
-    if (Date.now() - first.at < lastingMs) return false;
+    if (Date.now() - first.at < persistentMs) return false;
     if (!fault.absent) return true;
 
-    // kubelet's word may be old: it looks again only every few seconds.
+    // kubelet's message may be out of date: it checks again only every few seconds.
     const { kind, name, key } = fault.absent;
     const { promised, isJobRunning } = this.#circumstances;
     if ((kind === "Secret" && promised?.has(name)) || isJobRunning?.()) return false;
@@ -106,8 +108,8 @@ export class Diagnosis {
   }
 }
 
-/** The Secrets that cert-manager, external-secrets and their like are asked to make. */
-export function promisedSecrets(objects: KubeObject[]): Set<string> {
+/** The Secrets that cert-manager, external-secrets and similar controllers are asked to create. */
+export function expectedSecretsOf(objects: KubeObject[]): Set<string> {
   const names = objects.flatMap(({ kind, metadata, spec }) => {
     const { secretName, target } = isRecord(spec) ? spec : {};
     return [secretName, isRecord(target) && target.name, /.Secret$/.test(kind) && metadata.name];

@@ -5,9 +5,12 @@ import { type ContainerStatus, containerStatusesOf, type Event, type Pod } from 
 export interface Fault {
   cause: string;
   fix: string;
-  /** `definite` will not pass by itself. `lasting` will not either, if it is still there in a few seconds. `passing` may. */
-  outlook: "definite" | "lasting" | "passing";
-  /** How often it has happened, which tells a new failure from the memory of an old one. */
+  /**
+   * A `fatal` fault does not go away by itself. A `persistent` fault is fatal if it lasts a few seconds. A `transient`
+   * fault may go away.
+   */
+  kind: "fatal" | "persistent" | "transient";
+  /** How often it has happened. This tells a new failure from an old one that is still reported. */
   occurrences?: number;
   container?: string;
   absent?: { kind: "Secret" | "ConfigMap"; name: string; key?: string };
@@ -24,10 +27,8 @@ export function faultsOf(pod: Pod, events: Event[]): Fault[] {
     schedulingFault(pod),
     probeFault(events),
   ];
-  const order = ["definite", "lasting", "passing"];
-  return faults
-    .filter((fault) => fault !== undefined)
-    .sort((a, b) => order.indexOf(a.outlook) - order.indexOf(b.outlook));
+  const order = ["fatal", "persistent", "transient"];
+  return faults.filter((fault) => fault !== undefined).sort((a, b) => order.indexOf(a.kind) - order.indexOf(b.kind));
 }
 
 function containerFault(
@@ -42,19 +43,19 @@ function containerFault(
     return { ...pullFault(pod, image, attempts.at(-1)?.message ?? message, occurrences), occurrences };
   }
   if (/^(InvalidImageName|ErrImageNeverPull)$/.test(reason))
-    return { cause: `${message}.`, fix: "Correct the image, or its imagePullPolicy.", outlook: "definite" };
+    return { cause: `${message}.`, fix: "Correct the image, or its imagePullPolicy.", kind: "fatal" };
   if (/^CreateContainer(Config)?Error$/.test(reason)) {
     return (
-      absence(message) ?? {
+      missingObjectFault(message) ?? {
         cause: `container ${name} cannot be created: ${message}.`,
         fix: "Correct the container's settings.",
-        outlook: "lasting",
+        kind: "persistent",
       }
     );
   }
 
   const ended = state?.terminated ?? lastState?.terminated;
-  // An init container that has done its work has ended too.
+  // An init container that succeeded is also terminated.
   if (!ended || (ended.exitCode === 0 && !pod.spec.containers.some((one) => one.name === name))) return undefined;
   const isKilledByProbe = events.some((event) => /^(Liveness|Startup) probe failed/.test(event.message ?? ""));
   const fixes = [
@@ -63,9 +64,9 @@ function containerFault(
     isKilledByProbe && "Its liveness or startup probe fails: check the probe's port, path and delay.",
   ];
   return {
-    cause: `container ${name} keeps ending, with exit code ${ended.exitCode} (${[ended.reason, ended.reason === "StartError" && ended.message].filter(Boolean).join(": ")}), and has been restarted ${restartCount} times.`,
-    fix: fixes.find((fix) => fix !== false) ?? "Its log should say why.",
-    outlook: restartCount >= restartsTolerated && !state?.running ? "definite" : "passing",
+    cause: `container ${name} keeps crashing (CrashLoopBackOff). Its last exit code was ${ended.exitCode} (${[ended.reason, ended.reason === "StartError" && ended.message].filter(Boolean).join(": ")}), and it has been restarted ${restartCount} times.`,
+    fix: fixes.find((fix) => fix !== false) ?? "Look for the cause in the container's log.",
+    kind: restartCount >= restartsTolerated && !state?.running ? "fatal" : "transient",
     occurrences: restartCount,
     container: name,
   };
@@ -73,43 +74,43 @@ function containerFault(
 
 function pullFault({ spec }: Pod, image: string, message: string, attempts: number): Fault {
   const { registry } = splitReference(image).repository;
-  // Digests and ports are digits too, and a repository may be called anything.
+  // Digests and ports also contain digits, and a repository's name may contain any word.
   const reason = message.replaceAll(image, "").replace(/"[^"]*"|sha256:\w+|:\d+/g, "");
   if (/\b40[13]\b|unauthorized|forbidden|denied|no basic auth|authorization failed/i.test(reason)) {
     const secrets = spec.imagePullSecrets?.map(({ name }) => name) ?? [];
     const fix =
       secrets.length === 0
-        ? "The pod lists no imagePullSecrets. Set pull-secret, pull-username and pull-password."
-        : `The pod lists ${listed(secrets)}, which must exist and hold a login for ${registry} that may pull this image. Set pull-username and pull-password to renew it.`;
-    return { cause: `${registry} refused the pull of ${image}.`, fix, outlook: "definite" };
+        ? "The pod lists no imagePullSecrets. Set `pull-secret`, `pull-username` and `pull-password`."
+        : `The pod lists ${listed(secrets)}, which must exist and hold a login for ${registry} that may pull this image. Set \`pull-username\` and \`pull-password\` to update the login.`;
+    return { cause: `${registry} refused the pull of ${image}.`, fix, kind: "fatal" };
   }
   if (/no match for platform/.test(reason))
     return {
       cause: `${image} is not built for the node's platform.`,
-      fix: "Set image-platforms.",
-      outlook: "definite",
+      fix: "Add the node's platform to `image-platforms`.",
+      kind: "fatal",
     };
   if (/not found|manifest unknown|name unknown/i.test(reason))
     return {
       cause: `${registry} has no image ${image}.`,
-      fix: "Push it, or correct its name in image-ref or in the manifests.",
-      outlook: "definite",
+      fix: "Push the image, or correct its name in `image-ref` or in the manifests.",
+      kind: "fatal",
     };
   if (/x509|certificate|HTTP response to HTTPS/.test(reason))
     return {
       cause: `the node does not trust ${registry}.`,
       fix: "Give the nodes' container runtime the registry's CA.",
-      outlook: "definite",
+      kind: "fatal",
     };
   const isUnreachable = /no such host|connection refused|no route to host|network is unreachable/.test(reason);
   return {
     cause: `the node cannot pull ${image}.`,
     fix: `Check that the nodes can reach ${registry}.`,
-    outlook: isUnreachable && attempts > 1 ? "definite" : "passing",
+    kind: isUnreachable && attempts > 1 ? "fatal" : "transient",
   };
 }
 
-function absence(message: string): Fault | undefined {
+function missingObjectFault(message: string): Fault | undefined {
   const [, word, whole] = /\b(secret|configmap)s? "([^"]+)" not found/.exec(message) ?? [];
   const [, key, holder, partial] = /couldn't find key (\S+) in (Secret|ConfigMap) [^/]+\/(\S+)/.exec(message) ?? [];
   const name = whole ?? partial;
@@ -119,7 +120,7 @@ function absence(message: string): Fault | undefined {
   return {
     cause,
     fix: `${key ? "Add the key" : "Create it in this namespace"}, or correct the reference.`,
-    outlook: "lasting",
+    kind: "persistent",
     absent: { kind, name, key },
   };
 }
@@ -131,10 +132,10 @@ function mountFault({ status }: Pod, events: Event[]): Fault | undefined {
   );
   if (message === undefined || isMounted) return undefined;
   return (
-    absence(message) ?? {
+    missingObjectFault(message) ?? {
       cause: `${message}.`,
       fix: "Check the pod's volumes.",
-      outlook: message.includes("non-existent") ? "lasting" : "passing",
+      kind: message.includes("non-existent") ? "persistent" : "transient",
     }
   );
 }
@@ -144,8 +145,8 @@ function schedulingFault({ status }: Pod): Fault | undefined {
   return (
     refusal && {
       cause: `its pod is unschedulable: ${refusal.message ?? ""}`,
-      fix: "Lower its requests, loosen its node selector, or add a node.",
-      outlook: "passing",
+      fix: "Lower the pod's resource requests, change its node selector, or add a node.",
+      kind: "transient",
     }
   );
 }
@@ -156,17 +157,17 @@ function probeFault(events: Event[]): Fault | undefined {
     failure && {
       cause: `its pod runs, but is not ready. ${failure.message?.trim() ?? ""}`,
       fix: "Check the probe's port and path, and the container's log.",
-      outlook: "passing",
+      kind: "transient",
     }
   );
 }
 
-/** Why the controller cannot make pods at all, from its own warnings. */
+/** Why the controller cannot create pods at all, from its own warnings. */
 export function creationFault(events: Event[]): Fault | undefined {
   const message = events.findLast(({ reason }) => reason === "FailedCreate")?.message;
   if (message === undefined) return undefined;
   const fix = message.includes("quota")
     ? "Raise the namespace's quota, or lower the pod's requests. A rolling update needs room for one more pod."
     : "Correct the pod, or the policy that refuses it.";
-  return { cause: `its pods cannot be created. ${message}`, fix, outlook: "passing" };
+  return { cause: `its pods cannot be created. ${message}`, fix, kind: "transient" };
 }

@@ -42,7 +42,7 @@ export interface Event {
 /** The newest revision of a workload. */
 export interface Revision {
   pods: Pod[];
-  /** What creates those pods, and hears when that fails. */
+  /** The UID of the object that creates these pods, and that gets an event when that fails. */
   owner: string | undefined;
 }
 
@@ -66,7 +66,7 @@ function selected<T>(cluster: Cluster, api: string, plural: string, { metadata, 
   return cluster.list<T>(`${api}/namespaces/${metadata.namespace ?? ""}/${plural}`, { labelSelector });
 }
 
-/** An evicted pod stays for a long time, beside the one that has taken its place. */
+/** An evicted pod stays for a long time after a new pod has replaced it. */
 const hasEnded = ({ status }: Pod): boolean => status?.phase === "Failed" || status?.phase === "Succeeded";
 
 export async function podsOf(
@@ -91,7 +91,7 @@ export async function podsOfTask(cluster: Cluster, task: KubeObject): Promise<Re
 }
 
 /** Old pods may be broken, which is often why there is a rollout. Call this only once the controller has seen the change. */
-export async function newestRevision(cluster: Cluster, workload: Workload): Promise<Revision> {
+export async function findNewestRevision(cluster: Cluster, workload: Workload): Promise<Revision> {
   const { kind, metadata, status } = workload;
   const [pods, replicaSets] = await Promise.all([
     podsOf(cluster, workload),
@@ -115,7 +115,7 @@ export async function newestRevision(cluster: Cluster, workload: Workload): Prom
 }
 
 /** Oldest first. */
-export async function warningsIn(cluster: Cluster, namespace: string | undefined): Promise<Event[]> {
+export async function listWarningEvents(cluster: Cluster, namespace: string | undefined): Promise<Event[]> {
   const events = await cluster.list<Event>(`/api/v1/namespaces/${namespace ?? ""}/events`, {
     fieldSelector: "type=Warning",
   });

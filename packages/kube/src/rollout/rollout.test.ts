@@ -43,14 +43,14 @@ const pulling = (message) => ({
 });
 
 test.each([
-  ["401 Unauthorized", "definite", "refused the pull"],
-  [`${image}: not found`, "definite", "has no image"],
-  ["x509: certificate signed by unknown authority", "definite", "does not trust"],
-  ["429 Too Many Requests", "passing", "cannot pull"],
-  ["dial tcp 127.0.0.1:403: i/o timeout", "passing", "cannot pull"],
-])("a pull that fails with %s is %s", (reason, outlook, cause) => {
+  ["401 Unauthorized", "fatal", "refused the pull"],
+  [`${image}: not found`, "fatal", "has no image"],
+  ["x509: certificate signed by unknown authority", "fatal", "does not trust"],
+  ["429 Too Many Requests", "transient", "cannot pull"],
+  ["dial tcp 127.0.0.1:403: i/o timeout", "transient", "cannot pull"],
+])("a pull that fails with %s is %s", (reason, kind, cause) => {
   expect(faultsOf(pulling(`failed to resolve reference "${image}": ${reason}`), [])).toMatchObject([
-    { outlook, cause: expect.stringContaining(cause) },
+    { kind, cause: expect.stringContaining(cause) },
   ]);
 });
 

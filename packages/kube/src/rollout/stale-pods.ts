@@ -7,7 +7,7 @@ import type { Pod } from "./revision.ts";
 import { isWorkload } from "./rollout.ts";
 
 /** Warnings about running pods that use a ConfigMap or a Secret that is about to change, and that no rollout replaces. */
-export async function staleSettings(cluster: Cluster, planned: Change[]): Promise<string[]> {
+export async function findStalePodWarnings(cluster: Cluster, planned: Change[]): Promise<string[]> {
   const changed = planned.filter(
     (change) => isKind(change.after, "", "ConfigMap", "Secret") && changedKeys(change).length > 0,
   );
@@ -18,7 +18,7 @@ export async function staleSettings(cluster: Cluster, planned: Change[]): Promis
     if (!pods)
       return changes.map(
         ({ after }) =>
-          `${nameOf(after)} changes. Without the right to list pods, it is not known whether any still run with the old values.`,
+          `${nameOf(after)} changes. The account may not list pods, so Slipway cannot check whether any pods still run with the old values.`,
       );
     const replaced = planned
       .filter((change) => isWorkload(change.after) && hasNewPods(change))
@@ -43,7 +43,7 @@ function changedKeys({ before, after }: Change): string[] {
   return Object.keys({ ...was, ...is }).filter((key) => was[key] !== is[key]);
 }
 
-/** As kubectl names it. A Deployment calls its ReplicaSets by its own name and the template's hash. */
+/** The pod's owner, as kubectl names it. A ReplicaSet's name is its Deployment's name plus the template's hash. */
 function ownerOf({ metadata: { name, labels, ownerReferences: [owner] = [] } }: Pod): string {
   const suffix = `-${labels?.["pod-template-hash"] ?? ""}`;
   if (owner?.kind === "ReplicaSet" && owner.name.endsWith(suffix))
@@ -64,7 +64,7 @@ function warningsAbout(change: Change, pods: Pod[]): string[] {
     const owners = [...new Set(group.map(({ owner }) => owner))];
     const restartable = owners.filter((owner) => /^(deployment|statefulset|daemonset)\//.test(owner));
     const effect = isRenewed
-      ? "Their mounted files follow in a minute or two, but a program that reads them only at its start keeps the old values."
+      ? "Their mounted files are updated in a minute or two, but a program that reads them only at its start keeps the old values."
       : "They still run with the old values.";
     const fix =
       restartable.length > 0

@@ -24,7 +24,7 @@ function slotsOf(object: KubeObject): Slot[] {
 
 export const isApiService = (object: KubeObject): boolean => isKind(object, "apiregistration.k8s.io", "APIService");
 
-const twinOf = ({ path }: Slot, other: KubeObject): Slot | undefined =>
+const matchingSlotOf = ({ path }: Slot, other: KubeObject): Slot | undefined =>
   slotsOf(other).find((one) => one.path.join() === path.join());
 
 /** cert-manager's annotations, and OpenShift's. */
@@ -36,7 +36,10 @@ export function lacksBundle(object: KubeObject): boolean {
   return slotsOf(object).some(({ holder }) => !holder.caBundle);
 }
 
-/** In place. With a placeholder such as `Cg==`, a CRD is never established, and an injected bundle is overwritten. */
+/**
+ * Changes the object in place. With a placeholder such as `Cg==`, a CRD is never established, and an injected bundle is
+ * overwritten.
+ */
 export function dropPlaceholderBundles(object: KubeObject): void {
   for (const { holder } of slotsOf(object)) {
     const isCertificate =
@@ -55,11 +58,11 @@ function injectedSlots(live: KubeObject): Slot[] {
 }
 
 /** The manifest without the bundles that an injector keeps, unless the manifest has stopped asking for that. */
-export function leavingInjectedBundles(object: KubeObject, live: KubeObject | undefined): KubeObject {
+export function omitInjectedBundles(object: KubeObject, live: KubeObject | undefined): KubeObject {
   const injected = live && (asksForInjection(object) || !asksForInjection(live)) ? injectedSlots(live) : [];
   if (injected.length === 0) return object;
   const copy = structuredClone(object);
-  for (const slot of injected) delete twinOf(slot, copy)?.holder.caBundle;
+  for (const slot of injected) delete matchingSlotOf(slot, copy)?.holder.caBundle;
   return copy;
 }
 
@@ -67,8 +70,8 @@ export function leavingInjectedBundles(object: KubeObject, live: KubeObject | un
 export function withInjectedBundles(earlier: KubeObject, live: KubeObject): KubeObject {
   const copy = structuredClone(earlier);
   for (const slot of injectedSlots(live)) {
-    const twin = twinOf(slot, copy);
-    if (twin) twin.holder.caBundle = slot.holder.caBundle;
+    const matching = matchingSlotOf(slot, copy);
+    if (matching) matching.holder.caBundle = slot.holder.caBundle;
   }
   return copy;
 }

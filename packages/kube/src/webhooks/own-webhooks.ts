@@ -9,7 +9,7 @@ import { isWorkload } from "../rollout/rollout.ts";
 import { apiPath, pathOf, type Target } from "../apply/targets.ts";
 import { admissionApi, isServedBy, type WebhookConfiguration, webhookPlurals } from "./webhooks.ts";
 
-/** Requests that a webhook is not to see. */
+/** Requests that must not be sent to a webhook. */
 interface Exemption {
   /** For the log. */
   what: string;
@@ -18,7 +18,7 @@ interface Exemption {
 }
 
 const conditionName = "slipway-bypass";
-/** The API server learns of a bypass from a watch. */
+/** The API server sees a bypass only after a delay, because it reads the configurations through a watch. */
 const settleMs = 10_000;
 const literal = (text: string): string => JSON.stringify(text);
 const inNamespace = ({ metadata: { namespace } }: KubeObject): string =>
@@ -32,7 +32,7 @@ function exemptionOf({ object, plural }: Target): Exemption {
   };
 }
 
-/** Also what stands between a workload and its pods. */
+/** Also covers the ReplicaSets and ControllerRevisions of the workload. */
 function exemptionOfPods(workload: KubeObject): Exemption {
   const labels = Object.entries(valueAt(workload, "spec", "selector", "matchLabels") ?? {}).map(
     ([name, value]) => ` && object.metadata.?labels[?${literal(name)}].orValue("") == ${literal(String(value))}`,
@@ -45,10 +45,10 @@ function exemptionOfPods(workload: KubeObject): Exemption {
 
 /**
  * The live admission webhooks that the operator serves: those that the manifests name, and those that call one of the
- * manifests' Services. A dead or older operator must not refuse its replacement, so they can be bypassed for a while.
+ * manifests' Services. A broken or older operator must not refuse its replacement, so they can be bypassed for a while.
  */
 export class OwnWebhooks {
-  /** What was written past a webhook, which has yet to judge it. */
+  /** The objects that were written while a webhook was bypassed. That webhook must still check them. */
   readonly bypassed: Target[] = [];
   readonly #cluster: Cluster;
   readonly #targets: Target[];
@@ -66,7 +66,7 @@ export class OwnWebhooks {
     return (await this.#configurationsOf(name)).length > 0;
   }
 
-  /** Does a write to the target, past any of these webhooks that refuses it. */
+  /** Runs a write to the target, and bypasses each of these webhooks that refuses it. */
   async bypassing<T>(target: Target, work: () => Promise<T>): Promise<T> {
     const firstRefused = new Map<string, number>();
     for (;;) {
@@ -76,7 +76,7 @@ export class OwnWebhooks {
         const name = error instanceof Refusal ? error.webhook?.name : undefined;
         if (name === undefined || Date.now() - (firstRefused.get(name) ?? Infinity) > settleMs) throw error;
         if (!(await this.#bypass(name, exemptionOf(target)))) throw error;
-        // No event tells of a ReplicaSet that cannot be scaled.
+        // There is no event when a ReplicaSet cannot be scaled, so the pods are exempted in advance.
         if (isWorkload(target.object)) await this.#bypass(name, exemptionOfPods(target.object));
         if (!firstRefused.has(name)) firstRefused.set(name, Date.now());
         if (!this.bypassed.includes(target)) this.bypassed.push(target);
@@ -91,14 +91,14 @@ export class OwnWebhooks {
     if (name !== undefined) await this.#bypass(name, exemptionOfPods(workload));
   }
 
-  /** Says whether the webhook is the operator's. */
+  /** Returns false, and does nothing, if the webhook is not the operator's. */
   async #bypass(name: string, { what, test }: Exemption): Promise<boolean> {
     if (!(await this.has(name))) return false;
     const tests = this.#exemptions.get(name) ?? new Set();
     if (tests.has(test)) return true;
     this.#exemptions.set(name, tests.add(test));
     this.#cluster.context.log.warn(
-      `The operator's own webhook ${name} refuses ${what}. It is bypassed for that until the new operator runs.`,
+      `The operator's own webhook ${name} refuses ${what}. The webhook is bypassed for this request until the new operator runs.`,
     );
     await this.#inTurn(() => this.#patch(name, { expression: [...tests].map((one) => `!(${one})`).join(" && ") }));
     return true;
@@ -141,7 +141,7 @@ export class OwnWebhooks {
             .filter((one) => one.plural === plural)
             .map((one) => this.#cluster.find<KubeObject>(pathOf(one))),
         );
-      // An account may have rights to the operator's configurations alone.
+      // An account may have permissions only for the operator's own configurations.
       const all = await this.#cluster.list<KubeObject>(`${apiPath(admissionApi)}/${plural}`).catch(except(403));
       return (all ?? (await named())).flatMap((one) =>
         one ? [{ plural, object: { ...one, apiVersion: admissionApi, kind } }] : [],
@@ -151,7 +151,7 @@ export class OwnWebhooks {
   }
 }
 
-/** Repeats a write while a webhook cannot be reached. A denial is an answer. */
+/** Repeats a write while a webhook cannot be reached. A denial counts as an answer, and is not repeated. */
 export async function whenAnswered<T>(cluster: Cluster, timeoutMs: number, work: () => Promise<T>): Promise<T> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {

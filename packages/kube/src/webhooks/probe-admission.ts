@@ -8,14 +8,14 @@ import { isBrokenResponse, webhookIn } from "../apply/server-messages.ts";
 import { pathOf } from "../apply/targets.ts";
 import type { Webhook, WebhookConfiguration } from "./webhooks.ts";
 
-/** The API server learns of a changed configuration from a watch. Until then, a dry run would pass without a call. */
+/** The API server sees a changed configuration only after a delay. Until then, a dry run would pass without a call. */
 const settleMs = 1000;
 
 const webhooksOf = ({ after }: Change): Webhook[] => (after as WebhookConfiguration).webhooks ?? [];
 const isMutating = ({ after }: Change): boolean => after.kind.startsWith("Mutating");
 
 /** Whether a request that fits the webhook's rules can pass only if the webhook answers. */
-function alwaysJudges({ failurePolicy, namespaceSelector, objectSelector, matchConditions }: Webhook): boolean {
+function isAlwaysCalled({ failurePolicy, namespaceSelector, objectSelector, matchConditions }: Webhook): boolean {
   return (
     failurePolicy === "Fail" &&
     Object.keys({ ...namespaceSelector, ...objectSelector }).length === 0 &&
@@ -23,21 +23,21 @@ function alwaysJudges({ failurePolicy, namespaceSelector, objectSelector, matchC
   );
 }
 
-export function admissionProbes(cluster: Cluster, configurations: Change[], samples: Samples): Probe[] {
+export function createAdmissionProbes(cluster: Cluster, configurations: Change[], samples: Samples): Probe[] {
   const settledAt = Date.now() + (configurations.some(({ action }) => action !== "unchanged") ? settleMs : 0);
   const namesIn = (some: Change[]): string[] => some.flatMap(webhooksOf).map(({ name }) => name);
   const [ours, validating] = [namesIn(configurations), namesIn(configurations.filter((one) => !isMutating(one)))];
 
-  /** `undefined` if the request says nothing about this webhook. Mutating ones are called before the object is checked. */
+  /** `undefined` if the request says nothing about this webhook. Mutating webhooks are called before validation. */
   const ask = async (configuration: Change, webhook: Webhook): Promise<Outcome | undefined> => {
-    const sample = alwaysJudges(webhook) ? await samples.matching(webhook) : undefined;
+    const sample = isAlwaysCalled(webhook) ? await samples.matching(webhook) : undefined;
     if (!sample) return undefined;
     await cluster.pause(Math.max(0, settledAt - Date.now()));
     const refusal = await tryCreate(cluster, sample);
     if (!refusal) return { is: "answered" };
     const { kind, name = "" } = webhookIn(refusal) ?? {};
     if (kind === "unanswered" && ours.includes(name))
-      return { ...unanswered(refusal, true), mayHaveCrashed: sample.isMadeUp && isBrokenResponse(refusal) };
+      return { ...unanswered(refusal, true), mayHaveCrashed: sample.isSynthetic && isBrokenResponse(refusal) };
     const cameLater = kind ? validating.includes(name) : refusal.status === 422;
     return name === webhook.name || (isMutating(configuration) && cameLater) ? { is: "answered" } : undefined;
   };

@@ -4,11 +4,11 @@ import { type Crd, crdPath, objectsPath } from "../crds.ts";
 import { type Samples, tryCreate } from "./probe-samples.ts";
 import { notInjected, type Outcome, type Probe, unanswered } from "./probe-types.ts";
 import { webhookIn } from "../apply/server-messages.ts";
-import { addressOf, converterOf, serviceIsMissing } from "./webhooks.ts";
+import { addressOf, conversionWebhookOf, isServiceMissing } from "./webhooks.ts";
 
 /** Reads an object in every version. If there is none, it dry-runs one in a version that is not the stored one. */
-export function conversionProbe(cluster: Cluster, crd: Crd, samples: Samples): Probe | undefined {
-  const clientConfig = converterOf(crd);
+export function createConversionProbe(cluster: Cluster, crd: Crd, samples: Samples): Probe | undefined {
+  const clientConfig = conversionWebhookOf(crd);
   const served = crd.spec.versions.filter((version) => version.served);
   const converted = served.find(({ storage }) => !storage);
   if (!clientConfig || !converted) return undefined;
@@ -31,7 +31,7 @@ export function conversionProbe(cluster: Cluster, crd: Crd, samples: Samples): P
   };
 
   const create = async (): Promise<Outcome> => {
-    if (await serviceIsMissing(cluster, clientConfig))
+    if (await isServiceMissing(cluster, clientConfig))
       return { is: "unknown", reason: `there is no ${addressOf(clientConfig)}.` };
     const live = await cluster.json<Crd>({ path: crdPath(crd.metadata.name) });
     if (asksForInjection(live) && lacksBundle(live)) return notInjected(true);
@@ -42,7 +42,7 @@ export function conversionProbe(cluster: Cluster, crd: Crd, samples: Samples): P
     if (webhook && webhook.kind !== "denied") return unanswered(refusal, false);
     return {
       is: "unknown",
-      reason: `there is no object to read, and a trial object is refused: ${refusal?.message ?? "its version is not served"}`,
+      reason: `there is no object to read, and a test object is refused: ${refusal?.message ?? "its version is not served"}`,
     };
   };
 

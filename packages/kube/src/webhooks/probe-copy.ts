@@ -15,9 +15,9 @@ const [copy, end] = ["copy.probe.slipway.invalid", "end.probe.slipway.invalid"];
 const attempts = 25;
 
 /**
- * Calls a webhook that an ordinary dry run cannot prove: one that has selectors, whose failures are ignored, or whose
- * objects are hard to make up. A temporary configuration has the same address, and applies only to an object with
- * a label that nothing else has. As a mutating one whose name sorts first, it is called before all other checks.
+ * Calls a webhook that an ordinary dry run cannot test: it has selectors, its failures are ignored, or a valid object
+ * for it is hard to generate. A temporary configuration has the same address, and applies only to an object with a
+ * unique label. It is a mutating configuration whose name sorts first, so it is called before all other checks.
  */
 export class WebhookCopy {
   readonly #cluster: Cluster;
@@ -41,7 +41,8 @@ export class WebhookCopy {
       objectSelector: { matchLabels: this.#labels },
       rules: [{ apiGroups: ["*"], apiVersions: ["*"], resources: ["*"], operations: ["CREATE"] }],
     };
-    // The second leads nowhere. A refusal that names it shows that the first was in force, and let the object pass.
+    // The second webhook has no Service. A refusal that names it shows that the first was called, and admitted the
+    // object.
     const webhooks = [
       { ...shared, name: copy, clientConfig },
       { ...shared, name: end, clientConfig: { service: { namespace: "default", name: "slipway-probe-end" } } },
@@ -52,7 +53,7 @@ export class WebhookCopy {
       this.#applied = await apply(this.#cluster, { plural: webhookPlurals[kind], object });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return { is: "unknown", reason: `that takes a temporary ${kind}. ${error.message}` };
+      return { is: "unknown", reason: `the check needs a temporary ${kind}. ${error.message}` };
     }
 
     let reason = "the API server did not call it.";

@@ -2,12 +2,12 @@
 import { randomUUID } from "node:crypto";
 import { ApiError, type Cluster } from "../client/cluster.ts";
 import { groupOf } from "../objects.ts";
-import { collectionOf, coreTarget, servedResources, type Target, withMetadata } from "../apply/targets.ts";
+import { collectionOf, coreTarget, listServedResources, type Target, withMetadata } from "../apply/targets.ts";
 import type { Webhook } from "./webhooks.ts";
 
 export interface Sample extends Target {
-  /** The webhook's author has never seen one like it. */
-  isMadeUp: boolean;
+  /** Slipway generated the object, so the webhook may not expect one like it. */
+  isSynthetic: boolean;
 }
 
 export class Samples {
@@ -16,7 +16,7 @@ export class Samples {
   readonly #resources: Target[];
   readonly #name = `slipway-probe-${randomUUID().slice(0, 8)}`;
 
-  /** `resources` are the operator's own among the manifests, which make the best samples. */
+  /** `resources` are the operator's own custom resources in the manifests. They are the best samples. */
   constructor(cluster: Cluster, namespace: string, resources: Target[]) {
     this.#cluster = cluster;
     this.#namespace = namespace;
@@ -24,10 +24,10 @@ export class Samples {
   }
 
   get configMap(): Sample {
-    return { ...coreTarget("ConfigMap", this.#name, this.#namespace), isMadeUp: true };
+    return { ...coreTarget("ConfigMap", this.#name, this.#namespace), isSynthetic: true };
   }
 
-  /** One whose creation the webhook's rules cover. */
+  /** A sample that matches the webhook's rules. */
   async matching({ rules = [] }: Webhook, operations = ["CREATE"]): Promise<Sample | undefined> {
     for (const rule of rules.filter((one) =>
       one.operations.some((verb) => verb === "*" || operations.includes(verb)),
@@ -45,17 +45,17 @@ export class Samples {
   }
 
   async of(apiVersion: string, plural: string): Promise<Sample | undefined> {
-    const resource = (await servedResources(this.#cluster, apiVersion)).find(
+    const resource = (await listServedResources(this.#cluster, apiVersion)).find(
       ({ name }) => plural === "*" || name === plural,
     );
     if (!resource) return undefined;
     const { kind, name, namespaced } = resource;
     const written = this.#resources.find(({ object }) => object.apiVersion === apiVersion && object.kind === kind);
-    if (written) return { ...withMetadata(written, { name: this.#name }), isMadeUp: false };
+    if (written) return { ...withMetadata(written, { name: this.#name }), isSynthetic: false };
     const isPod = kind === "Pod" && groupOf({ apiVersion }) === "";
     const spec = isPod ? { containers: [{ name: "probe", image: "probe" }] } : {};
     const metadata = { name: this.#name, namespace: namespaced ? this.#namespace : undefined };
-    return { plural: name, object: { apiVersion, kind, metadata, spec }, isMadeUp: true };
+    return { plural: name, object: { apiVersion, kind, metadata, spec }, isSynthetic: true };
   }
 
   async #apiVersions(group: string, versions: string[]): Promise<string[]> {
@@ -66,7 +66,7 @@ export class Samples {
   }
 }
 
-/** Gives the server's refusal, if there is one. */
+/** Returns the server's refusal, if there is one. */
 export async function tryCreate(cluster: Cluster, sample: Target): Promise<ApiError | undefined> {
   try {
     const query = { dryRun: "All", fieldValidation: "Ignore" };

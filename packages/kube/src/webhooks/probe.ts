@@ -1,22 +1,22 @@
-// A pod that is ready may not serve its webhooks yet, and a CA bundle may come later still. So they are called.
+// A ready pod may not serve its webhooks yet, and a CA bundle may arrive even later. So each webhook is called.
 import { Failure, gather } from "@slipway/core";
 import type { Change } from "../apply/changes.ts";
 import { ApiError, type Cluster, except } from "../client/cluster.ts";
 import { type Crd, crdPath } from "../crds.ts";
 import { isCrd, type Manifest } from "../objects.ts";
 import type { Plan } from "../apply/plan.ts";
-import { admissionProbes } from "./probe-admission.ts";
-import { conversionProbe } from "./probe-conversion.ts";
+import { createAdmissionProbes } from "./probe-admission.ts";
+import { createConversionProbe } from "./probe-conversion.ts";
 import { Samples } from "./probe-samples.ts";
 import { type Outcome, type Probe, unanswered } from "./probe-types.ts";
 import { addressOf, isWebhookConfiguration } from "./webhooks.ts";
 
-/** For a webhook whose silence refuses no request, as things are. */
+/** The wait for a webhook that blocks no request while it does not answer. */
 const optionalMs = 30_000;
-/** For one that is reached, but breaks off: a made-up object may crash its handler. */
-const brokenOffMs = 5000;
+/** The wait for a webhook that is reached, but gives no valid response. A synthetic object may crash its handler. */
+const crashingMs = 5000;
 
-export async function probesFor(
+export async function createProbes(
   cluster: Cluster,
   { plan, changes, crds }: { plan: Plan; changes: Change[]; crds: Manifest[] },
 ): Promise<Probe[]> {
@@ -29,8 +29,10 @@ export async function probesFor(
     .map((name) => cluster.find<Crd>(crdPath(name)).catch(except(403)));
   const configurations = changes.filter(({ after }) => isWebhookConfiguration(after));
   return [
-    ...admissionProbes(cluster, configurations, samples),
-    ...[...applied, ...(await gather(apart))].flatMap((crd) => (crd && conversionProbe(cluster, crd, samples)) ?? []),
+    ...createAdmissionProbes(cluster, configurations, samples),
+    ...[...applied, ...(await gather(apart))].flatMap(
+      (crd) => (crd && createConversionProbe(cluster, crd, samples)) ?? [],
+    ),
   ];
 }
 
@@ -42,7 +44,7 @@ export async function runProbes(cluster: Cluster, probes: Probe[], timeoutMs: nu
   const began = Date.now();
   const { log } = cluster.context;
   const run = async (probe: Probe): Promise<string[]> => {
-    let brokenOffSince: number | undefined;
+    let crashingSince: number | undefined;
     let logged: string | undefined;
     for (;;) {
       const outcome = await probe.attempt().catch((error: unknown): Outcome => {
@@ -53,17 +55,16 @@ export async function runProbes(cluster: Cluster, probes: Probe[], timeoutMs: nu
         log.info(`${probe.name} answers.`);
         return [];
       }
-      brokenOffSince =
-        outcome.is === "unanswered" && outcome.mayHaveCrashed ? (brokenOffSince ?? Date.now()) : undefined;
-      if (outcome.is === "unknown" || Date.now() - (brokenOffSince ?? Infinity) > brokenOffMs)
-        return [`${probe.name} could not be shown to answer: ${outcome.reason}`];
+      crashingSince = outcome.is === "unanswered" && outcome.mayHaveCrashed ? (crashingSince ?? Date.now()) : undefined;
+      if (outcome.is === "unknown" || Date.now() - (crashingSince ?? Infinity) > crashingMs)
+        return [`${probe.name} could not be checked: ${outcome.reason}`];
 
       const waitedMs = Date.now() - began;
       if (waitedMs >= Math.min(timeoutMs, outcome.isNeeded ? Infinity : optionalMs)) {
         if (!outcome.isNeeded || timeoutMs === 0) return [`${probe.name} does not answer: ${outcome.reason}`];
         throw new Failure({
           message: `${probe.name} does not answer after ${timeoutMs / 1000} s: ${outcome.reason}`,
-          fix: `Check that ${addressOf(probe.clientConfig)} leads to the operator's webhook port, and that the caBundle fits its certificate. If it is only slow, raise rollout-timeout.`,
+          fix: `Check that ${addressOf(probe.clientConfig)} points to the operator's webhook port, and that the caBundle matches its certificate. If the webhook is only slow, raise \`rollout-timeout\`.`,
           file: probe.file,
         });
       }

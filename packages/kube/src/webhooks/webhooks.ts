@@ -49,8 +49,8 @@ export function declaredWebhooks(targets: Target[]): Record<string, unknown>[] {
   return targets.flatMap(({ object }) => (isWebhookConfiguration(object) ? recordsIn(object.webhooks) : []));
 }
 
-/** Where a CRD's objects are converted, if a webhook does it. */
-export function converterOf(crd: KubeObject): ClientConfig | undefined {
+/** The address of the CRD's conversion webhook, if it has one. */
+export function conversionWebhookOf(crd: KubeObject): ClientConfig | undefined {
   const clientConfig = valueAt(crd, "spec", "conversion", "webhook", "clientConfig");
   return valueAt(crd, "spec", "conversion", "strategy") === "Webhook" && isRecord(clientConfig)
     ? clientConfig
@@ -70,6 +70,6 @@ export function isServedBy({ service }: ClientConfig, targets: Target[]): boolea
   );
 }
 
-export async function serviceIsMissing(cluster: Cluster, { service }: ClientConfig): Promise<boolean> {
+export async function isServiceMissing(cluster: Cluster, { service }: ClientConfig): Promise<boolean> {
   return service !== undefined && cluster.isMissing(pathOf(coreTarget("Service", service.name, service.namespace)));
 }

@@ -42,20 +42,20 @@ export const namespace = optional(
   text(
     {
       description:
-        "The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.",
+        "The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.",
     },
     matching(/^[a-z\d]([-a-z\d]{0,61}[a-z\d])?$/, "a namespace: up to 63 lower-case letters, digits and inner dashes"),
   ),
 );
 
 export const helmValues = list(
-  { description: "Files of values for the Helm chart. A later one wins.", default: "" },
+  { description: "Values files for the Helm chart. A later file overrides an earlier one.", default: "" },
   existing("file"),
 );
 
 export const helmSet: Input<string[]> = {
   description:
-    "Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`.",
+    "Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They override `helm-values`.",
   default: "",
   shape: "pairs",
   parse: (value) =>
@@ -81,13 +81,16 @@ export const helmRelease = optional(
 );
 
 export const helmAdopt = flag({
-  description: "Take over objects that belong to a live Helm release. After that, do not use helm on them.",
+  description: "Take over objects that belong to an installed Helm release. After that, do not use helm on them.",
   oneRun: true,
 });
 
 export const pullSecret = optional(
   text(
-    { description: "The pull secret that the pods are made to reference. With a login, it is created or updated." },
+    {
+      description:
+        "The pull secret that is added to the pods. If `pull-username` and `pull-password` are set, the Secret is created or updated.",
+    },
     matching(
       /^[a-z\d]([-.a-z\d]{0,251}[a-z\d])?$/,
       "a Secret's name: lower-case letters, digits, inner dashes and dots",

@@ -41,7 +41,10 @@ export const controllerGen = optional(
 
 export const headerFile = optional(
   text(
-    { description: "The text that heads generated Go files.", default: firstExisting("hack/boilerplate.go.txt") },
+    {
+      description: "The file with the header for generated Go files.",
+      default: firstExisting("hack/boilerplate.go.txt"),
+    },
     existing("file"),
   ),
 );
@@ -77,7 +80,7 @@ export const allowCrd = list(
 export const refuseCrd = text(
   {
     description:
-      "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share.",
+      "Which changes to the CRDs in the cluster are refused: every `breaking` change, or only `data-loss` in live objects. Use `data-loss` for a cluster that several branches share.",
     default: "breaking",
     oneRun: true,
   },

@@ -16,7 +16,7 @@ import {
 import { builderNames, type NamedContext, parseNamedContexts } from "@slipway/image";
 import { parseCertificates, parseReference, parseRepository, parseTag } from "@slipway/oci";
 
-/** A list whose entries hold commas. */
+/** A list whose entries may contain commas. */
 function lines(description: string): Input<string[]> {
   const split = (value: string): string[] =>
     value
@@ -33,7 +33,7 @@ export const image = text(
 
 export const imageSuffix = text(
   {
-    description: "Added to `image`, such as `-pr`, to push to another repository than releases do.",
+    description: "Added to `image`, such as `-pr`, to push to a different repository than releases use.",
     default: "",
     oneRun: true,
   },
@@ -44,14 +44,14 @@ export const tag = optional(
   list(
     {
       description: "The image's tags. The first is the one in `image-ref`.",
-      default: { says: "the commit's first 12 digits, or `dirty-HASH` if the image has uncommitted edits" },
+      default: { says: "the first 12 characters of the commit, or `dirty-HASH` if the image has uncommitted edits" },
     },
     parseTag,
   ),
 );
 
 export const overwriteTag = flag({
-  description: "Let a version tag such as `1.2.3` move to an image from other inputs.",
+  description: "Let a version tag such as `1.2.3` move to an image from different inputs.",
   oneRun: true,
 });
 
@@ -75,7 +75,7 @@ export const buildxBuilder = optional(
 export const koPackage = optional(
   text(
     {
-      description: "The Go package that ko builds, as `go build` takes it in the context.",
+      description: "The Go package that ko builds, relative to `context`, in the form that `go build` accepts.",
       default: { says: "`./cmd` if it has a `main.go`, or `.`" },
     },
     matching(/^(?!-|.*\.\.\.)\S+$/, "one Go package, such as ./cmd/operator"),
@@ -93,7 +93,7 @@ export const buildContexts: Input<NamedContext[]> = {
 };
 
 export const dockerfile = optional(
-  text({ description: "The Dockerfile.", default: { says: "`Dockerfile` in the context" } }, existing("file")),
+  text({ description: "The Dockerfile.", default: { says: "`Dockerfile` in `context`" } }, existing("file")),
 );
 
 export const imagePlatforms = list(
@@ -109,7 +109,7 @@ export const buildArgs = pairs({
 });
 
 export const buildTarget = optional(
-  text({ description: "The Dockerfile's stage to build, if not its last." }, verbatim),
+  text({ description: "The Dockerfile's stage to build, if not the last stage." }, verbatim),
 );
 
 export const buildSecrets = pairs({
@@ -128,17 +128,22 @@ export const buildSecretFiles: Input<Record<string, string>> = {
 };
 
 export const buildCacheFrom = lines(
-  "The image build's `--cache-from` values, one a line, such as `type=gha`; for buildah, a repository.",
+  "The image build's `--cache-from` values, one per line, such as `type=gha`. For buildah, each value is a repository.",
 );
 
 export const buildCacheTo = lines(
-  "The image build's `--cache-to` values, one a line, such as `type=gha,mode=max`; for buildah, a repository.",
+  "The image build's `--cache-to` values, one per line, such as `type=gha,mode=max`. For buildah, each value is a repository.",
 );
 
-export const imageLabels = pairs({ description: "The image's labels, besides the OCI source and revision." });
+export const imageLabels = pairs({
+  description: "The image's labels, in addition to the OCI source and revision labels.",
+});
 
 export const registryUsername = optional(
-  text({ description: "The user to push as. Without one, an earlier `docker login` is used." }, verbatim),
+  text(
+    { description: "The user to push as. If it is not set, the login of an earlier `docker login` is used." },
+    verbatim,
+  ),
 );
 
 export const registryPassword = optional(
@@ -147,22 +152,26 @@ export const registryPassword = optional(
 
 export const registryCa = optional(
   text(
-    { description: "The certificate of the image registry's private authority: a PEM file's path, or its content." },
+    { description: "The certificate of the image registry's private CA: a PEM file's path, or its content." },
     async (value, place) => parseCertificates((await pathOrContent(value, place)).text),
   ),
 );
 
 export const registryPlainHttp = flag({
-  description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed.",
+  description: "Allow an image registry without TLS. A registry on `localhost` or `127.0.0.1` is always allowed.",
 });
 
 export const createHarborProject = flag({
-  description: "Create the image's Harbor project, as a private one, if it is missing.",
+  description: "Create the image's Harbor project, as a private project, if it is missing.",
   default: "true",
 });
 
 export const pushAttempts = text(
-  { description: "How often each request of an image push is tried, after resets, 5xx and 429.", default: "6" },
+  {
+    description:
+      "How many times each request of an image push is tried. A request is repeated after a connection reset, a 5xx or a 429.",
+    default: "6",
+  },
   (value) => {
     if (/^([1-9]|1\d|20)$/.test(value)) return Number(value);
     throw new UsageError(`${quoted(value)} is not a number from 1 to 20.`);
@@ -176,8 +185,8 @@ export const imageRef = optional(
 export const replaceImage = optional(
   text(
     {
-      description: "The repository in the manifests that `image-ref` takes the place of.",
-      default: { says: "that of `image-ref`, `image`, and kubebuilder's `controller`" },
+      description: "The repository in the manifests that `image-ref` replaces.",
+      default: { says: "the repository of `image-ref`, `image`, and kubebuilder's `controller`" },
     },
     (value) => parseReference(value).repository,
   ),

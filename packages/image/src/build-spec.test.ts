@@ -3,15 +3,15 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { dockerfileSources, findDockerfile } from "./dockerfile.ts";
-import { hashInputs } from "./recipe.ts";
+import { readDockerfileSources, findDockerfile } from "./dockerfile.ts";
+import { hashInputs } from "./build-spec.ts";
 
 const settings = { seed: 5, numRuns: 15 };
 const name = fc.constantFrom("a", "b c", "é", "dir/a", "dir/deep/b", ".hidden", "logs/keep");
 const files = fc.dictionary(name, fc.string(), { minKeys: 1 });
 const buildArgs = fc.dictionary(fc.constantFrom("A", "B", "C"), fc.string());
 
-/** The hash of a new project, after `change` has had its folder, one of its files, and its recipe. */
+/** The hash of a new project, after `change` has had its folder, one of its files, and its spec. */
 async function hashOf(contents, buildArgs, change = () => undefined) {
   const folder = mkdtempSync(join(tmpdir(), "context-"));
   const write = (path, text) => {
@@ -22,7 +22,7 @@ async function hashOf(contents, buildArgs, change = () => undefined) {
   for (const [path, text] of Object.entries({ ...contents, Dockerfile: "FROM scratch", ".dockerignore": ignore }))
     write(path, text);
   symlinkSync("a", join(folder, "link"));
-  const recipe = {
+  const spec = {
     builder: "docker",
     context: folder,
     namedContexts: [],
@@ -30,8 +30,8 @@ async function hashOf(contents, buildArgs, change = () => undefined) {
     buildArgs: { ...buildArgs },
   };
   const [path, text] = Object.entries(contents)[0];
-  change({ folder, write, recipe, path, text, file: join(folder, path) });
-  const hash = hashInputs(recipe, await dockerfileSources(recipe, await findDockerfile(recipe)));
+  change({ folder, write, spec, path, text, file: join(folder, path) });
+  const hash = hashInputs(spec, await readDockerfileSources(spec, await findDockerfile(spec)));
   rmSync(folder, { recursive: true });
   return hash;
 }
@@ -47,22 +47,22 @@ const changes = {
   "the Dockerfile, though it is ignored": ({ write }) => write("Dockerfile", "FROM other"),
   "a file that is now ignored": ({ write, path }) => write(".dockerignore", `Dockerfile\n.dockerignore\n${path}`),
   "the Dockerfile's own ignore file": ({ write }) => write("Dockerfile.dockerignore", "*"),
-  "the builder": ({ recipe }) => (recipe.builder = "buildah"),
-  "the target": ({ recipe }) => (recipe.target = "test"),
-  "a platform": ({ recipe }) => recipe.platforms.pop(),
-  "an argument's value": ({ recipe }) => (recipe.buildArgs.A += "x"),
-  "a new empty argument": ({ recipe }) => (recipe.buildArgs.D = ""),
+  "the builder": ({ spec }) => (spec.builder = "buildah"),
+  "the target": ({ spec }) => (spec.target = "test"),
+  "a platform": ({ spec }) => spec.platforms.pop(),
+  "an argument's value": ({ spec }) => (spec.buildArgs.A += "x"),
+  "a new empty argument": ({ spec }) => (spec.buildArgs.D = ""),
 };
 
 const trifles = {
   "the checkout's folder": () => undefined,
   "a file's time": ({ file }) => utimesSync(file, 1, 1),
   "an ignored file": ({ write }) => [write("README.md", "new"), write("logs/today", "new")],
-  "the order of platforms": ({ recipe }) => recipe.platforms.reverse(),
-  "the order of arguments": ({ recipe }) =>
-    (recipe.buildArgs = Object.fromEntries(Object.entries(recipe.buildArgs).reverse())),
-  "the cache and the buildx builder": ({ recipe }) =>
-    Object.assign(recipe, { cacheTo: ["type=gha"], buildxBuilder: "far" }),
+  "the order of platforms": ({ spec }) => spec.platforms.reverse(),
+  "the order of arguments": ({ spec }) =>
+    (spec.buildArgs = Object.fromEntries(Object.entries(spec.buildArgs).reverse())),
+  "the cache and the buildx builder": ({ spec }) =>
+    Object.assign(spec, { cacheTo: ["type=gha"], buildxBuilder: "far" }),
 };
 
 test.each(Object.entries(changes))("the hash changes with %s", (_, change) =>

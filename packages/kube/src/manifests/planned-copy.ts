@@ -2,8 +2,15 @@ import { mkdir, mkdtemp } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { type Context, pathInCopy } from "@slipway/core";
 
-/** `path` for kustomize or helm to read. After a dry run's generators it is a copy, with the `others` that it refers to. */
-export async function asPlanned({ planned, scratch }: Context, path: string, others: string[] = []): Promise<string> {
+/**
+ * Returns the path that kustomize or helm must read. If a dry run has planned file changes, this is a copy that has
+ * them, together with the `others` that it refers to.
+ */
+export async function copyWithPlannedFiles(
+  { planned, scratch }: Context,
+  path: string,
+  others: string[] = [],
+): Promise<string> {
   if (planned.isEmpty) return path;
   const root = await mkdtemp(join(scratch, "planned-"));
   const copyOf = (real: string): string => pathInCopy(root, real);

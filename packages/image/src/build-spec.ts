@@ -1,14 +1,14 @@
 import { hash } from "node:crypto";
 import type { Environment } from "@slipway/core";
 import type { LocalImage } from "@slipway/oci";
-import type { Footprint } from "./footprint.ts";
+import type { InputFiles } from "./input-files.ts";
 import type { ModeRule } from "./modes.ts";
 import type { NamedContext } from "./named-contexts.ts";
 
 export const builderNames = ["docker", "buildah", "ko"] as const;
 
 /** What to build, as the user gave it. */
-export interface Recipe {
+export interface BuildSpec {
   builder: (typeof builderNames)[number];
   context: string;
   namedContexts: NamedContext[];
@@ -40,22 +40,22 @@ export interface NamedSources extends NamedContext {
 export type Part = [name: string, value: string];
 
 /** Why equal hashes do not prove equal images. */
-export interface Doubt {
+export interface Uncertainty {
   /** `clock`: only the time of the build differs. `unknown`: anything may. */
   kind: "clock" | "unknown";
   reason: string;
 }
 
 /** The inputs at one moment, and the way to build exactly those. */
-export interface Reading extends Sources, Footprint {
+export interface BuildInputs extends Sources, InputFiles {
   /** `instructions`, piece by piece. */
   settings: Part[];
   /** `instructions` without what earlier versions of Slipway left out of the hash, if there is any such thing. */
   earlierInstructions?: string;
-  doubt?: Doubt;
+  uncertainty?: Uncertainty;
   /** Uncommitted files that change the image without being read, as they make ko's `.Git.IsDirty` true. */
   otherEdits?: string[];
-  /** Fails rather than give an image from other inputs. */
+  /** Fails if the image would be built from different inputs. */
   build(job: Job): Promise<LocalImage>;
 }
 
@@ -67,9 +67,9 @@ export interface Job {
   labels: Record<string, string>;
   /** By id. */
   secretFiles: Record<string, string>;
-  /** A dry run exports no cache, as that may be a registry. */
+  /** A dry run exports no cache, because the cache may be in a registry. */
   exportCache: boolean;
-  /** Whether to fetch base images anew. */
+  /** Whether to pull base images again. */
   pull: boolean;
   /** The permissions that were hashed. */
   modeOf: ModeRule;
@@ -77,14 +77,14 @@ export interface Job {
 
 export interface Builder {
   /** With the default platform filled in, as that differs between machines. */
-  recipe: Recipe;
+  spec: BuildSpec;
   /** `folder` is private and empty, has a random name, and lasts until the build has ended. */
-  read(folder: string): Promise<Reading>;
+  read(folder: string): Promise<BuildInputs>;
 }
 
-/** Equal for builds that would give the same image, but for labels, secrets and what they fetch. */
+/** Equal for builds that would give the same image, except for labels, secrets and downloads. */
 export function hashInputs(
-  { builder, target, platforms, buildArgs }: Recipe,
+  { builder, target, platforms, buildArgs }: BuildSpec,
   { files, instructions, named = [] }: Sources,
 ): string {
   const args = Object.keys(buildArgs)

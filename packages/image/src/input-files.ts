@@ -26,14 +26,14 @@ export interface Scope {
 }
 
 /** Where on disk a build's inputs are. */
-export interface Footprint {
+export interface InputFiles {
   seen: SeenFile[];
   scopes: Scope[];
 }
 
 export const parallelReads = 16;
 
-export function joinFootprints(all: Footprint[]): Footprint {
+export function joinInputFiles(all: InputFiles[]): InputFiles {
   return { seen: all.flatMap(({ seen }) => seen), scopes: all.flatMap(({ scopes }) => scopes) };
 }
 
@@ -53,9 +53,9 @@ export async function observe(place: Pick<SeenFile, "file" | "real" | "root">): 
   return { ...place, mode: Number(stats.mode), modified: stats.mtime, stamp };
 }
 
-/** The footprint of files that are read through links: each link and its target. A missing file is only a scope. */
-export async function observeFiles(files: string[]): Promise<Footprint> {
-  const found = await pLimit(parallelReads).map(new Set(files), async (file): Promise<Footprint> => {
+/** Observes files that are read through links: each link and its target. A missing file gives only a scope. */
+export async function observeFiles(files: string[]): Promise<InputFiles> {
+  const found = await pLimit(parallelReads).map(new Set(files), async (file): Promise<InputFiles> => {
     const [folder, target] = await Promise.all([dirname(file), file].map((path) => realpath(path).catch(skipMissing)));
     if (folder === undefined) return { seen: [], scopes: [] };
     const own = join(folder, basename(file));
@@ -66,11 +66,14 @@ export async function observeFiles(files: string[]): Promise<Footprint> {
       scopes: target === undefined ? [{ root: folder, covers: (path) => path === own }] : [],
     };
   });
-  return joinFootprints(found);
+  return joinInputFiles(found);
 }
 
-/** Those that were written, replaced or removed since they were seen. A folder counts when an entry came or went. */
-export async function touchedFiles(seen: SeenFile[]): Promise<SeenFile[]> {
+/**
+ * The files that were written, replaced or removed since they were seen. A folder counts if an entry was added or
+ * removed.
+ */
+export async function findTouchedFiles(seen: SeenFile[]): Promise<SeenFile[]> {
   const now = await pLimit(parallelReads).map(seen, (one) => observe(one).catch(() => undefined));
   return seen.filter(({ stamp }, index) => now[index]?.stamp !== stamp);
 }

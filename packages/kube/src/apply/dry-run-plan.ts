@@ -10,35 +10,35 @@ import { isDeniedByPolicy, missingObjectIn, webhookIn } from "./server-messages.
 import { definitionOf, isNamespaceMissing, pathOf, type Target, withMetadata } from "./targets.ts";
 import { write } from "./write.ts";
 
-export interface Rehearsal {
+export interface DryRunResult {
   planned: Change[];
   warnings: string[];
 }
 
-/** Dry-runs all that can be before the first write, and says what would change. */
-export async function rehearse(
+/** Dry-runs every object that can be checked before the first write, and returns what would change. */
+export async function dryRunPlan(
   cluster: Cluster,
   plan: Plan,
   own: OwnWebhooks,
   pending: Manifest[] = [],
-): Promise<Rehearsal> {
+): Promise<DryRunResult> {
   const targets = targetsIn(plan);
-  const absent = await absentNamespaces(cluster, targets);
+  const absent = await findMissingNamespaces(cluster, targets);
   const definitions = await gather(
     targets.filter(({ object }) => isCrd(object)).map((target) => write(cluster, target, true)),
   );
   const changing = definitions.filter(({ action }) => action !== "unchanged").map(({ target }) => target);
-  // What the operator that is about to be replaced has refused.
-  const excused = new Map<Target, Refusal>();
+  // The objects that the current operator refused. It is about to be replaced, so its answer is not final.
+  const unchecked = new Map<Target, Refusal>();
 
-  const rehearseOne = async (target: Target): Promise<Change> => {
-    // The server would judge it by a schema that is about to be replaced.
-    if (definitionOf(target.object, [...changing, ...pending])) return assumed(cluster, target);
+  const dryRunOne = async (target: Target): Promise<Change> => {
+    // The server would validate the object against a schema that is about to be replaced.
+    if (definitionOf(target.object, [...changing, ...pending])) return assumeChange(cluster, target);
     const created: Change = { target, action: "created", after: target.object };
     const namespaceIsMissing = absent.has(target.object.metadata.namespace);
     try {
       if (!namespaceIsMissing) return await write(cluster, target, true);
-      // In another namespace, a misspelt field or a bad value is refused all the same.
+      // A misspelt field or a bad value is refused in any namespace.
       await dryRun(cluster, withMetadata(target, { namespace: "default" }));
       return created;
     } catch (error) {
@@ -46,49 +46,49 @@ export async function rehearse(
       if (namespaceIsMissing && dependsOnNamespace(error)) return created;
       const { webhook } = error;
       if (webhook && (webhook.name ? await own.has(webhook.name) : plan.resources.includes(target))) {
-        excused.set(target, error);
-        return assumed(cluster, target);
+        unchecked.set(target, error);
+        return assumeChange(cluster, target);
       }
-      // Such as a binding whose role, or a pod whose service account, is among the manifests.
+      // For example, the role of a binding or the service account of a pod may be in the manifests.
       const missing = missingObjectIn(error.answer);
       if (targets.some((other) => other !== target && other.object.metadata.name === missing)) return created;
       throw new Refusal(target, error.answer);
     }
   };
-  const planned = [...definitions, ...(await gather(targets.filter(({ object }) => !isCrd(object)).map(rehearseOne)))];
+  const planned = [...definitions, ...(await gather(targets.filter(({ object }) => !isCrd(object)).map(dryRunOne)))];
 
-  // An operator that stays as it is would deny the same again.
+  // If the operator does not change, it would deny the same object again.
   const isOperatorChanging = planned.some(
     ({ target, action }) => action !== "unchanged" && !plan.resources.includes(target),
   );
-  const denials = [...excused.values()].filter(({ webhook }) => !isOperatorChanging && webhook?.kind === "denied");
+  const denials = [...unchecked.values()].filter(({ webhook }) => !isOperatorChanging && webhook?.kind === "denied");
   await gather(denials.map((denial) => Promise.reject(denial)));
 
-  const unchecked = listed([...excused.keys()].map(({ object }) => nameOf(object)));
-  const warning = `The dry run could not check ${unchecked}: the operator's own webhook, as it runs now, refuses that or does not answer. The new operator will judge it.`;
-  return { planned, warnings: excused.size > 0 ? [warning] : [] };
+  const names = listed([...unchecked.keys()].map(({ object }) => nameOf(object)));
+  const warning = `The dry run could not check ${names}: the webhook of the current operator denies the request or does not answer. The new operator will check it.`;
+  return { planned, warnings: unchecked.size > 0 ? [warning] : [] };
 }
 
-/** What `default` forbids or holds says nothing about the namespace that will be made. */
+/** The policies and objects of the namespace `default` say nothing about the namespace that will be created. */
 function dependsOnNamespace({ answer, webhook, isImmutable }: Refusal): boolean {
   return answer.status === 403 || webhook !== undefined || isImmutable || isDeniedByPolicy(answer);
 }
 
-/** The change, where the server cannot be asked for it. */
-async function assumed(cluster: Cluster, target: Target): Promise<Change> {
+/** The expected change, for an object that the server cannot dry-run. */
+async function assumeChange(cluster: Cluster, target: Target): Promise<Change> {
   const change: Change = { target, action: "configured", after: target.object };
   try {
     const before = await cluster.find<KubeObject>(pathOf(target));
     return { ...change, before, action: before ? "configured" : "created" };
   } catch (error) {
-    // Only an object that exists needs converting.
+    // The conversion webhook is called only for an object that exists.
     if (hasStatus(error, 500) && webhookIn(error)) return change;
     throw error;
   }
 }
 
-/** The namespaces that the manifests will create. One that is needed, absent and not among them is a mistake. */
-async function absentNamespaces(cluster: Cluster, targets: Target[]): Promise<Set<string | undefined>> {
+/** The missing namespaces that the manifests will create. Throws for a missing namespace that they do not create. */
+async function findMissingNamespaces(cluster: Cluster, targets: Target[]): Promise<Set<string | undefined>> {
   const declared = new Set(
     targets.filter(({ object }) => isNamespace(object)).map(({ object }) => object.metadata.name),
   );
@@ -99,7 +99,7 @@ async function absentNamespaces(cluster: Cluster, targets: Target[]): Promise<Se
       if (declared.has(name)) return [name];
       throw new UsageError({
         message: `${nameOf(first.object)}: there is no such namespace.`,
-        fix: "Add a Namespace to the manifests, or create it.",
+        fix: "Add a Namespace to the manifests, or create the namespace first.",
         file: first.file,
       });
     }),
