@@ -81,6 +81,8 @@ function applyPolicy(cases: Case[], { allowances, refuse }: Policy): CheckResult
         allowances.some((one) => allows(one, difference)) ||
         (refuse === "data-loss" && !isLoss));
     const isAllowed = severity === "breaking" && isAccepted;
+    // The steps are a list with one item per line.
+    const hasMigrationSteps = rule === "stored-version-removed" && whyHarmless === undefined;
     const words = [
       difference.message,
       impact && describeImpact(impact),
@@ -91,7 +93,7 @@ function applyPolicy(cases: Case[], { allowances, refuse }: Policy): CheckResult
       severity: isAllowed ? "warning" : severity,
       subject: version ? `${crd}/${version}` : crd,
       path: at.length > 0 ? formatPath(at) : "",
-      message: words.join(difference.message.includes("\n") ? "\n" : " "),
+      message: words.join(hasMigrationSteps ? "\n" : " "),
     };
     result.findings.push(finding);
     if (finding.severity === "breaking") {

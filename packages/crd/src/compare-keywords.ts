@@ -129,7 +129,7 @@ const defaults = keyword("default", (was, is) => {
     return [
       {
         rule: "default-added",
-        message: `gets the default ${formatValue(is)}, which every stored object without it will then formatValue.`,
+        message: `gets the default ${formatValue(is)}, which every stored object without it will then show.`,
       },
     ];
   if (is === undefined) return [{ rule: "default-removed", message: `loses its default, ${formatValue(was)}.` }];

@@ -22,7 +22,9 @@ function parseArguments(text: string): Record<string, string> {
   return Object.fromEntries(pairs.map((pair) => [pair.replace(/=.*/s, ""), pair.replace(/^[^=]*=?/, "")]));
 }
 
-/** Reads the arguments of one call of controller-gen that runs in `folder`. A generator that writes no file is left out. */
+/**
+ * Reads the arguments of one call of controller-gen that runs in `folder`. A generator that writes no file is left out.
+ */
 export function parseJobs(words: string[], folder = "."): Job[] {
   const fromProject = (path: string): string => (isAbsolute(path) ? path : posix.join(folder, path));
   const flags = words.filter((word) => word.startsWith("-"));

@@ -114,7 +114,9 @@ async function* pagesOf(cluster: Cluster, crd: Crd, version: string): AsyncGener
   }
 }
 
-/** Just after a CRD has changed, the server may still write the old version. Discovery has a hash of the version in use. */
+/**
+ * Just after a CRD has changed, the server may still write the old version. Discovery has a hash of the version in use.
+ */
 async function waitForStorage(cluster: Cluster, crd: Crd, version: string): Promise<void> {
   const { group, names } = crd.spec;
   const wanted = createHash("sha256")

@@ -61,7 +61,10 @@ function withHeader(job: Job, directory: string): Job {
   return { ...job, args: { ...year, ...job.args, headerFile: resolve(directory, job.args.headerFile) } };
 }
 
-/** Loading packages takes most of the time, so generators that read the same ones share a run. A run accepts each generator only once. */
+/**
+ * Loading packages takes most of the time, so generators that read the same ones share a run. A run accepts each
+ * generator only once.
+ */
 function groupIntoRuns(tasks: Task[]): Task[][] {
   const readsOf = ({ paths, flags }: Task): string => JSON.stringify([paths, flags]);
   const runs: Task[][] = [];

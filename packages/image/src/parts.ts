@@ -42,7 +42,10 @@ export function recordParts(parts: Part[], salt: string): string {
   }
 }
 
-/** At most `room` entries for the names, which all begin with `start`. Large folders get the entries that small folders do not need. */
+/**
+ * At most `room` entries for the names, which all begin with `start`. Large folders get the entries that small folders
+ * do not need.
+ */
 function fold(start: string, names: string[], room: number): string[] {
   const entryOf = (name: string): string => name.slice(0, name.indexOf("/", start.length) + 1 || undefined);
   const children = [...Map.groupBy(names, entryOf)].sort(([, a], [, b]) => a.length - b.length);

@@ -107,7 +107,10 @@ function repositoryIn(map: Parts["map"]): string | undefined {
   return typeof name === "string" ? [map.registry, name].filter(Boolean).join("/") : undefined;
 }
 
-/** The maps of a chart's values that name the repository, and those at the same place in other files, which may have only a tag. */
+/**
+ * The maps of a chart's values that name the repository, and those at the same place in other files, which may have
+ * only a tag.
+ */
 function valuesOfImage(maps: Parts[], choice: ImageChoice): Parts[] {
   const named = maps.filter(({ map }) => isChosen(choice, repositoryIn(map) ?? ""));
   const overrides = ({ path, map }: Parts): boolean =>

@@ -78,7 +78,7 @@ export class Diagnosis {
     const uncreated = creationFault(about(owner));
     this.pods = pods;
     this.suspect = suspects[0] ?? (uncreated && { fault: uncreated, events: about(owner) });
-    if (uncreated) await this.#circumstances.own?.admitPods(workload, uncreated.cause);
+    if (uncreated) await this.#circumstances.own?.admitPods(workload, uncreated.eventMessage);
 
     // A task's own backoffLimit decides how often it may crash.
     const relevant = suspects.filter(({ fault }) => isWorkload(workload) || fault.container === undefined);

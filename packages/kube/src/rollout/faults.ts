@@ -163,11 +163,11 @@ function probeFault(events: Event[]): Fault | undefined {
 }
 
 /** Why the controller cannot create pods at all, from its own warnings. */
-export function creationFault(events: Event[]): Fault | undefined {
+export function creationFault(events: Event[]): (Fault & { eventMessage: string }) | undefined {
   const message = events.findLast(({ reason }) => reason === "FailedCreate")?.message;
   if (message === undefined) return undefined;
   const fix = message.includes("quota")
     ? "Raise the namespace's quota, or lower the pod's requests. A rolling update needs room for one more pod."
     : "Correct the pod, or the policy that refuses it.";
-  return { cause: `its pods cannot be created. ${message}`, fix, kind: "transient" };
+  return { cause: `its pods cannot be created. ${message}`, fix, kind: "transient", eventMessage: message };
 }

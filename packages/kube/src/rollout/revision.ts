@@ -90,7 +90,10 @@ export async function podsOfTask(cluster: Cluster, task: KubeObject): Promise<Re
   return { owner, pods };
 }
 
-/** Old pods may be broken, which is often why there is a rollout. Call this only once the controller has seen the change. */
+/**
+ * Old pods may be broken, which is often why there is a rollout. Call this only once the controller has seen the
+ * change.
+ */
 export async function findNewestRevision(cluster: Cluster, workload: Workload): Promise<Revision> {
   const { kind, metadata, status } = workload;
   const [pods, replicaSets] = await Promise.all([

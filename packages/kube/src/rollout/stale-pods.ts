@@ -6,7 +6,9 @@ import { settingsUsedBy } from "../apply/pod-settings.ts";
 import type { Pod } from "./revision.ts";
 import { isWorkload } from "./rollout.ts";
 
-/** Warnings about running pods that use a ConfigMap or a Secret that is about to change, and that no rollout replaces. */
+/**
+ * Warnings about running pods that use a ConfigMap or a Secret that is about to change, and that no rollout replaces.
+ */
 export async function findStalePodWarnings(cluster: Cluster, planned: Change[]): Promise<string[]> {
   const changed = planned.filter(
     (change) => isKind(change.after, "", "ConfigMap", "Secret") && changedKeys(change).length > 0,

@@ -12,7 +12,7 @@ export const push = defineStep({
     return passed(
       missingProject
         ? `The Harbor project ${missingProject} will be created`
-        : `May push to ${repositoryOf(inputs).name}`,
+        : `The account may push to ${repositoryOf(inputs).name}`,
     );
   },
 });
