@@ -1,6 +1,6 @@
 import { isAbsolute, posix } from "node:path";
 
-/** One generator of controller-gen, with all that is said about it. Paths are absolute, or from the project's folder. */
+/** One generator of controller-gen, with all its settings. Paths are absolute, or from the project's folder. */
 export interface Job {
   name: string;
   /** Its own arguments, such as `roleName`. */
@@ -22,7 +22,9 @@ function parseArguments(text: string): Record<string, string> {
   return Object.fromEntries(pairs.map((pair) => [pair.replace(/=.*/s, ""), pair.replace(/^[^=]*=?/, "")]));
 }
 
-/** Reads the arguments of one call of controller-gen that runs in `folder`. A generator that writes no file is left out. */
+/**
+ * Reads the arguments of one call of controller-gen that runs in `folder`. A generator that writes no file is left out.
+ */
 export function parseJobs(words: string[], folder = "."): Job[] {
   const fromProject = (path: string): string => (isAbsolute(path) ? path : posix.join(folder, path));
   const flags = words.filter((word) => word.startsWith("-"));
@@ -57,7 +59,7 @@ export function parseJobs(words: string[], folder = "."): Job[] {
 }
 
 /** As controller-gen takes it: `rbac:roleName=manager-role`. */
-export function spell({ name, args }: Pick<Job, "name" | "args">): string {
+export function formatJob({ name, args }: Pick<Job, "name" | "args">): string {
   const pairs = Object.entries(args).map(([key, value]) => {
     const needsQuotes = pathArguments.includes(key) || /^[^"{]*\s/.test(value);
     return `${key}=${needsQuotes ? JSON.stringify(value) : value}`;

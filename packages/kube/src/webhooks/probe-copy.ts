@@ -3,8 +3,9 @@ import { apply } from "../apply/apply.ts";
 import type { Cluster } from "../client/cluster.ts";
 import type { KubeObject } from "../objects.ts";
 import { tryCreate } from "./probe-samples.ts";
-import type { Outcome } from "./probe-types.ts";
-import { Refusal, webhookIn } from "../apply/refusal.ts";
+import { type Outcome, unanswered } from "./probe-types.ts";
+import { Refusal } from "../apply/refusal.ts";
+import { isBrokenResponse, isCreateForbidden, webhookIn } from "../apply/server-messages.ts";
 import { remove } from "../apply/remove.ts";
 import { type Target, withMetadata } from "../apply/targets.ts";
 import { admissionApi, type Webhook, webhookPlurals } from "./webhooks.ts";
@@ -14,9 +15,9 @@ const [copy, end] = ["copy.probe.slipway.invalid", "end.probe.slipway.invalid"];
 const attempts = 25;
 
 /**
- * Calls a webhook that an ordinary dry run cannot prove: one that has selectors, whose failures are ignored, or whose
- * objects are hard to make up. A temporary configuration has the same address, and applies only to an object with
- * a label that nothing else has. As a mutating one whose name sorts first, it is called before all other checks.
+ * Calls a webhook that an ordinary dry run cannot test: it has selectors, its failures are ignored, or a valid object
+ * for it is hard to generate. A temporary configuration has the same address, and applies only to an object with a
+ * unique label. It is a mutating configuration whose name sorts first, so it is called before all other checks.
  */
 export class WebhookCopy {
   readonly #cluster: Cluster;
@@ -40,7 +41,8 @@ export class WebhookCopy {
       objectSelector: { matchLabels: this.#labels },
       rules: [{ apiGroups: ["*"], apiVersions: ["*"], resources: ["*"], operations: ["CREATE"] }],
     };
-    // The second leads nowhere. A refusal that names it shows that the first was in force, and let the object pass.
+    // The second webhook has no Service. A refusal that names it shows that the first was called, and admitted the
+    // object.
     const webhooks = [
       { ...shared, name: copy, clientConfig },
       { ...shared, name: end, clientConfig: { service: { namespace: "default", name: "slipway-probe-end" } } },
@@ -51,7 +53,7 @@ export class WebhookCopy {
       this.#applied = await apply(this.#cluster, { plural: webhookPlurals[kind], object });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      return { is: "unknown", reason: `that takes a temporary ${kind}. ${error.message}` };
+      return { is: "unknown", reason: `the check needs a temporary ${kind}. ${error.message}` };
     }
 
     let reason = "the API server did not call it.";
@@ -62,9 +64,13 @@ export class WebhookCopy {
         const answer = refusal && webhookIn(refusal);
         if (answer?.name === end || (answer?.name === copy && answer.kind === "denied")) return { is: "answered" };
         if (refusal && answer?.name === copy)
-          return { is: "silent", reason: refusal.message.replace(`"${copy}"`, `"${webhook.name}"`), isNeeded: true };
+          return {
+            ...unanswered(refusal, webhook.failurePolicy === "Fail"),
+            reason: refusal.message.replace(`"${copy}"`, `"${webhook.name}"`),
+            mayHaveCrashed: isBrokenResponse(refusal),
+          };
         reason = refusal?.message ?? reason;
-        if (refusal?.status === 403 && refusal.message.includes("cannot create resource")) break;
+        if (refusal?.status === 403 && isCreateForbidden(refusal)) break;
         await this.#cluster.pause(100);
       }
     }
