@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { digest, entriesOf } from "../../packages/provider/src/release/unzip.ts";
+import { hashZip, entriesOf } from "../../packages/provider/src/release/unzip.ts";
 import { commitAll } from "../demo/team.ts";
 import { edit, folderWith, must, ship, slipway } from "./support/programs.ts";
 import { newRegistry, releaseOf } from "./support/registry.ts";
@@ -27,7 +27,7 @@ test("by default it builds five platforms, each with one executable at the top o
   expect(outputs["zip-hashes"].split(",").sort()).toEqual(sums.match(/^\w+/gm).sort());
   const platforms = ["darwin_amd64", "darwin_arm64", "linux_amd64", "linux_arm64", "windows_amd64"];
   expect(zips(outputs.artifacts)).toEqual(platforms.map((platform) => `terraform-provider-demo_1.2.3_${platform}.zip`));
-  const entries = (platform) => digest(join(cwd, `out/terraform-provider-demo_1.2.3_${platform}.zip`)).then(entriesOf);
+  const entries = (platform) => hashZip(join(cwd, `out/terraform-provider-demo_1.2.3_${platform}.zip`)).then(entriesOf);
   expect(await entries("linux_arm64")).toMatchObject([{ name: "terraform-provider-demo_v1.2.3", mode: 0o100755 }]);
   expect(await entries("windows_amd64")).toMatchObject([{ name: "terraform-provider-demo_v1.2.3.exe" }]);
 });
@@ -59,7 +59,7 @@ test("building a version again gives the same zip, repairs a damaged one, and fo
   const zip = join(cwd, "out/terraform-provider-demo_1.2.3_linux_amd64.zip");
   const build = async (env) => {
     await ship("provider-build", { ...inputs, platforms: "linux/amd64" }, { cwd, env });
-    return (await digest(zip)).sha256;
+    return (await hashZip(zip)).sha256;
   };
   const first = await build();
   expect(await build()).toBe(first);

@@ -25,14 +25,14 @@ export function lineEndingOf(text: string): string {
 }
 
 /** The rewrites that change something. A file that several links lead to is listed once. */
-export async function effective(rewrites: Rewrite[]): Promise<Rewrite[]> {
+export async function dropUnchanged(rewrites: Rewrite[]): Promise<Rewrite[]> {
   const changing = rewrites.filter(({ before, after }) => before !== after);
   const byFile = await Promise.all(changing.map(async (one) => ({ ...one, file: await realpath(one.file) })));
   return [...new Map(byFile.map((one) => [one.file, one])).values()];
 }
 
 /** Each file keeps the BOM that `readText` dropped. */
-export async function rewrite(rewrites: Rewrite[]): Promise<void> {
+export async function writeRewrites(rewrites: Rewrite[]): Promise<void> {
   const contents = rewrites.map(async ({ file, before, after }) => {
     const bom = (await readFile(file)).subarray(0, -Buffer.byteLength(before));
     return { file, content: Buffer.concat([bom, Buffer.from(after)]) };

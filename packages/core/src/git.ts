@@ -8,9 +8,9 @@ import type { Context } from "./step.ts";
 export const submoduleMode = "160000";
 
 /** The nearest folder that has a `.git`, from this folder upward. It works without git installed. */
-export function nearestRepository(folder: string): string | undefined {
+export function findRepository(folder: string): string | undefined {
   if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : nearestRepository(dirname(folder));
+  return dirname(folder) === folder ? undefined : findRepository(dirname(folder));
 }
 
 /** The output of a local git command, or `undefined` if it fails or git is not installed. */
@@ -24,6 +24,6 @@ export async function askGit(context: Context, ...args: string[]): Promise<strin
 }
 
 /** The commit that is checked out. For a checkout that was made without git, the runner's GITHUB_SHA is used. */
-export async function currentCommit(context: Context): Promise<string | undefined> {
+export async function readCurrentCommit(context: Context): Promise<string | undefined> {
   return (await askGit(context, "rev-parse", "--verify", "HEAD")) ?? (context.env.GITHUB_SHA || undefined);
 }

@@ -45,7 +45,7 @@ export interface LocalModules {
 }
 
 /** Parses the files without Go, because a job that only detects changes has no Go installed. */
-export async function localModules(folder: string, { GOWORK }: Environment): Promise<LocalModules> {
+export async function readLocalModules(folder: string, { GOWORK }: Environment): Promise<LocalModules> {
   const ownFile = findUpward(folder, "go.mod");
   const workspace = GOWORK === "off" ? undefined : GOWORK && GOWORK !== "auto" ? GOWORK : findUpward(folder, "go.work");
   const members = await readFolders(workspace, "use");

@@ -2,7 +2,7 @@ import { matchesGlob } from "node:path";
 import { gather, UsageError } from "./errors.ts";
 import { glob, kindOfPath, readText, resolvePath } from "./files.ts";
 import type { PlannedFiles } from "./planned-files.ts";
-import { listed, nearest, quoted } from "./wording.ts";
+import { listed, findNearest, quoted } from "./wording.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -115,7 +115,7 @@ export function oneOf<const T extends string>(...choices: T[]): (value: string) 
   return (value) => {
     const choice = choices.find((one) => one === value.toLowerCase());
     if (choice !== undefined) return choice;
-    const meant = nearest(value, choices);
+    const meant = findNearest(value, choices);
     throw new UsageError({
       message: `${quoted(value)} is not ${listed(choices, "or")}.`,
       fix: meant && `Did you mean ${meant}?`,

@@ -14,7 +14,7 @@ export const silence: Log = { info: () => undefined, warn: () => undefined };
  * Makes text safe to print where a runner or a terminal reads it. The Actions runner obeys a line that starts with
  * `::`, and `##[` anywhere in a line, on either stream.
  */
-export function inert(text: string): string {
+export function sanitize(text: string): string {
   return stripVTControlCharacters(text)
     .replace(/\r\n?/g, "\n")
     .replace(/[^\P{Cc}\n\t]/gu, "")

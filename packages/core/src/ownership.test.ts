@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { silence } from "./log.ts";
-import { ownerOf, takeOwnership } from "./ownership.ts";
+import { checkOwner, takeOwnership } from "./ownership.ts";
 import { makeTemporaryFolder } from "./temporary-folder.ts";
 
 const newFolder = () => mkdtempSync(join(tmpdir(), "owned-"));
@@ -38,9 +38,9 @@ test("a folder is free when its owner and the child that it shared it with have 
 test("an owner in another container counts as alive until it has been silent for a minute", async () => {
   const file = join(newFolder(), "slipway-owner-1");
   writeFileSync(file, "elsewhere\n1 1\n");
-  expect(await ownerOf(join(file, ".."))).toBe("alive");
+  expect(await checkOwner(join(file, ".."))).toBe("alive");
   utimesSync(file, Date.now() / 1000 - 61, Date.now() / 1000 - 61);
-  expect(await ownerOf(join(file, ".."))).toBe("gone");
+  expect(await checkOwner(join(file, ".."))).toBe("gone");
 });
 
 test("a new temporary folder removes those of killed runs, and no other", async () => {

@@ -60,7 +60,7 @@ async function lastOwner(folder: string): Promise<{ number: number; seenAt: numb
   return { number, seenAt: mtimeMs + touchMs, isAlive };
 }
 
-export async function ownerOf(folder: string): Promise<"none" | "alive" | "gone"> {
+export async function checkOwner(folder: string): Promise<"none" | "alive" | "gone"> {
   const owner = await lastOwner(folder).catch(() => undefined);
   return owner ? (owner.isAlive ? "alive" : "gone") : "none";
 }

@@ -44,7 +44,7 @@ export async function resolveInput<T>(
   } catch (error) {
     if (input.lenient) return undefined;
     const where = { file: setting?.file, line: setting?.line };
-    const label = setting ? name : `${name} (its default)`;
+    const label = `\`${name}\`${setting ? "" : " (its default)"}`;
     throw new UsageError(
       problemsOf(error).map((one) => ({ ...(one.file ? {} : where), ...one, message: `${label}: ${one.message}` })),
     );

@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { inert } from "./log.ts";
+import { sanitize } from "./log.ts";
 import { Secrets } from "./secrets.ts";
 
 const holding = (...values) => {
@@ -106,7 +106,7 @@ test("no text becomes a workflow command", async () => {
   );
   await fc.assert(
     fc.property(fc.array(piece, { maxLength: 12 }), (pieces) => {
-      for (const line of inert(pieces.join("")).split(/[\r\n]/)) {
+      for (const line of sanitize(pieces.join("")).split(/[\r\n]/)) {
         expect(line.trimStart().startsWith("::")).toBe(false);
         expect(line).not.toContain("##[");
       }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { causeOf, Failure } from "./errors.ts";
 import { removeFolder } from "./files.ts";
 import type { Log } from "./log.ts";
-import { ownerOf, takeOwnership } from "./ownership.ts";
+import { checkOwner, takeOwnership } from "./ownership.ts";
 
 const prefix = "slipway-";
 
@@ -33,7 +33,7 @@ async function findAbandoned(parent: string): Promise<string[]> {
     const path = join(parent, name);
     const stats = await lstat(path).catch(() => undefined);
     const isOurs = stats?.isDirectory() && stats.uid === (process.getuid?.() ?? stats.uid);
-    return isOurs && (await ownerOf(path)) === "gone" ? [path] : [];
+    return isOurs && (await checkOwner(path)) === "gone" ? [path] : [];
   });
   return (await Promise.all(found)).flat();
 }

@@ -24,7 +24,7 @@ export function quoted(text: string): string {
 }
 
 /** The known name that a misspelt one most likely means, if any is close. */
-export function nearest(name: string, known: readonly string[]): string | undefined {
+export function findNearest(name: string, known: readonly string[]): string | undefined {
   const folded = name.toLowerCase().replaceAll("_", "-");
   const [best] = known.map((other) => ({ other, edits: distance(folded, other) })).sort((a, b) => a.edits - b.edits);
   return best && best.edits <= Math.max(2, folded.length / 4) ? best.other : undefined;

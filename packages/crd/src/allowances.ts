@@ -1,4 +1,4 @@
-import { nearest, quoted, UsageError } from "@slipway/core";
+import { findNearest, quoted, UsageError } from "@slipway/core";
 import { type CrdDifference, formatPath, severities } from "./rules.ts";
 
 /** `RULE`, narrowed by any of `:CRD`, `:VERSION` and `:PATH`. */
@@ -13,7 +13,7 @@ export function parseAllowance(text: string): Allowance {
   const [written = "", ...qualifiers] = text.split(/\s*[:@=]\s*/);
   const rule = written.toLowerCase();
   if (!rules.includes(rule)) {
-    const meant = nearest(rule, rules);
+    const meant = findNearest(rule, rules);
     throw new UsageError({
       message: `${quoted(written)} is not a rule.`,
       fix: meant ? `Did you mean ${meant}?` : "Write RULE or RULE:PATH, as the finding names them.",

@@ -1,6 +1,6 @@
 import { copyFile, mkdir, mkdtemp, readFile, stat, symlink, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { type Context, glob, goFilesIn, kindOfPath, localModules } from "@slipway/core";
+import { type Context, glob, goFilesIn, kindOfPath, readLocalModules } from "@slipway/core";
 import { type ControllerGen, runControllerGen } from "./controller-gen.ts";
 
 /**
@@ -14,7 +14,9 @@ export async function generateInCopy(
   packages: string[],
 ): Promise<[string, string][]> {
   const copy = await mkdtemp(join(context.scratch, "copy-"));
-  const found = await Promise.all([context.directory, ...packages].map((folder) => localModules(folder, context.env)));
+  const found = await Promise.all(
+    [context.directory, ...packages].map((folder) => readLocalModules(folder, context.env)),
+  );
   const workspace = found[0]?.workspace;
   const modules = new Set(found.flatMap(({ own, members, replacements }) => [own ?? [], members, replacements].flat()));
   const roots = [...new Set([...modules, ...found.flatMap((one) => (one.workspace ? dirname(one.workspace) : []))])];

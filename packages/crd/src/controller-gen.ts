@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { ask, type Context, findGo, findTool, kindOfPath, readText, run, UsageError } from "@slipway/core";
+import { type Context, findGo, findTool, kindOfPath, query, readText, run, UsageError } from "@slipway/core";
 import { readMakefile } from "./makefile.ts";
 
 const goPackage = "sigs.k8s.io/controller-tools/cmd/controller-gen";
@@ -59,7 +59,7 @@ export async function findControllerGen(
     const program = await findTool(name, context, "").catch(() => undefined);
     if (
       program &&
-      (!version || (await ask(context, { program, args: ["--version"] }).catch(() => "")).endsWith(` ${version}`))
+      (!version || (await query(context, { program, args: ["--version"] }).catch(() => "")).endsWith(` ${version}`))
     )
       return { program, args: [], origin: program };
   }

@@ -1,7 +1,6 @@
 import { lstat, readdir, readFile, realpath } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
 import {
-  ask,
   askGit,
   CommandFailure,
   type Context,
@@ -12,6 +11,7 @@ import {
   listed,
   type Problem,
   problemsOf,
+  query,
   quoted,
   UsageError,
 } from "@slipway/core";
@@ -59,7 +59,7 @@ const nameOf = ({ object }: CrdManifest): string => object.metadata.name;
 
 async function takeSnapshot(context: Context, ref: string): Promise<Snapshot> {
   const program = await findTool("git", context, "Install git.");
-  const revParse = (...args: string[]): Promise<string> => ask(context, { program, args: ["rev-parse", ...args] });
+  const revParse = (...args: string[]): Promise<string> => query(context, { program, args: ["rev-parse", ...args] });
   const tree = join(await realpath(context.scratch), "baseline");
   try {
     const [top, gitFolder] = [await revParse("--show-toplevel"), await revParse("--absolute-git-dir")];

@@ -1,13 +1,13 @@
 import { appendFile } from "node:fs/promises";
 import * as runner from "@actions/core";
-import { causeOf, type Environment, inert, type Log, type Problem, type Setting } from "@slipway/core";
+import { causeOf, type Environment, sanitize, type Log, type Problem, type Setting } from "@slipway/core";
 import { describeProblem, pathFrom, renderClosing, renderMarkdown } from "@slipway/report";
 import { loadStep } from "./catalog.ts";
 import { execute, exitCodes } from "./execute.ts";
 import { inputsOf, type NamedInputs, unknownInput } from "./step-inputs.ts";
 import type { Given } from "./variables.ts";
 
-export async function action(name: string): Promise<number> {
+export async function runAction(name: string): Promise<number> {
   const step = await loadStep(name);
   if (!step) throw new Error(`The bundle has no step ${name}`);
   const { env } = process;
@@ -24,7 +24,7 @@ export async function action(name: string): Promise<number> {
   for (const [key, value] of Object.entries(record.outputs)) runner.setOutput(key, value);
   for (const problem of record.problems ?? []) {
     const file = problem.file && pathFrom(workspace, problem.file);
-    runner.error(inert(describeProblem(problem, workspace)), { title: name, file, startLine: problem.line });
+    runner.error(sanitize(describeProblem(problem, workspace)), { title: name, file, startLine: problem.line });
   }
   runner.info(renderClosing(record));
   if (env.GITHUB_STEP_SUMMARY) {

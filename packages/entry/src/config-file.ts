@@ -1,4 +1,4 @@
-import { isSecret, nearest, type Problem, quoted, readText, type Setting, variableOf } from "@slipway/core";
+import { isSecret, findNearest, type Problem, quoted, readText, type Setting, variableOf } from "@slipway/core";
 import { vocabulary } from "@slipway/steps";
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type { Given } from "./variables.ts";
@@ -65,7 +65,7 @@ function textOf(name: string, value: unknown): string | undefined {
 function findMistake(name: string, text: string | undefined): Problem | undefined {
   const input = vocabulary.get(name);
   if (!input) {
-    const meant = nearest(name, [...vocabulary.keys()]);
+    const meant = findNearest(name, [...vocabulary.keys()]);
     return {
       message: `${quoted(name)} is not a setting.`,
       fix: meant ? `Did you mean \`${meant}\`?` : "`slipway STEP --help` lists a step's inputs.",

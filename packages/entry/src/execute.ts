@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import {
   ambientSecrets,
   isInputVariable,
-  inert,
+  sanitize,
   type Log,
   makeTemporaryFolder,
   type Place,
@@ -85,7 +85,7 @@ function placeAt(directory: string): Place {
 
 function makeSafeLog(log: Log, secrets: Secrets): Log {
   // Twice, as removing colour codes can join the parts of a secret, and `inert` can split one.
-  const safe = (text: string): string => secrets.redact(inert(secrets.redact(text)));
+  const safe = (text: string): string => secrets.redact(sanitize(secrets.redact(text)));
   return {
     info: (text) => {
       log.info(safe(text));

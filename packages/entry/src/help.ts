@@ -3,7 +3,7 @@ import { alignColumns } from "@slipway/report";
 import { loadSteps } from "./catalog.ts";
 import { describeInput, inputsOf } from "./step-inputs.ts";
 
-export async function overview(): Promise<string> {
+export async function renderOverview(): Promise<string> {
   const steps = [...(await loadSteps())].map(([name, step]) => [`  ${name}`, step.description]);
   return `Slipway ships a Kubernetes operator and its Terraform provider.
 
@@ -18,7 +18,7 @@ Run slipway STEP --help to list a step's inputs.
 Exit status: 0 done; 1 the step failed or a check found something; 2 bad input, and nothing was changed.`;
 }
 
-export function stepHelp(name: string, step: Step): string {
+export function renderStepHelp(name: string, step: Step): string {
   const flags = [...inputsOf(step)].map(([flag, input]) => {
     const plain = input.shape === "boolean" ? `--${input.default === "true" ? "[no-]" : ""}${flag}` : `--${flag} VALUE`;
     const spellings = { value: `--${flag}-file PATH`, content: `--${flag} PATH`, none: plain };

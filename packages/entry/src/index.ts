@@ -20,9 +20,9 @@ async function exit(status: number): Promise<void> {
 }
 
 export async function runAction(step: string): Promise<void> {
-  if (!isNodeTooOld()) await exit(await (await import("./action.ts")).action(step));
+  if (!isNodeTooOld()) await exit(await (await import("./action.ts")).runAction(step));
 }
 
 export async function runCli(): Promise<void> {
-  if (!isNodeTooOld()) await exit(await (await import("./cli.ts")).cli(process.argv.slice(2)));
+  if (!isNodeTooOld()) await exit(await (await import("./cli.ts")).runCommandLine(process.argv.slice(2)));
 }

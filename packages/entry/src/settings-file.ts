@@ -1,7 +1,16 @@
 // Chooses the file that a step's settings come from.
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { lookUp, nearest, type Place, problemsOf, quoted, resolveInput, type Source, UsageError } from "@slipway/core";
+import {
+  lookUp,
+  findNearest,
+  type Place,
+  problemsOf,
+  quoted,
+  resolveInput,
+  type Source,
+  UsageError,
+} from "@slipway/core";
 import { config, environment } from "@slipway/steps/inputs";
 import type { Given } from "./variables.ts";
 
@@ -63,10 +72,10 @@ export function fileOfEnvironment(wanted: string, names: string[]): string | und
   if (found) return found.name;
   // Names such as qa, staging2 and prod-us are near others on purpose.
   const isWord = (name: string): boolean => /^[a-z]{5,}$/i.test(name);
-  const meant = isWord(wanted) ? nearest(wanted, files.map((one) => one.environment).filter(isWord)) : undefined;
+  const meant = isWord(wanted) ? findNearest(wanted, files.map((one) => one.environment).filter(isWord)) : undefined;
   if (meant === undefined) return undefined;
   throw new UsageError({
-    message: `environment: There is no settings file for ${quoted(wanted)}, but there is one for ${quoted(meant)}.`,
+    message: `\`environment\`: There is no settings file for ${quoted(wanted)}, but there is one for ${quoted(meant)}.`,
     fix: `Did you mean ${meant}? If not, set \`config\` to the file that ${wanted} should use.`,
   });
 }

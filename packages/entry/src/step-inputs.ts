@@ -1,4 +1,4 @@
-import { type Input, kebabCase, nearest, type Problem, type Step } from "@slipway/core";
+import { type Input, kebabCase, findNearest, type Problem, type Step } from "@slipway/core";
 import { config, environment, workingDirectory } from "@slipway/steps/inputs";
 import { vocabulary } from "@slipway/steps";
 
@@ -15,7 +15,7 @@ export function inputsOf(step: Step): NamedInputs {
 }
 
 export function unknownInput(name: string, inputs: NamedInputs, prefix = ""): Problem {
-  const meant = nearest(name, [...inputs.keys()]);
+  const meant = findNearest(name, [...inputs.keys()]);
   const owner = vocabulary.has(name) ? "is an input of another step" : "is not an input of this step";
   const show = (key: string): string => `\`${prefix}${key}\``;
   return {

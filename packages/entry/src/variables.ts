@@ -1,4 +1,4 @@
-import { type Environment, nearest, type Problem, type Setting, type Source, variableOf } from "@slipway/core";
+import { type Environment, findNearest, type Problem, type Setting, type Source, variableOf } from "@slipway/core";
 import { vocabulary } from "@slipway/steps";
 
 export interface Given {
@@ -18,7 +18,7 @@ export function readVariables(env: Environment): Given {
       continue;
     }
     // Among names as short as REF or DIR, two edits reach unrelated words.
-    const meant = name.length > 4 ? nearest(name, [...vocabulary.keys()]) : undefined;
+    const meant = name.length > 4 ? findNearest(name, [...vocabulary.keys()]) : undefined;
     if (meant)
       mistakes.push({ message: `${variable} is not an input of Slipway.`, fix: `Did you mean ${variableOf(meant)}?` });
   }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { ask, CommandFailure, type Context, findTool, gather, memo, run, UsageError } from "@slipway/core";
+import { ask, CommandFailure, type Context, findTool, gather, memo, query, run, UsageError } from "@slipway/core";
 import { buildEachPlatform, type LocalImage, readLayout } from "@slipway/oci";
 import { importDockerArchive, unpack } from "./docker-archive.ts";
 import { withPrivateConfig } from "./docker-config.ts";
@@ -43,7 +43,7 @@ async function findInstance(context: Context, name: string | undefined): Promise
       return { program, ...parseInstance(await ask(context, { program, args, env })) };
     } catch (error) {
       if (!(error instanceof CommandFailure)) throw error;
-      await ask(context, { program, args: ["buildx", "version"], env }).catch(() => {
+      await query(context, { program, args: ["buildx", "version"], env }).catch(() => {
         throw new UsageError({ message: "docker has no buildx plugin.", fix: "Install docker-buildx." });
       });
       throw new UsageError({

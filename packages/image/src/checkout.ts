@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { readlink, realpath } from "node:fs/promises";
 import { dirname, join, relative } from "node:path";
-import { askGit, CommandFailure, type Context, isWithin, nearestRepository, run, submoduleMode } from "@slipway/core";
+import { askGit, CommandFailure, type Context, isWithin, findRepository, run, submoduleMode } from "@slipway/core";
 import { type InputFiles, isFolder, isLink, isRegular, type SeenFile, findTouchedFiles } from "./input-files.ts";
 
 /** How a build's inputs compare with git. */
@@ -33,9 +33,9 @@ export async function compareWithGit(
   { seen, scopes }: InputFiles,
   commit = "HEAD",
 ): Promise<Comparison> {
-  const home = nearestRepository(await realpath(context.directory));
+  const home = findRepository(await realpath(context.directory));
   const nearest = new Map(
-    [...new Set([...seen, ...scopes].map(({ root }) => root))].map((root) => [root, nearestRepository(root)]),
+    [...new Set([...seen, ...scopes].map(({ root }) => root))].map((root) => [root, findRepository(root)]),
   );
   const tops = new Map<string | undefined, string>();
   for (const one of new Set(nearest.values())) if (one) tops.set(one, await outermostRepository(context, one, home));

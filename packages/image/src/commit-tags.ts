@@ -1,4 +1,4 @@
-import { askGit, type Context, currentCommit, Failure, UsageError } from "@slipway/core";
+import { askGit, type Context, readCurrentCommit, Failure, UsageError } from "@slipway/core";
 import type { Identity } from "./identity.ts";
 import { formatFileNames } from "./naming.ts";
 
@@ -16,7 +16,7 @@ export function namesCommit(text: string, commit: string | undefined): boolean {
 
 /** Returns `tags`. Throws if there are none, and no commit to make the default tag from. */
 export async function requireTagOrCommit(context: Context, tags: string[] | undefined): Promise<string[] | undefined> {
-  if (tags ?? (await currentCommit(context))) return tags;
+  if (tags ?? (await readCurrentCommit(context))) return tags;
   throw new UsageError({
     message: "`tag` is not set, and there is no git commit to name the image after.",
     fix: "Set `tag`.",

@@ -10,7 +10,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { apiHost, parseRepository, savedLogin } from "@slipway/oci";
+import { apiHost, parseRepository, findSavedLogin } from "@slipway/oci";
 import { expect, onTestFinished, test } from "vitest";
 import { withPrivateConfig } from "./docker-config.ts";
 
@@ -41,20 +41,20 @@ test.each([
   ["a BOM and CRLF", `\uFEFF${JSON.stringify({ auths: { "ghcr.io": { auth } } }, null, 2).replaceAll("\n", "\r\n")}`],
   ["a credsStore that cannot run", JSON.stringify({ credsStore: "desktop.exe", auths: { "ghcr.io": { auth } } })],
 ])("an earlier login is found with %s", async (_, text) => {
-  expect(await savedLogin(contextWith(text), "ghcr.io")).toEqual(login);
-  expect(await savedLogin(contextWith(text), "quay.io")).toBeUndefined();
+  expect(await findSavedLogin(contextWith(text), "ghcr.io")).toEqual(login);
+  expect(await findSavedLogin(contextWith(text), "quay.io")).toBeUndefined();
 });
 
 test("an empty config has no login, and a broken one is named", async () => {
-  expect(await savedLogin(contextWith("\n"), "ghcr.io")).toBeUndefined();
-  await expect(savedLogin(contextWith("{"), "ghcr.io")).rejects.toThrow("not valid JSON");
+  expect(await findSavedLogin(contextWith("\n"), "ghcr.io")).toBeUndefined();
+  await expect(findSavedLogin(contextWith("{"), "ghcr.io")).rejects.toThrow("not valid JSON");
 });
 
 test("Docker Hub has one name in an image, one for its API and one for its login", async () => {
   const { registry } = parseRepository("Acme/Operator");
   const auths = { [`${hub}access-token`]: { auth: btoa("other:token") }, [hub]: { auth } };
   expect(apiHost(registry)).toBe("registry-1.docker.io");
-  expect(await savedLogin(contextWith(JSON.stringify({ auths })), registry)).toEqual(login);
+  expect(await findSavedLogin(contextWith(JSON.stringify({ auths })), registry)).toEqual(login);
 });
 
 test("the private config has our login, the user's others and their builders, and goes away on failure", async () => {

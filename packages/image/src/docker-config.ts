@@ -9,7 +9,7 @@ import {
   identityTokenUser,
   type Login,
   readDockerConfig,
-  registriesInHelper,
+  listRegistriesInHelper,
   registryOf,
 } from "@slipway/oci";
 
@@ -73,7 +73,7 @@ async function workingHelpers(
 ): Promise<Record<string, string>> {
   const helpers: Record<string, string> = {};
   if (credsStore)
-    for (const key of await registriesInHelper(context, credsStore)) helpers[authKey(registryOf(key))] = credsStore;
+    for (const key of await listRegistriesInHelper(context, credsStore)) helpers[authKey(registryOf(key))] = credsStore;
   for (const [key, helper] of Object.entries(credHelpers ?? {})) {
     if (await findTool(`docker-credential-${helper}`, context, "").catch(() => undefined)) helpers[key] = helper;
   }

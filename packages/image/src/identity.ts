@@ -1,4 +1,4 @@
-import { type Context, currentCommit } from "@slipway/core";
+import { type Context, readCurrentCommit } from "@slipway/core";
 import type { Labels } from "@slipway/oci";
 import { compareWithGit } from "./checkout.ts";
 import { isRegular, joinInputFiles, observeFiles } from "./input-files.ts";
@@ -38,7 +38,7 @@ export async function identify(
   buildInputs: BuildInputs,
   settingsFiles: string[],
 ): Promise<Identity> {
-  const commit = await currentCommit(context);
+  const commit = await readCurrentCommit(context);
   const inputFiles = joinInputFiles([buildInputs, await observeFiles(settingsFiles)]);
   const { edits, tracked, flipped, read, unread } = await compareWithGit(context, inputFiles, commit);
   if (commit && unread.length > 0)

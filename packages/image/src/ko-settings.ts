@@ -3,7 +3,7 @@ import {
   ask,
   askGit,
   type Context,
-  currentCommit,
+  readCurrentCommit,
   type Environment,
   kindOfPath,
   quoted,
@@ -91,7 +91,7 @@ async function readBasics(
   const file = files.find((path) => kindOfPath(path) === "file");
   const text = file ? await readText(file) : "";
   const names = Object.keys(env).filter((name) => isBasicVariable(name, text));
-  const commit = text.includes(".Git.") ? await currentCommit(context) : undefined;
+  const commit = text.includes(".Git.") ? await readCurrentCommit(context) : undefined;
   return [text, names.sort().map((name) => [name, env[name] ?? ""]), commit];
 }
 

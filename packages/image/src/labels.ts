@@ -1,4 +1,4 @@
-import { ask, type Context } from "@slipway/core";
+import { askGit, type Context } from "@slipway/core";
 import type { Labels } from "@slipway/oci";
 import { namesCommit } from "./commit-tags.ts";
 import type { Identity } from "./identity.ts";
@@ -29,7 +29,7 @@ export async function createLabels(context: Context, identity: Identity, given: 
 async function sourceUrl(context: Context): Promise<string | undefined> {
   const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: repository } = context.env;
   if (server && repository) return webAddressOf(`${server.replace(/\/$/, "")}/${repository}`);
-  return webAddressOf(await ask(context, { program: "git", args: ["remote", "get-url", "origin"] }).catch(() => ""));
+  return webAddressOf((await askGit(context, "remote", "get-url", "origin")) ?? "");
 }
 
 /** A git remote as a browser would open it, without the login that it may hold. */

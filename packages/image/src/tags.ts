@@ -1,6 +1,6 @@
 import { Failure } from "@slipway/core";
+import { BadStatus, errorTextOf } from "@slipway/http";
 import {
-  BadStatus,
   digestOf,
   fetchLabels,
   findStored,
@@ -8,7 +8,6 @@ import {
   meansImmutable,
   putManifest,
   unknownDigest,
-  wordsOf,
 } from "@slipway/oci";
 import { explainDifference, inputMatchOf } from "./identity.ts";
 import type { Target } from "./registry-state.ts";
@@ -34,7 +33,7 @@ export async function setTag(
     const difference = labels && !inputMatchOf(identity, labels) ? ` ${explainDifference(identity, labels)}` : "";
     throw new ImmutableTag({
       message: `${registry.repository.name}:${tag} is immutable${holds}.${difference}`,
-      evidence: wordsOf(error.reply),
+      evidence: errorTextOf(error.reply),
       fix: "Publish under a new tag, or exempt this one from the registry's immutability rule.",
     });
   }

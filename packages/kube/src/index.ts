@@ -5,6 +5,7 @@ export { fieldManager } from "./apply/ownership.ts";
 export { webhookIn } from "./apply/server-messages.ts";
 export * from "./apply/stored-versions.ts";
 export * from "./apply/targets.ts";
+export { ApiError } from "./client/api-error.ts";
 export * from "./client/cluster.ts";
 export * from "./client/kubeconfig.ts";
 export * from "./crds.ts";

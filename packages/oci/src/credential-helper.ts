@@ -16,6 +16,6 @@ export async function getLoginFromHelper(context: Context, helper: string, key: 
   return found && { username: found.Username, password: found.Secret };
 }
 
-export async function registriesInHelper(context: Context, helper: string): Promise<string[]> {
+export async function listRegistriesInHelper(context: Context, helper: string): Promise<string[]> {
   return Object.keys(z.record(z.string(), z.unknown()).safeParse(await askHelper(context, helper, "list")).data ?? {});
 }

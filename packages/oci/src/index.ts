@@ -1,4 +1,3 @@
-export { BadStatus, errorTextOf as wordsOf } from "@slipway/http";
 export * from "./certificates.ts";
 export * from "./contact.ts";
 export * from "./credential-helper.ts";

@@ -17,7 +17,7 @@ export interface Permission {
   missingProject?: string;
 }
 
-/** Proves the right to push, and changes nothing. Throws a Failure that names the cause. */
+/** Proves the permission to push, and changes nothing. Throws a Failure that names the cause. */
 export async function provePush(context: Context, repository: Repository, access: PushAccess): Promise<Permission> {
   return checkPermission(await openRegistry(context, repository, "pull,push", access), access.createProject ?? false);
 }

@@ -13,7 +13,7 @@ import { type Challenge, parseChallenge } from "./challenge.ts";
 import { apiHost, pingRegistry } from "./contact.ts";
 import { encodeLogin, type Login } from "./login.ts";
 import type { Repository } from "./reference.ts";
-import { identityTokenUser, savedLogin } from "./saved-logins.ts";
+import { identityTokenUser, findSavedLogin } from "./saved-logins.ts";
 import { readDockerAuthorities } from "./trust.ts";
 
 export interface Connection {
@@ -60,7 +60,7 @@ export async function openRegistry(
     client,
     base: new URL(`${request.url.protocol}//${apiHost(repository.registry)}`),
     scope: `repository:${repository.path}:${actions}`,
-    access: { ...access, login: access.login ?? (await savedLogin(context, repository.registry)) },
+    access: { ...access, login: access.login ?? (await findSavedLogin(context, repository.registry)) },
     challenge: parseChallenge(headers["www-authenticate"]),
   });
 }

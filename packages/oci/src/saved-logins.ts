@@ -65,7 +65,7 @@ export function loginInConfig(config: DockerConfig, registry: string): Login | u
 }
 
 /** The login of an earlier `docker login`. */
-export async function savedLogin(context: Context, registry: string): Promise<Login | undefined> {
+export async function findSavedLogin(context: Context, registry: string): Promise<Login | undefined> {
   const config = await readDockerConfig(context.env);
   const helper = entryFor(config.credHelpers, registry) ?? config.credsStore;
   const kept = helper ? await getLoginFromHelper(context, helper, authKey(registry)) : undefined;

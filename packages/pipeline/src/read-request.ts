@@ -1,5 +1,6 @@
 import { relative } from "node:path";
-import { type Context, glob, lookUp, type Problem, UsageError, type Values } from "@slipway/core";
+import { type Context, lookUp, type Problem, UsageError, type Values } from "@slipway/core";
+import { hasTerraformFiles } from "@slipway/terraform";
 import type { Request } from "./decisions.ts";
 import type { planInputs } from "./inputs.ts";
 
@@ -9,7 +10,7 @@ const goNames: Record<string, string> = { win32: "windows", x64: "amd64", ia32: 
 export async function readRequest(inputs: Values<typeof planInputs>, context: Context): Promise<Request> {
   const { mode } = inputs;
   if (mode === "destroy")
-    throw new UsageError({ message: "mode: A pipeline does not destroy.", fix: "Use the step terraform-apply." });
+    throw new UsageError({ message: "`mode`: A pipeline does not destroy.", fix: "Use the step terraform-apply." });
   const written = (name: string): string | undefined => lookUp(name, context.sources)?.text;
   const foundExamples = await hasTerraformFiles(inputs.examples ?? []);
   const lacksExamples = inputs.parts.includes("examples") && !foundExamples && inputs.allowNoExamples;
@@ -26,12 +27,6 @@ export async function readRequest(inputs: Values<typeof planInputs>, context: Co
     imageSuffix: written("image-suffix"),
     platforms: written("platforms"),
   };
-}
-
-/** In an operator's repository, `examples` often holds only YAML. */
-async function hasTerraformFiles(paths: string[]): Promise<boolean> {
-  const found = await Promise.all(paths.map((cwd) => glob("**/*.{tf,tofu}{,.json}", { cwd })));
-  return found.some((files) => files.length > 0) || paths.some((path) => /\.(tf|tofu)(\.json)?$/.test(path));
 }
 
 /** For a check that has failed, perhaps on a part that the repository does not have. */

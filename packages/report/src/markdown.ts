@@ -1,4 +1,4 @@
-import { inert } from "@slipway/core";
+import { sanitize } from "@slipway/core";
 import type { StepRecord } from "./records.ts";
 import { describeProblem } from "./render.ts";
 
@@ -53,7 +53,7 @@ const shorten = (text: string, length: number): string =>
 
 /** Forges find mentions, references and links in the rendered text, so an invisible space breaks those up. */
 export function escapeMarkdown(text: string, length: number): string {
-  return shorten(inert(text), length)
+  return shorten(sanitize(text), length)
     .replace(/\s+/g, " ")
     .trim()
     .replace(/(?<![a-z\d])@|#|:(?=\/\/|\w+:)|\bwww(?=\.)/gi, "$&\u200B")
@@ -61,7 +61,7 @@ export function escapeMarkdown(text: string, length: number): string {
 }
 
 function fence(text: string): string {
-  const safe = inert(text);
+  const safe = sanitize(text);
   const ticks = "`".repeat(Math.max(2, ...(safe.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return `${ticks}text\n${safe}\n${ticks}`;
 }

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { inert, isWithin, type Problem } from "@slipway/core";
+import { sanitize, isWithin, type Problem } from "@slipway/core";
 import type { StepRecord } from "./records.ts";
 
 export function pathFrom(folder: string, file: string): string {
@@ -30,5 +30,5 @@ export function alignColumns(rows: string[][]): string {
 /** The details, then the verdict. */
 export function renderClosing({ step, status, seconds, summary, table = [] }: StepRecord): string {
   const details = table.length > 1 ? `${alignColumns(table)}\n` : "";
-  return inert(`${details}${step} ${status} in ${seconds.toFixed(1)} s: ${summary}`);
+  return sanitize(`${details}${step} ${status} in ${seconds.toFixed(1)} s: ${summary}`);
 }

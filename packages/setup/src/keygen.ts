@@ -1,5 +1,5 @@
 import { defineStep, output } from "@slipway/core";
-import { freeKeyFiles, generateKey } from "@slipway/provider";
+import { chooseKeyFiles, generateKey } from "@slipway/provider";
 import { gpgPassphrase, keyDirectory, keyEmail, keyName } from "@slipway/steps/inputs";
 
 export default defineStep({
@@ -11,7 +11,7 @@ export default defineStep({
     privateKeyFile: output.string("The file to give as `gpg-private-key`."),
     publicKeyFile: output.string("The public key, which a `listing` server must advertise."),
   },
-  needs: { files: (inputs) => freeKeyFiles(inputs.keyDirectory) },
+  needs: { files: (inputs) => chooseKeyFiles(inputs.keyDirectory) },
   async run(inputs, _, { files }) {
     const keyId = await generateKey(files, { name: inputs.keyName, email: inputs.keyEmail }, inputs.gpgPassphrase);
     return {

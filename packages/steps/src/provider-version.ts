@@ -1,4 +1,4 @@
-import { currentCommit, defineStep, optional, output, UsageError } from "@slipway/core";
+import { readCurrentCommit, defineStep, optional, output, UsageError } from "@slipway/core";
 import {
   candidateVersion,
   isVersionStep,
@@ -45,7 +45,7 @@ export default defineStep({
     if (!store || !isVersionStep(given)) return { summary: `The version is ${given}`, outputs: { version: given } };
 
     const history = await readHistory(store, layouts[layout], provider);
-    const version = nextVersion(history, given, await currentCommit(context));
+    const version = nextVersion(history, given, await readCurrentCommit(context));
     return {
       summary: history.claimed.has(version)
         ? `This commit has version ${version} already`

@@ -1,9 +1,20 @@
 import { realpath } from "node:fs/promises";
-import { defineStep, effective, type Finding, isBreaking, optional, output, rewrite, UsageError } from "@slipway/core";
+import {
+  defineStep,
+  dropUnchanged,
+  type Finding,
+  isBreaking,
+  optional,
+  output,
+  writeRewrites,
+  UsageError,
+} from "@slipway/core";
+import { bumpImage } from "@slipway/kube";
 import { formatAddress } from "@slipway/provider";
 import { bumpExamples, readFoldersToBump } from "@slipway/terraform";
-import { bumpImage, imageBumpInputs } from "./cluster/image-bump.ts";
+import { chartInputs, imageChoiceInputs } from "./cluster/operator-inputs.ts";
 import { findingsOfImages, resultOfBump } from "./examples/bump-result.ts";
+import { manifests } from "./inputs/cluster.ts";
 import { artifacts, provider, version } from "./inputs/provider.ts";
 import { dryRun } from "./inputs/run.ts";
 import { examples } from "./inputs/terraform.ts";
@@ -17,7 +28,9 @@ export default defineStep({
     examples: optional(examples),
     artifacts,
     ...tokenInputs,
-    ...imageBumpInputs,
+    ...imageChoiceInputs,
+    manifests: optional(manifests),
+    ...chartInputs,
     dryRun,
   },
   outputs: {
@@ -46,8 +59,8 @@ export default defineStep({
       provider && version !== undefined
         ? await bumpExamples(context, folders, { client: openRegistry(inputs, context, provider), version, artifacts })
         : { rewrites: [], findings: [] };
-    const rewrites = await effective([...bump.rewrites, ...images.rewrites]);
-    if (!dryRun) await rewrite(rewrites);
+    const rewrites = await dropUnchanged([...bump.rewrites, ...images.rewrites]);
+    if (!dryRun) await writeRewrites(rewrites);
 
     const project = await realpath(context.directory);
     const findings = [...bump.findings, ...findingsOfImages(images, project)];

@@ -47,6 +47,11 @@ async function findFoldersBelow(path: string): Promise<string[]> {
   return [...new Set(files.sort().map((file) => resolve(dirname(file))))];
 }
 
+/** In an operator's repository, `examples` often holds only YAML. */
+export async function hasTerraformFiles(paths: string[]): Promise<boolean> {
+  return (await Promise.all(paths.map(findFoldersBelow))).flat().length > 0;
+}
+
 /** Sorts every folder of .tf files at these paths into the examples, which run, and the others. */
 export async function findExamples(directory: string, paths: string[], dialect?: Dialect): Promise<ExampleFolders> {
   const nameOf = (folder: string): string => relative(directory, folder).replaceAll(sep, "/") || ".";

@@ -1,6 +1,15 @@
 // A registry host's token, found where Terraform looks and in its order.
 import { basename, join } from "node:path";
-import { ask, causeOf, type Context, type Environment, glob, isRecord, jsonOf } from "@slipway/core";
+import {
+  ask,
+  causeOf,
+  type Context,
+  credentialTimeoutMs,
+  type Environment,
+  glob,
+  isRecord,
+  jsonOf,
+} from "@slipway/core";
 import { type Address, RegistryClient } from "@slipway/provider";
 import { configFolders, findCredentialsHelper, readCliConfig, tokenFor } from "./cli-config.ts";
 import { findTerraform, type Tool } from "./terraform.ts";
@@ -58,7 +67,15 @@ async function askHelper(
       .findLast((file) => basename(file).replace(/(_v.*)?(\.exe)?$/, "") === name);
     if (!program) throw new Error(`it is not in ${folders.join(" or ")}`);
     const args = [...helper.args, "get", host];
-    const answer = jsonOf(await ask(context, { program, args, env, credentials: ["aws", "actions", "terraform"] }));
+    const answer = jsonOf(
+      await ask(context, {
+        program,
+        args,
+        env,
+        credentials: ["aws", "actions", "terraform"],
+        timeoutMs: credentialTimeoutMs,
+      }),
+    );
     return isRecord(answer) && typeof answer.token === "string" ? answer.token : undefined;
   } catch (error) {
     context.log.warn(`${name} gave no token for ${host}: ${causeOf(error)}`);

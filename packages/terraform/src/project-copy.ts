@@ -11,7 +11,7 @@ import {
   kindOfPath,
   listedUpTo,
   mebibyte,
-  nearestRepository,
+  findRepository,
   pathInCopy,
 } from "@slipway/core";
 import pLimit from "p-limit";
@@ -66,7 +66,7 @@ function chooseFiles(
   for (const path of [...modules, ...named.filter((one) => !isAbove(one))])
     addTree(tree, path, { files: Infinity, bytes: Infinity });
 
-  const repository = nearestRepository(directory) ?? directory;
+  const repository = findRepository(directory) ?? directory;
   const tops = [repository, ...named].filter((path) => isAbove(path) && dirname(path) !== path);
   // The nearest come first, while there is still room.
   const around = [...new Set(roots.flatMap(ancestorsOf))]

@@ -3,7 +3,7 @@ import { hash } from "node:crypto";
 import { mkdir, mkdtemp, readdir, readFile, rm } from "node:fs/promises";
 import { homedir, tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Context, Failure, isRecord, jsonOf, listed, ownerOf, takeOwnership, writeFiles } from "@slipway/core";
+import { type Context, Failure, isRecord, jsonOf, listed, checkOwner, takeOwnership, writeFiles } from "@slipway/core";
 
 /** Outside scratch, so that they outlast the step. The last is memory, for a machine with one disk that is full. */
 function stateLocations({ jobFolder }: Context): { parent: string; prefix: string }[] {
@@ -17,7 +17,7 @@ export async function warnOfLeftoverStates(context: Context): Promise<void> {
   for (const { parent, prefix } of stateLocations(context)) {
     const names = (await readdir(parent).catch(() => [])).filter((name) => name.startsWith(prefix));
     for (const folder of names.map((name) => join(parent, name))) {
-      if ((await ownerOf(folder)) === "alive") continue;
+      if ((await checkOwner(folder)) === "alive") continue;
       const files = ["errored.tfstate", "terraform.tfstate"].map((name) => join(folder, name));
       const states = await Promise.all(files.map(readCompleteState));
       const file = files.find((_, index) => /"instances"|"encrypted_data"/.test(states[index] ?? ""));

@@ -9,7 +9,7 @@ import {
   Failure,
   type FileContent,
   kindOfPath,
-  ownerOf,
+  checkOwner,
   type Ownership,
   parseJson,
   takeOwnership,
@@ -97,7 +97,7 @@ export class TemporaryChanges {
 
   /** For a step that only reads the folder. Afterwards, the files there are the user's own. */
   static async recover(context: Context, folder: string): Promise<void> {
-    if ((await ownerOf(journalFolderOf(folder))) !== "none") await (await this.begin(context, folder)).end();
+    if ((await checkOwner(journalFolderOf(folder))) !== "none") await (await this.begin(context, folder)).end();
   }
 
   get #file(): string {

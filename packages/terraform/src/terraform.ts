@@ -9,6 +9,7 @@ import {
   jsonOf,
   kindOfPath,
   memo,
+  query,
   run,
   UsageError,
 } from "@slipway/core";
@@ -49,7 +50,7 @@ export async function findTerraform(context: Context, name: string, env: Environ
   const program = kindOfPath(unwrapped) ? unwrapped : found;
   // A version manager's shim chooses by the folder.
   const answer = await versions(JSON.stringify([program, context.directory]), () =>
-    ask(context, { program, args: ["version"], env: { ...quiet, TF_CLI_ARGS: undefined } }),
+    query(context, { program, args: ["version"], env: { ...quiet, TF_CLI_ARGS: undefined } }),
   );
   const [, title, version, platform] = /^((?:Terraform|OpenTofu) v(\d+\.\d+\.\d+)\S*)\r?\non (\w+)/m.exec(answer) ?? [];
   if (!title || !version || !platform)
@@ -91,6 +92,7 @@ export class Terraform {
       directory,
       env: { ...tool.env, ...quiet, PWD: directory, ...env },
       credentials: ["aws", "actions", "terraform"],
+      neverKill: true,
     };
   }
 

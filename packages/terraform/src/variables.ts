@@ -1,6 +1,6 @@
 import { readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type Environment, nearest, UsageError } from "@slipway/core";
+import { type Environment, findNearest, UsageError } from "@slipway/core";
 import gte from "semver/functions/gte.js";
 import { parseHcl } from "./hcl.ts";
 import { type Configuration, find, type Module, textOf } from "./modules.ts";
@@ -46,7 +46,7 @@ export function requireDeclared(configurations: Configuration[], values: Variabl
   const problems = Object.keys(values)
     .filter((name) => !declared.includes(name))
     .map((name) => {
-      const meant = nearest(name, declared);
+      const meant = findNearest(name, declared);
       return {
         message: `\`variables\` sets ${name}, but no example declares that variable.`,
         fix: meant && `Did you mean ${meant}?`,

@@ -1,18 +1,14 @@
 import { realpath } from "node:fs/promises";
 import { relative, resolve } from "node:path";
-import { type Context, glob, kindOfPath, UsageError } from "@slipway/core";
-import { readAllFolders } from "@slipway/terraform";
+import { type Context, UsageError } from "@slipway/core";
+import { hasTerraformFiles, readAllFolders } from "@slipway/terraform";
 
 /**
  * The local modules that the examples call, at any depth, and the files that they link to. A module that is deleted,
  * or in a submodule that is not checked out, is among them. `undefined` if an example cannot be parsed.
  */
 export async function findExampleModules(context: Context, examples: string[]): Promise<string[] | undefined> {
-  const holdsTerraform = async (path: string): Promise<boolean> =>
-    kindOfPath(path) === "folder"
-      ? (await glob("**/*.{tf,tofu}{,.json}", { cwd: path })).length > 0
-      : /\.(tf|tofu)(\.json)?$/.test(path);
-  if (!(await Promise.all(examples.map(holdsTerraform))).includes(true)) return [];
+  if (!(await hasTerraformFiles(examples))) return [];
 
   const folders = await readAllFolders(examples).catch((error: unknown) => {
     if (!(error instanceof UsageError)) throw error;

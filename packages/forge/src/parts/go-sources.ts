@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { type Environment, findUpward, glob, goDirectives, goFilesIn, isWithin, localModules } from "@slipway/core";
+import { type Environment, findUpward, glob, goDirectives, goFilesIn, isWithin, readLocalModules } from "@slipway/core";
 
 /** What on disk a Go program is compiled from, by whole modules. All are absolute paths. */
 export interface GoSources {
@@ -26,7 +26,7 @@ export function isCompiled(file: string, { modules, nested, files }: GoSources):
 
 /** The sources of the program in `folder`. A member of its go.work counts if one of the other modules imports it. */
 export async function findGoSources(folder: string, env: Environment): Promise<GoSources> {
-  const { own = folder, workspace, members, replacements } = await localModules(folder, env);
+  const { own = folder, workspace, members, replacements } = await readLocalModules(folder, env);
   const paths = new Map(await Promise.all(members.map(async (one) => [one, await modulePathOf(one)] as const)));
   const memberOf = (imported: string): string | undefined =>
     [...paths]

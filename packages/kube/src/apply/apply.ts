@@ -1,11 +1,12 @@
 import { retry } from "@slipway/core";
 import { omitInjectedBundles } from "../webhooks/ca-bundles.ts";
 import { type Change, changeOf } from "./changes.ts";
-import { ApiError, type Cluster, hasStatus } from "../client/cluster.ts";
+import { ApiError, hasStatus } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import type { KubeObject } from "../objects.ts";
 import { overlay, resetParent } from "./overlay.ts";
 import { fieldManager, fieldsOfOthers, mergePredecessorFields } from "./ownership.ts";
-import { refusing } from "./refusal.ts";
+import { explainRefusal } from "./refusal.ts";
 import { immutableFields, isDuplicateListKey } from "./server-messages.ts";
 import { collectionOf, pathOf, type Target } from "./targets.ts";
 
@@ -39,14 +40,14 @@ export function retryOnConflict<T>(cluster: Cluster, attempt: () => Promise<T>):
 }
 
 export function dryRun(cluster: Cluster, target: Target): Promise<Change> {
-  return refusing(target, async () => {
+  return explainRefusal(target, async () => {
     const before = await cluster.find<KubeObject>(pathOf(target));
     return changeOf(target, before, await write(cluster, target, before, { dryRun: "All" }));
   });
 }
 
 export function apply(cluster: Cluster, target: Target): Promise<Change> {
-  return refusing(target, async () => {
+  return explainRefusal(target, async () => {
     const before = await takeOver(cluster, target);
     const after = await write(cluster, target, before, {});
     if (!mergePredecessorFields(after, target.isAdopted)) return changeOf(target, before, after);

@@ -1,7 +1,8 @@
 import { gather, listed, UsageError } from "@slipway/core";
 import { dryRun } from "./apply.ts";
 import type { Change } from "./changes.ts";
-import { type Cluster, hasStatus } from "../client/cluster.ts";
+import { hasStatus } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { isCrd, isNamespace, type KubeObject, type Manifest, nameOf } from "../objects.ts";
 import type { OwnWebhooks } from "../webhooks/own-webhooks.ts";
 import { type Plan, targetsIn } from "./plan.ts";

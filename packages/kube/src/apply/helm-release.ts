@@ -1,6 +1,7 @@
 import { count, gather, UsageError } from "@slipway/core";
 import type { Change } from "./changes.ts";
-import { type Cluster, except, metadataOnly } from "../client/cluster.ts";
+import { ignoreStatus } from "../client/api-error.ts";
+import { type Cluster, metadataOnly } from "../client/cluster.ts";
 import { isCrd, type KubeObject, nameOf } from "../objects.ts";
 import { isOurs } from "./ownership.ts";
 import { isWorkload } from "../rollout/rollout.ts";
@@ -24,7 +25,7 @@ export async function checkHelmReleases(cluster: Cluster, planned: Change[]): Pr
         query: { labelSelector: `${selector},status notin (uninstalled,superseded)` },
         accept: metadataOnly,
       })
-      .catch(except(403));
+      .catch(ignoreStatus(403));
     if (!first || (records && !records.items?.length)) return [];
     const rendered = first.target.release ?? { name, namespace };
     const isSame = rendered.name === name && rendered.namespace === namespace;

@@ -7,7 +7,7 @@ import { expectedSecretsOf } from "../rollout/diagnosis.ts";
 import { isDeletedAfter, isHook, isTask } from "../manifests/hooks.ts";
 import { markUnfinished, installIndicatorsAmong } from "../manifests/installed.ts";
 import { isCrd, type Manifest } from "../objects.ts";
-import { type OwnWebhooks, whenAnswered } from "../webhooks/own-webhooks.ts";
+import { type OwnWebhooks, retryUntilAnswered } from "../webhooks/own-webhooks.ts";
 import { type Plan, targetsIn } from "./plan.ts";
 import { createProbes, runProbes } from "../webhooks/probe.ts";
 import { remove } from "./remove.ts";
@@ -70,7 +70,7 @@ export class PhasedApply {
     this.hasUnconfirmedWebhooks = false;
 
     const writeThroughWebhooks = (target: Target): Promise<Change> =>
-      whenAnswered(cluster, timeoutMs, () => this.#write(target));
+      retryUntilAnswered(cluster, timeoutMs, () => this.#write(target));
     await gather(
       [...plan.resources, ...this.#own.bypassed.filter(({ object }) => !isHook(object) && !isTask(object))].map(
         writeThroughWebhooks,

@@ -1,6 +1,7 @@
 import { gather } from "@slipway/core";
 import { isApiService } from "../webhooks/ca-bundles.ts";
-import { type Cluster, except } from "../client/cluster.ts";
+import { ignoreStatus } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { crdPath } from "../crds.ts";
 import { expectedSecretsOf } from "../rollout/diagnosis.ts";
 import { hooksFor, isHook } from "../manifests/hooks.ts";
@@ -82,7 +83,7 @@ async function findOwnResources(cluster: Cluster, targets: Target[], crds: Manif
     if (definitionOf(object, [...targets, ...crds])) return true;
     if (!isCustom(object)) return false;
     if (admitted.includes(groupOf(object))) return true;
-    const live = await cluster.find<KubeObject>(crdPath(crd)).catch(except(403));
+    const live = await cluster.find<KubeObject>(crdPath(crd)).catch(ignoreStatus(403));
     const converter = live && conversionWebhookOf(live);
     return converter !== undefined && (!converter.service || isServedBy(converter, targets));
   };

@@ -1,5 +1,5 @@
 import { Failure, type Problem } from "@slipway/core";
-import { ApiError } from "../client/cluster.ts";
+import { ApiError } from "../client/api-error.ts";
 import { argumentsFor, isCrd, isKind, nameOf } from "../objects.ts";
 import { withoutSecretData } from "./secret-data.ts";
 import { immutableFields, isRemovedVersion, isUnknownField, type WebhookError, webhookIn } from "./server-messages.ts";
@@ -52,10 +52,10 @@ function cannotChange({ object, file }: Target, fields: string[]): Problem {
 }
 
 /** Runs a write to the target, and turns the API server's refusal into a `Refusal`. */
-export async function refusing<T>(target: Target, work: () => Promise<T>): Promise<T> {
+export async function explainRefusal<T>(target: Target, work: () => Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (error) {
-    throw error instanceof ApiError && !error.isPassing && error.status !== 401 ? new Refusal(target, error) : error;
+    throw error instanceof ApiError && !error.isTransient && error.status !== 401 ? new Refusal(target, error) : error;
   }
 }

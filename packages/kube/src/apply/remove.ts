@@ -1,7 +1,8 @@
 import { Failure } from "@slipway/core";
-import { type Cluster, except } from "../client/cluster.ts";
+import { ignoreStatus } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { argumentsFor, type KubeObject, nameOf } from "../objects.ts";
-import { refusing } from "./refusal.ts";
+import { explainRefusal } from "./refusal.ts";
 import { pathOf, type Target } from "./targets.ts";
 
 const timeoutMs = 60_000;
@@ -13,7 +14,9 @@ const timeoutMs = 60_000;
 export async function remove(cluster: Cluster, target: Target, live: KubeObject, isDryRun = false): Promise<void> {
   const { uid } = live.metadata;
   const body = { preconditions: { uid }, propagationPolicy: "Background", dryRun: isDryRun ? ["All"] : [] };
-  await refusing(target, () => cluster.text({ method: "DELETE", path: pathOf(target), body }).catch(except(404, 409)));
+  await explainRefusal(target, () =>
+    cluster.text({ method: "DELETE", path: pathOf(target), body }).catch(ignoreStatus(404, 409)),
+  );
 }
 
 /** Like `remove`, and waits until the object is gone. */

@@ -1,5 +1,5 @@
 // The API server has no status code or reason that tells these cases apart, so its own text is read.
-import type { ApiError } from "../client/cluster.ts";
+import type { ApiError } from "../client/api-error.ts";
 
 /** Empty if the API server sent no message, so that the error has only Slipway's text. */
 export function serverMessageOf({ status, message }: ApiError): string {

@@ -2,7 +2,8 @@
 import { Failure } from "@slipway/core";
 import { apply, dryRun } from "./apply.ts";
 import { type Change, changeOf } from "./changes.ts";
-import { ApiError, type Cluster } from "../client/cluster.ts";
+import { ApiError } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { type Crd, crdPath, objectsPath } from "../crds.ts";
 import { fieldManager } from "./ownership.ts";
 import { Refusal } from "./refusal.ts";

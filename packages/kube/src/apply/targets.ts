@@ -1,4 +1,4 @@
-import { gather, listed, nearest, UsageError } from "@slipway/core";
+import { gather, listed, findNearest, UsageError } from "@slipway/core";
 import type { Cluster } from "../client/cluster.ts";
 import type { Crd } from "../crds.ts";
 import { eventsOf } from "../manifests/hooks.ts";
@@ -91,7 +91,7 @@ export async function locate(
       ? { name: crd.spec.names.plural, namespaced: crd.spec.scope !== "Cluster" }
       : resources.find(({ kind }) => kind === object.kind);
     if (!resource) {
-      const meant = nearest(
+      const meant = findNearest(
         object.kind,
         resources.map(({ kind }) => kind.toLowerCase()),
       );

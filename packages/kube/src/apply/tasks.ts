@@ -2,7 +2,8 @@
 import { Failure } from "@slipway/core";
 import { apply, dryRun } from "./apply.ts";
 import type { Change } from "./changes.ts";
-import { type Cluster, hasStatus } from "../client/cluster.ts";
+import { hasStatus } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { Diagnosis } from "../rollout/diagnosis.ts";
 import { isHook } from "../manifests/hooks.ts";
 import { argumentsFor, type KubeObject, nameOf, recordsIn, valueAt } from "../objects.ts";

@@ -32,10 +32,6 @@ export class ApiError extends Failure {
   get isTransient(): boolean {
     return this.status === 0 || (isTransientStatus(this.status) && this.status !== refusalStatus);
   }
-
-  get isPassing(): boolean {
-    return this.isTransient;
-  }
 }
 
 export class ResponseTooLarge extends ApiError {}
@@ -52,7 +48,7 @@ export const hasStatus = (error: unknown, ...statuses: number[]): error is ApiEr
   error instanceof ApiError && statuses.includes(error.status);
 
 /** For `catch`: these statuses are not a failure, and give `undefined`. */
-export function except(...statuses: number[]): (error: unknown) => undefined {
+export function ignoreStatus(...statuses: number[]): (error: unknown) => undefined {
   return (error) => {
     if (!hasStatus(error, ...statuses)) throw error;
     return undefined;

@@ -3,12 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type Context, mebibyte } from "@slipway/core";
 import { expectSuccess, type HttpResponse, NoResponse, retryRequest } from "@slipway/http";
 import pLimit from "p-limit";
-import { except, hasStatus, isRetryable, ResponseTooLarge, toApiError } from "./api-error.ts";
+import { ignoreStatus, hasStatus, isRetryable, ResponseTooLarge, toApiError } from "./api-error.ts";
 import { openSession, type Session } from "./credentials.ts";
 import type { Access } from "./kubeconfig.ts";
 import { decodeJson, encodeJson } from "../manifests/yaml.ts";
-
-export { ApiError, except, hasStatus } from "./api-error.ts";
 
 export interface Request {
   method?: "GET" | "PATCH" | "POST" | "PUT" | "DELETE";
@@ -67,13 +65,13 @@ export class Cluster {
   }
 
   find<T>(path: string): Promise<T | undefined> {
-    return this.json<T>({ path }).catch(except(404));
+    return this.json<T>({ path }).catch(ignoreStatus(404));
   }
 
   /** Also false if the account may not read it. An account that is limited to one namespace may not read the Namespace. */
   async isMissing(path: string): Promise<boolean> {
     const isMissing = this.find(path).then((found) => found === undefined);
-    return (await isMissing.catch(except(403))) ?? false;
+    return (await isMissing.catch(ignoreStatus(403))) ?? false;
   }
 
   async *pages<T>(path: string, query: Record<string, string> = {}, accept?: string): AsyncGenerator<T[]> {

@@ -14,13 +14,13 @@ export interface ManifestFile {
 export const isKustomization = (file: string): boolean => /(^|[/\\])(kustomization\.ya?ml|Kustomization)$/.test(file);
 
 /** The chart's folder or package, if the path is one of those or a Chart.yaml. */
-export function chartAt(path: string): string | undefined {
+export function findChart(path: string): string | undefined {
   if (basename(path) === "Chart.yaml") return dirname(path);
   return path.endsWith(".tgz") || kindOfPath(join(path, "Chart.yaml")) ? path : undefined;
 }
 
 /** For a folder: its kustomization, or else its files. Subfolders are not read, as with kubectl. */
-export async function filesAt(path: string, planned = new PlannedFiles()): Promise<string[]> {
+export async function listFiles(path: string, planned = new PlannedFiles()): Promise<string[]> {
   if (planned.kindOf(path) !== "folder") return [path];
   const files = (await planned.namesIn(path))
     .map((name) => join(path, name))
@@ -33,7 +33,7 @@ export async function filesAt(path: string, planned = new PlannedFiles()): Promi
 export async function readManifestFiles(paths: string[], values: string[] = []): Promise<ManifestFile[]> {
   const found = new Map<string, ManifestFile>();
   const add = async (path: string, isValues: boolean): Promise<void> => {
-    for (const file of await filesAt(path)) {
+    for (const file of await listFiles(path)) {
       if (!kindOfPath(file) || found.has(file)) continue;
       const text = await readText(file, manifestLimits.bytes);
       found.set(file, { file, text, isValues });
@@ -42,7 +42,7 @@ export async function readManifestFiles(paths: string[], values: string[] = []):
     }
   };
   for (const path of paths) {
-    const chart = chartAt(path);
+    const chart = findChart(path);
     if (!chart) await add(path, false);
     else {
       const subcharts = chart.endsWith(".tgz")

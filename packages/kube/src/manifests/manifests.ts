@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { ask, CommandFailure, type Context, findTool, gather, isRecord, listed, UsageError } from "@slipway/core";
 import { copyWithPlannedFiles } from "./planned-copy.ts";
-import { chartAt, filesAt, isKustomization, readManifestFiles } from "./manifest-files.ts";
+import { findChart, listFiles, isKustomization, readManifestFiles } from "./manifest-files.ts";
 import type { KubeObject, Manifest } from "../objects.ts";
 import { manifestLimits, parseDocuments } from "./yaml.ts";
 
@@ -13,14 +13,14 @@ export async function readManifests(context: Context, paths: string[]): Promise<
 }
 
 export async function readManifestsIfAny(context: Context, paths: string[]): Promise<Manifest[]> {
-  const chart = paths.map(chartAt).find(Boolean);
+  const chart = paths.map(findChart).find(Boolean);
   if (chart)
     throw new UsageError({
       message: "This is a Helm chart, but only `manifests` accepts a chart.",
       fix: "Set `crds` to the chart's crds folder, or to the generated CRDs.",
       file: chart,
     });
-  const sources = new Set((await Promise.all(paths.map((path) => filesAt(path, context.planned)))).flat());
+  const sources = new Set((await Promise.all(paths.map((path) => listFiles(path, context.planned)))).flat());
   const read = async (file: string): Promise<Manifest[]> =>
     parseManifests(
       isKustomization(file) ? await kustomize(context, file) : await context.planned.read(file, manifestLimits.bytes),

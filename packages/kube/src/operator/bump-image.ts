@@ -1,7 +1,7 @@
 import { type Context, findTool, problemsOf, UsageError } from "@slipway/core";
 import { findOldImages } from "../manifests/chart-images.ts";
 import { type ImageEdits, planImageEdits } from "../manifests/image-edits.ts";
-import { chartAt, readManifestFiles } from "../manifests/manifest-files.ts";
+import { findChart, readManifestFiles } from "../manifests/manifest-files.ts";
 import { imageChoiceOf, type ImageSettings } from "./prepare.ts";
 import { type ChartSettings, chartOf } from "./sources.ts";
 
@@ -15,7 +15,7 @@ export async function bumpImage(
   if (!manifests) throw new UsageError("`image-ref` is set, but `manifests` is not set.");
   const choice = imageChoiceOf(imageRef, settings);
   const { rewrites, left } = planImageEdits(await readManifestFiles(manifests, helmValues), choice);
-  for (const path of manifests.flatMap((one) => chartAt(one) ?? [])) {
+  for (const path of manifests.flatMap((one) => findChart(one) ?? [])) {
     const messages = await findTool("helm", context, "")
       .then((helm) => findOldImages(context, chartOf({ path, helm }, settings, "default"), rewrites, choice))
       .catch((error: unknown) => {

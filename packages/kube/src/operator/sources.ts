@@ -2,7 +2,7 @@ import { type Context, findTool, gather, listed, UsageError } from "@slipway/cor
 import type { Cluster } from "../client/cluster.ts";
 import type { Chart } from "../manifests/helm-template.ts";
 import { renderChart } from "../manifests/helm.ts";
-import { chartAt } from "../manifests/manifest-files.ts";
+import { findChart } from "../manifests/manifest-files.ts";
 import { readManifests } from "../manifests/manifests.ts";
 import type { Manifest } from "../objects.ts";
 
@@ -20,8 +20,8 @@ export interface Sources {
 }
 
 export async function readSources(context: Context, paths: string[], settings: ChartSettings): Promise<Sources> {
-  const charts = [...new Set(paths.flatMap((path) => chartAt(path) ?? []))];
-  const files = paths.filter((path) => !chartAt(path));
+  const charts = [...new Set(paths.flatMap((path) => findChart(path) ?? []))];
+  const files = paths.filter((path) => !findChart(path));
   const given = Object.entries({
     "helm-values": settings.helmValues[0],
     "helm-set": settings.helmSet[0],

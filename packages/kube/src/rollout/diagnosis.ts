@@ -1,5 +1,6 @@
 import { isRecord, type Problem } from "@slipway/core";
-import { type Cluster, hasStatus } from "../client/cluster.ts";
+import { hasStatus } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { creationFault, type Fault, faultsOf } from "./faults.ts";
 import type { KubeObject } from "../objects.ts";
 import type { OwnWebhooks } from "../webhooks/own-webhooks.ts";
@@ -118,7 +119,7 @@ export function expectedSecretsOf(objects: KubeObject[]): Set<string> {
 }
 
 /** The fix, the warnings and the end of the log. */
-export async function evidenceFor(
+export async function collectEvidence(
   cluster: Cluster,
   { fault, pod, events }: Suspect,
 ): Promise<Pick<Problem, "fix" | "evidence">> {

@@ -69,7 +69,7 @@ function selected<T>(cluster: Cluster, api: string, plural: string, { metadata, 
 /** An evicted pod stays for a long time after a new pod has replaced it. */
 const hasEnded = ({ status }: Pod): boolean => status?.phase === "Failed" || status?.phase === "Succeeded";
 
-export async function podsOf(
+export async function listPods(
   cluster: Cluster,
   workload: Workload,
   which: "staying" | "leaving" = "staying",
@@ -97,7 +97,7 @@ export async function podsOfTask(cluster: Cluster, task: KubeObject): Promise<Re
 export async function findNewestRevision(cluster: Cluster, workload: Workload): Promise<Revision> {
   const { kind, metadata, status } = workload;
   const [pods, replicaSets] = await Promise.all([
-    podsOf(cluster, workload),
+    listPods(cluster, workload),
     kind === "Deployment" ? selected<KubeObject>(cluster, "/apis/apps/v1", "replicasets", workload) : [],
   ]);
   if (kind === "Deployment") {

@@ -6,10 +6,10 @@ import { type Change, contentOf } from "../apply/changes.ts";
 import type { Cluster } from "../client/cluster.ts";
 import { isHook } from "../manifests/hooks.ts";
 import { isCrd, isKind, type KubeObject, nameOf } from "../objects.ts";
-import { whenAnswered } from "../webhooks/own-webhooks.ts";
-import { refusing } from "../apply/refusal.ts";
+import { retryUntilAnswered } from "../webhooks/own-webhooks.ts";
+import { explainRefusal } from "../apply/refusal.ts";
 import { remove } from "../apply/remove.ts";
-import { isReady, podsOf } from "./revision.ts";
+import { isReady, listPods } from "./revision.ts";
 import { isWorkload, type Workload } from "./rollout.ts";
 import { withoutSecretData } from "../apply/secret-data.ts";
 import { pathOf, type Target } from "../apply/targets.ts";
@@ -72,7 +72,7 @@ async function restoreAll(cluster: Cluster, changes: Change[], options: Rollback
     const { object, file } = change.target;
     try {
       const after = await attempt(() =>
-        refusing(change.target, () => retryOnConflict(cluster, () => restore(cluster, change))),
+        explainRefusal(change.target, () => retryOnConflict(cluster, () => restore(cluster, change))),
       );
       if (!after)
         outcome.notes.push(
@@ -102,7 +102,7 @@ async function restoreAll(cluster: Cluster, changes: Change[], options: Rollback
   // The rest is in the order of the deploy, so that old pods start with their old settings.
   for (const change of [...webhooks, ...rest]) await undo(change, (work) => options.own.bypassing(change.target, work));
   outcome.problems.push(...(await waitForRestored(cluster, undone, options)));
-  for (const change of resources) await undo(change, (work) => whenAnswered(cluster, options.timeoutMs, work));
+  for (const change of resources) await undo(change, (work) => retryUntilAnswered(cluster, options.timeoutMs, work));
 
   outcome.notes.push(...kept);
   if (undone.length > 0)
@@ -165,7 +165,7 @@ const replicasOf = (object: KubeObject | undefined): unknown =>
 async function findStuckPods(cluster: Cluster, { after }: Change): Promise<string[]> {
   if (!isWorkload(after) || after.kind !== "StatefulSet" || after.spec.podManagementPolicy === "Parallel") return [];
   const { currentRevision }: Workload["status"] = after.status ?? {};
-  const pods = await podsOf(cluster, after).catch(() => []);
+  const pods = await listPods(cluster, after).catch(() => []);
   return pods
     .filter((pod) => !isReady(pod) && pod.metadata.labels?.["controller-revision-hash"] !== currentRevision)
     .map(({ metadata }) => metadata.name);

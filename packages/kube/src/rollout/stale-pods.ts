@@ -1,6 +1,7 @@
 import { gather, listed } from "@slipway/core";
 import { type Change, hasNewPods } from "../apply/changes.ts";
-import { type Cluster, except } from "../client/cluster.ts";
+import { ignoreStatus } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { isKind, type KubeObject, nameOf, valueAt } from "../objects.ts";
 import { settingsUsedBy } from "../apply/pod-settings.ts";
 import type { Pod } from "./revision.ts";
@@ -16,7 +17,7 @@ export async function findStalePodWarnings(cluster: Cluster, planned: Change[]):
   const inNamespace = async ([namespace = "", changes]: [string | undefined, Change[]]): Promise<string[]> => {
     const pods = await cluster
       .list<Pod>(`/api/v1/namespaces/${namespace}/pods`, { fieldSelector: "status.phase=Running" })
-      .catch(except(403));
+      .catch(ignoreStatus(403));
     if (!pods)
       return changes.map(
         ({ after }) =>

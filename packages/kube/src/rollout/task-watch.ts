@@ -1,7 +1,8 @@
 import { Failure } from "@slipway/core";
 import type { Change } from "../apply/changes.ts";
-import { ApiError, type Cluster } from "../client/cluster.ts";
-import { type Circumstances, Diagnosis, evidenceFor, type Suspect } from "./diagnosis.ts";
+import { ApiError } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
+import { type Circumstances, Diagnosis, collectEvidence, type Suspect } from "./diagnosis.ts";
 import { type KubeObject, nameOf } from "../objects.ts";
 import { containerStatusesOf } from "./revision.ts";
 import { collectionOf, pathOf } from "../apply/targets.ts";
@@ -112,7 +113,7 @@ export class TaskWatch {
       message: `${this.#name} ${what}`,
       file: this.#change.target.file,
       fix,
-      ...(suspect && (await evidenceFor(this.#cluster, suspect))),
+      ...(suspect && (await collectEvidence(this.#cluster, suspect))),
     });
   }
 }

@@ -1,12 +1,13 @@
 import { isDeepStrictEqual } from "node:util";
 import { Failure, gather, type Problem, problemsOf } from "@slipway/core";
 import { type Change, hasNewPods } from "../apply/changes.ts";
-import { ApiError, type Cluster, except } from "../client/cluster.ts";
-import { type Circumstances, Diagnosis, evidenceFor, type Suspect } from "./diagnosis.ts";
+import { ApiError, ignoreStatus } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
+import { type Circumstances, Diagnosis, collectEvidence, type Suspect } from "./diagnosis.ts";
 import { isHook } from "../manifests/hooks.ts";
 import { type Condition, nameOf } from "../objects.ts";
 import type { OwnWebhooks } from "../webhooks/own-webhooks.ts";
-import { isReady, type Pod, podsOf } from "./revision.ts";
+import { isReady, type Pod, listPods } from "./revision.ts";
 import { describeProgress, isObserved, isWorkload, type Workload } from "./rollout.ts";
 import { pathOf } from "../apply/targets.ts";
 import type { TaskWatch } from "./task-watch.ts";
@@ -62,7 +63,7 @@ export async function waitForOldPods(cluster: Cluster, changes: Change[], timeou
   const isInGrace = ({ metadata }: Pod): boolean =>
     Date.now() - began < Math.min(timeoutMs, (metadata.deletionGracePeriodSeconds ?? 0) * 1000);
   const wait = async ({ after }: Change): Promise<void> => {
-    while (isWorkload(after) && (await podsOf(cluster, after, "leaving").catch(except(403)))?.some(isInGrace))
+    while (isWorkload(after) && (await listPods(cluster, after, "leaving").catch(ignoreStatus(403)))?.some(isInGrace))
       await cluster.pause(200);
   };
   await cluster.withDeadline(timeoutMs, () => gather(changes.map(wait)));
@@ -162,7 +163,7 @@ class Rollout {
     return new Failure({
       message: `${nameOf(object)} ${what}: ${suspect.fault.cause}`,
       file,
-      ...(await evidenceFor(this.#cluster, suspect)),
+      ...(await collectEvidence(this.#cluster, suspect)),
     });
   }
 

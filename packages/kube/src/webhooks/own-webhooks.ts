@@ -1,6 +1,7 @@
 import { gather, memo } from "@slipway/core";
 import pLimit from "p-limit";
-import { type Cluster, except } from "../client/cluster.ts";
+import { ignoreStatus } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { type KubeObject, nameOf, valueAt } from "../objects.ts";
 import { fieldManager } from "../apply/ownership.ts";
 import { Refusal } from "../apply/refusal.ts";
@@ -142,7 +143,7 @@ export class OwnWebhooks {
             .map((one) => this.#cluster.find<KubeObject>(pathOf(one))),
         );
       // An account may have permissions only for the operator's own configurations.
-      const all = await this.#cluster.list<KubeObject>(`${apiPath(admissionApi)}/${plural}`).catch(except(403));
+      const all = await this.#cluster.list<KubeObject>(`${apiPath(admissionApi)}/${plural}`).catch(ignoreStatus(403));
       return (all ?? (await named())).flatMap((one) =>
         one ? [{ plural, object: { ...one, apiVersion: admissionApi, kind } }] : [],
       );
@@ -152,7 +153,7 @@ export class OwnWebhooks {
 }
 
 /** Repeats a write while a webhook cannot be reached. A denial counts as an answer, and is not repeated. */
-export async function whenAnswered<T>(cluster: Cluster, timeoutMs: number, work: () => Promise<T>): Promise<T> {
+export async function retryUntilAnswered<T>(cluster: Cluster, timeoutMs: number, work: () => Promise<T>): Promise<T> {
   const deadline = Date.now() + timeoutMs;
   for (;;) {
     try {

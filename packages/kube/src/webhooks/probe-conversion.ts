@@ -1,5 +1,6 @@
 import { asksForInjection, lacksBundle } from "./ca-bundles.ts";
-import { ApiError, type Cluster } from "../client/cluster.ts";
+import { ApiError } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { type Crd, crdPath, objectsPath } from "../crds.ts";
 import { type Samples, tryCreate } from "./probe-samples.ts";
 import { notInjected, type Outcome, type Probe, unanswered } from "./probe-types.ts";

@@ -1,6 +1,7 @@
 // Objects that are only ever sent in a dry run, to make the API server call a webhook.
 import { randomUUID } from "node:crypto";
-import { ApiError, type Cluster } from "../client/cluster.ts";
+import { ApiError } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { groupOf } from "../objects.ts";
 import { collectionOf, coreTarget, listServedResources, type Target, withMetadata } from "../apply/targets.ts";
 import type { Webhook } from "./webhooks.ts";

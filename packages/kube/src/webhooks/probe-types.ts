@@ -1,5 +1,5 @@
 import { serverMessageOf } from "../apply/server-messages.ts";
-import type { ApiError } from "../client/cluster.ts";
+import type { ApiError } from "../client/api-error.ts";
 import type { ClientConfig } from "./webhooks.ts";
 
 export interface Unanswered {

@@ -1,7 +1,8 @@
 // A ready pod may not serve its webhooks yet, and a CA bundle may arrive even later. So each webhook is called.
 import { Failure, gather } from "@slipway/core";
 import type { Change } from "../apply/changes.ts";
-import { ApiError, type Cluster, except } from "../client/cluster.ts";
+import { ApiError, ignoreStatus } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
 import { type Crd, crdPath } from "../crds.ts";
 import { isCrd, type Manifest } from "../objects.ts";
 import type { Plan } from "../apply/plan.ts";
@@ -26,7 +27,7 @@ export async function createProbes(
   const apart = crds
     .map(({ object }) => object.metadata.name)
     .filter((name) => !applied.some(({ metadata }) => metadata.name === name))
-    .map((name) => cluster.find<Crd>(crdPath(name)).catch(except(403)));
+    .map((name) => cluster.find<Crd>(crdPath(name)).catch(ignoreStatus(403)));
   const configurations = changes.filter(({ after }) => isWebhookConfiguration(after));
   return [
     ...createAdmissionProbes(cluster, configurations, samples),
@@ -48,7 +49,7 @@ export async function runProbes(cluster: Cluster, probes: Probe[], timeoutMs: nu
     let logged: string | undefined;
     for (;;) {
       const outcome = await probe.attempt().catch((error: unknown): Outcome => {
-        if (error instanceof ApiError && error.isPassing) return unanswered(error, true);
+        if (error instanceof ApiError && error.isTransient) return unanswered(error, true);
         throw error;
       });
       if (outcome.is === "answered") {

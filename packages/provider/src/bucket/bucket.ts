@@ -75,7 +75,7 @@ export class Bucket {
   #read(key: string): Promise<Stored | undefined> {
     const command = new this.#store.sdk.GetObjectCommand(this.#at(key));
     return this.#store
-      .request({ action: `read ${key}`, right: "s3:GetObject" }, async (client, options) => {
+      .request({ action: `read ${key}`, permission: "s3:GetObject" }, async (client, options) => {
         const { Body, ETag = "" } = await client.send(command, options);
         return { bytes: Buffer.from((await Body?.transformToByteArray()) ?? []), etag: ETag };
       })
@@ -105,7 +105,7 @@ export class Bucket {
     // Ceph answers NoSuchKey when another run deletes the key during the write.
     const transientCode = "IfMatch" in input ? undefined : "NoSuchKey";
     const { ETag, VersionId } = await this.#store.request(
-      { action: `write ${key}`, right: "s3:PutObject", transientCode },
+      { action: `write ${key}`, permission: "s3:PutObject", transientCode },
       async (client, options) => {
         const stream = isFile ? chunksOf(body.file) : undefined;
         const content = isFile ? { Body: stream, ContentLength: body.size, ContentMD5: body.md5 } : { Body: body };
@@ -153,7 +153,7 @@ export class Bucket {
       CopySourceIfMatch: this.#written.get(from)?.at(-1)?.ETag,
       MetadataDirective: "REPLACE",
     });
-    await this.#store.request({ action: `copy to ${to.key}`, right: "s3:PutObject" }, (client, options) =>
+    await this.#store.request({ action: `copy to ${to.key}`, permission: "s3:PutObject" }, (client, options) =>
       client.send(command, options),
     );
   }
@@ -180,8 +180,9 @@ export class Bucket {
   /** Returns the id of the delete marker, if the store made one. */
   async #delete(key: string, VersionId?: string): Promise<string | undefined> {
     const command = new this.#store.sdk.DeleteObjectCommand({ ...this.#at(key), VersionId });
-    const answer = await this.#store.request({ action: `delete ${key}`, right: "s3:DeleteObject" }, (client, options) =>
-      client.send(command, options),
+    const answer = await this.#store.request(
+      { action: `delete ${key}`, permission: "s3:DeleteObject" },
+      (client, options) => client.send(command, options),
     );
     return answer.DeleteMarker ? answer.VersionId : undefined;
   }
@@ -197,8 +198,9 @@ export class Bucket {
         Delimiter,
         ContinuationToken,
       });
-      const page = await this.#store.request({ action: `list ${start}`, right: "s3:ListBucket" }, (client, options) =>
-        client.send(command, options),
+      const page = await this.#store.request(
+        { action: `list ${start}`, permission: "s3:ListBucket" },
+        (client, options) => client.send(command, options),
       );
       for (const { Key = "", Size = 0 } of page.Contents ?? []) sizes.set(Key.slice(this.#prefix.length), Size);
       for (const { Prefix = "" } of page.CommonPrefixes ?? []) sizes.set(Prefix.slice(this.#prefix.length), 0);
@@ -210,7 +212,11 @@ export class Bucket {
   /** What the store answers to somebody without credentials. */
   async readAnonymously(key: string): Promise<"served" | "missing" | "refused"> {
     const command = new this.#store.sdk.HeadObjectCommand(this.#at(key));
-    const request = { action: `read ${key} without credentials`, right: "s3:GetObject", isAnonymous: true } as const;
+    const request = {
+      action: `read ${key} without credentials`,
+      permission: "s3:GetObject",
+      isAnonymous: true,
+    } as const;
     try {
       await this.#store.request(request, (client, options) => client.send(command, options));
       return "served";
@@ -223,7 +229,7 @@ export class Bucket {
 
   async makePublic(key: string): Promise<void> {
     const command = new this.#store.sdk.PutObjectAclCommand({ ...this.#at(key), ACL: "public-read" });
-    await this.#store.request({ action: `make ${key} public`, right: "s3:PutObjectAcl" }, (client, options) =>
+    await this.#store.request({ action: `make ${key} public`, permission: "s3:PutObjectAcl" }, (client, options) =>
       client.send(command, options),
     );
   }

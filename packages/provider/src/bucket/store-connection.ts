@@ -11,7 +11,7 @@ type Sdk = typeof import("./s3.ts");
 export interface StoreRequest {
   /** It completes "Could not". */
   action: string;
-  right: `s3:${string}`;
+  permission: `s3:${string}`;
   isAnonymous?: boolean;
   /** An additional error code to retry on. */
   transientCode?: string;
@@ -114,9 +114,9 @@ export class StoreConnection {
     }
   }
 
-  #explain({ action, right }: StoreRequest, error: unknown): StoreFailure {
+  #explain({ action, permission }: StoreRequest, error: unknown): StoreFailure {
     const attempt = `${action} in bucket ${this.#bucket} at ${this.#route.endpoint ?? "AWS"}`;
-    return new StoreFailure(readFault(error), attempt, right);
+    return new StoreFailure(readFault(error), attempt, permission);
   }
 
   #createRoute(location: Location): Route {

@@ -124,7 +124,7 @@ const explanations: Explanation[] = [
 
 function explain(
   { status, code = "", hasUnknownAuthority }: Fault,
-  right: string,
+  permission: string,
 ): Omit<Explanation, "codes" | "statuses"> {
   if (status === undefined) {
     const fix = hasUnknownAuthority
@@ -139,7 +139,7 @@ function explain(
   if (status === 401 || status === 403) {
     return {
       cause: "The credentials are not allowed to do that.",
-      fix: `The credentials need s3:ListBucket, s3:GetObject and s3:PutObject. Allow ${right} there, or correct \`bucket\` and \`bucket-prefix\`.`,
+      fix: `The credentials need s3:ListBucket, s3:GetObject and s3:PutObject. Allow ${permission} there, or correct \`bucket\` and \`bucket-prefix\`.`,
     };
   }
   return status >= 500
@@ -151,9 +151,9 @@ function explain(
 export class StoreFailure extends Failure {
   readonly fault: Fault;
 
-  /** `attempt` completes "Could not", and `right` is the permission that the request needs. */
-  constructor(fault: Fault, attempt: string, right: string) {
-    const { cause, fix } = explain(fault, right);
+  /** `attempt` completes "Could not". `permission` is the one that the request needs. */
+  constructor(fault: Fault, attempt: string, permission: string) {
+    const { cause, fix } = explain(fault, permission);
     const label = fault.status === undefined ? "" : `${fault.code ?? "HTTP error"} (${fault.status}): `;
     super({ message: `Could not ${attempt}: ${label}${(fault.message ?? cause).replace(/\.?$/, ".")}`, fix });
     this.fault = fault;

@@ -23,7 +23,7 @@ import { headerBytes, misfitOf, programIn } from "./program.ts";
 import { copyAtomically, removeOthers } from "./artifacts.ts";
 import { recordBuild } from "../release/zip-hashes.ts";
 import { formatManifest } from "../release/protocols.ts";
-import { digest } from "../release/unzip.ts";
+import { hashZip } from "../release/unzip.ts";
 import { isZipOf, writeZip } from "./zip.ts";
 
 export interface Build extends GoPackage {
@@ -170,7 +170,7 @@ export async function buildZips(
       const zip = join(context.scratch, names.zip(platform));
       await copyFile(join(folder, names.zip(platform)), zip).catch(() => undefined);
       if (!(await isZipOf(binary, names.binary(platform), zip))) await writeZip(binary, names.binary(platform), zip);
-      const { size, sha256 } = await digest(zip);
+      const { size, sha256 } = await hashZip(zip);
       return { platform, binary, zip, size, sha256 };
     }),
   );

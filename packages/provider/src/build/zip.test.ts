@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { digest, entriesOf } from "../release/unzip.ts";
+import { hashZip, entriesOf } from "../release/unzip.ts";
 import { isZipOf, writeZip } from "./zip.ts";
 
 const folder = mkdtempSync(join(tmpdir(), "zip-"));
@@ -21,7 +21,7 @@ test("what is zipped reads back, at any size and under the same path", async () 
   const readsBack = async (pattern, size) => {
     const content = Buffer.alloc(size, pattern);
     await zipOf(content);
-    expect(await entriesOf(await digest(zip))).toEqual([
+    expect(await entriesOf(await hashZip(zip))).toEqual([
       { name: "name", mode: 0o100755, sha256: hash("sha256", content) },
     ]);
   };
@@ -42,7 +42,7 @@ test.each([
   const bytes = await zipOf("a".repeat(1000));
   bytes.writeUInt32LE(value, bytes.lastIndexOf("PK\x01\x02") + offset);
   writeFileSync(zip, bytes);
-  await expect(entriesOf(await digest(zip))).rejects.toThrow(cause);
+  await expect(entriesOf(await hashZip(zip))).rejects.toThrow(cause);
   expect(await isZipOf(binary, "name", zip)).toBe(false);
 });
 

@@ -1,7 +1,7 @@
 import { createWriteStream } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { sha256Of } from "../release/checksums.ts";
-import { chunksOf, digest, entriesOf } from "../release/unzip.ts";
+import { hashStream } from "../release/checksums.ts";
+import { chunksOf, hashZip, entriesOf } from "../release/unzip.ts";
 
 /** Level 9 takes seven times as long, for 4% in size. Another level would give a published version other bytes. */
 const compressionLevel = 4;
@@ -20,9 +20,9 @@ export async function writeZip(binary: string, name: string, file: string): Prom
 
 /** Whether `file` is a valid zip of exactly this binary. The check takes a quarter of the time that zipping does. */
 export async function isZipOf(binary: string, name: string, file: string): Promise<boolean> {
-  const entries = await digest(file)
+  const entries = await hashZip(file)
     .then(entriesOf)
     .catch(() => undefined);
   const [only, another] = entries ?? [];
-  return !another && only?.name === name && only.mode === mode && only.sha256 === (await sha256Of(chunksOf(binary)));
+  return !another && only?.name === name && only.mode === mode && only.sha256 === (await hashStream(chunksOf(binary)));
 }

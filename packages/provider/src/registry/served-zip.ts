@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Context } from "@slipway/core";
 import type { Download } from "./documents.ts";
 import type { RegistryClient } from "./registry-client.ts";
-import { digest, type Digested } from "../release/unzip.ts";
+import { hashZip, type Digested } from "../release/unzip.ts";
 
 /** Downloads a platform's zip, passes it to `use`, and removes it. */
 export async function withServedZip<T>(
@@ -16,7 +16,7 @@ export async function withServedZip<T>(
   const file = join(context.scratch, `${randomUUID()}.zip`);
   try {
     await client.saveFile(download.download_url, file);
-    return await use(await digest(file));
+    return await use(await hashZip(file));
   } finally {
     await rm(file, { force: true });
   }

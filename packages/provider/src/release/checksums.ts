@@ -1,6 +1,6 @@
 import { createHash, hash } from "node:crypto";
 
-export async function sha256Of(stream: AsyncIterable<Uint8Array>): Promise<string> {
+export async function hashStream(stream: AsyncIterable<Uint8Array>): Promise<string> {
   const digest = createHash("sha256");
   for await (const chunk of stream) digest.update(chunk);
   return digest.digest("hex");

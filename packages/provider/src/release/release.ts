@@ -12,7 +12,7 @@ import {
   programName,
 } from "../names.ts";
 import { detectProtocols, readManifest } from "./protocols.ts";
-import { digest, type Digested, entriesOf, faultOf, hashOfEntries } from "./unzip.ts";
+import { hashZip, type Digested, entriesOf, faultOf, hashOfEntries } from "./unzip.ts";
 
 export interface Package extends Digested {
   platform: Platform;
@@ -74,7 +74,7 @@ export async function readRelease(
   const names = fileNames(address, version);
   const limit = pLimit(4);
   const inspect = async ({ file, platform }: (typeof zips)[number]): Promise<Package> => {
-    const zip = await digest(file);
+    const zip = await hashZip(file);
     const entries = await entriesOf(zip);
     const fault = faultOf(entries, programName(address), platform);
     if (fault) throw new UsageError({ message: fault, file });

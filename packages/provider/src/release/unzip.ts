@@ -33,7 +33,7 @@ export function chunksOf(file: string): Readable {
   return createReadStream(file, { highWaterMark: chunkSize });
 }
 
-export async function digest(file: string): Promise<Digested> {
+export async function hashZip(file: string): Promise<Digested> {
   const [sha256, md5] = [createHash("sha256"), createHash("md5")];
   let size = 0;
   for await (const chunk of chunksOf(file) as AsyncIterable<Buffer>) {

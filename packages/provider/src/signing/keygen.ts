@@ -9,7 +9,7 @@ export interface KeyFiles {
   publicKeyFile: string;
 }
 
-export function freeKeyFiles(folder: string): KeyFiles {
+export function chooseKeyFiles(folder: string): KeyFiles {
   const files = {
     privateKeyFile: join(folder, "signing-key.private.asc"),
     publicKeyFile: join(folder, "signing-key.public.asc"),
@@ -42,7 +42,7 @@ export async function generateKey(
     format: "object",
   });
   // Making the key takes seconds, and another key may have been written there in that time.
-  freeKeyFiles(dirname(files.privateKeyFile));
+  chooseKeyFiles(dirname(files.privateKeyFile));
   await mkdir(dirname(files.privateKeyFile), { recursive: true, mode: 0o700 });
   await writeFiles([
     { file: files.privateKeyFile, content: privateKey.armor(), mode: 0o600 },

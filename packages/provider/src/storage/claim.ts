@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type Context, currentCommit, Failure, isRecord, jsonOf, type Problem } from "@slipway/core";
+import { type Context, readCurrentCommit, Failure, isRecord, jsonOf, type Problem } from "@slipway/core";
 import * as z from "zod";
 import type { Bucket } from "../bucket/bucket.ts";
 import { formatShasums, parseShasums } from "../release/checksums.ts";
@@ -32,7 +32,7 @@ export async function draftClaim(
   const signature = Buffer.from(await key.sign(Buffer.from(shasums))).toString("base64");
   return {
     format: 1,
-    commit: await currentCommit(context),
+    commit: await readCurrentCommit(context),
     protocols,
     shasums,
     signature,

@@ -55,7 +55,7 @@ export async function removeLeftovers({ log }: Context, bucket: Bucket, keys: Ke
     if (left.some(isStaged)) await sweep();
   } catch (error) {
     const [cause] = causeOf(error).split("\n");
-    // The static layout needs no right to delete.
+    // The static layout needs no permission to delete.
     if (left.length > 0 && !left.some(isStaged))
       log.info(`Some small .bid files could not be deleted. They do no harm. ${cause ?? ""}`);
     else
