@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import { defineConfig } from "eslint/config";
+import { createNodeResolver, importX } from "eslint-plugin-import-x";
 import typescript from "typescript-eslint";
 
 /** A package may import only those that come after it. docs/architecture.md says what each is for. */
@@ -37,4 +38,25 @@ export default defineConfig(
     },
   },
   packages.map(importRules),
+  {
+    files: ["packages/*/src/**/*.ts"],
+    plugins: { "import-x": importX },
+    settings: {
+      "import-x/resolver-next": [createNodeResolver()],
+      "import-x/extensions": [".ts"],
+    },
+    rules: { "import-x/no-cycle": ["error", { ignoreExternal: true }] },
+  },
+  {
+    files: ["**/*.test.ts"],
+    rules: {
+      "no-restricted-syntax": [
+        "error",
+        {
+          selector: "ExpressionStatement > CallExpression[callee.object.name='fc'][callee.property.name='assert']",
+          message: "Await it, or the test ends before the property is checked.",
+        },
+      ],
+    },
+  },
 );

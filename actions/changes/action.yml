@@ -19,15 +19,15 @@ inputs:
   build-contexts:
     description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` on each line.
   dockerfile:
-    description: "The Dockerfile. Default: `Dockerfile` in the context."
+    description: "The Dockerfile. Default: `Dockerfile` in `context`."
   manifests:
     description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
   helm-values:
-    description: Files of values for the Helm chart. A later one wins. A list.
+    description: Values files for the Helm chart. A later file overrides an earlier one. A list.
   provider-directory:
     description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
   examples:
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
+    description: "Terraform folders, or globs. For a folder without `.tf` files, its subfolders are used. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   working-directory:
     description: "The project's folder, which all relative paths start from. Default: `.`."
   config:

@@ -1,21 +1,21 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway crd-apply
-description: Check the CRDs against the cluster's, apply them, and wait until the cluster serves them.
+description: Check the CRDs against those in the cluster, apply them, and wait until the cluster serves them.
 inputs:
   crds:
     description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
   manifests:
     description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
   namespace:
-    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
   helm-values:
-    description: Files of values for the Helm chart. A later one wins. A list.
+    description: Values files for the Helm chart. A later file overrides an earlier one. A list.
   helm-set:
-    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` on each line.
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They override `helm-values`. One `KEY=VALUE` on each line.
   helm-release:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   helm-adopt:
-    description: "Take over objects that belong to a live Helm release. After that, do not use helm on them. Default: `false`."
+    description: "Take over objects that belong to an installed Helm release. After that, do not use helm on them. Default: `false`."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
   kube-context:
@@ -23,7 +23,7 @@ inputs:
   allow-crd:
     description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
   refuse-crd:
-    description: "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share. Default: `breaking`."
+    description: "Which changes to the CRDs in the cluster are refused: every `breaking` change, or only `data-loss` in live objects. Use `data-loss` for a cluster that several branches share. Default: `breaking`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:

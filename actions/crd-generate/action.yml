@@ -11,7 +11,7 @@ inputs:
   controller-gen:
     description: "The controller-gen to run: a program, or a version such as `v0.21.0`. Default: the project's own, from `go.mod`, `bin/`, the Makefile, the existing CRDs or `PATH`."
   header-file:
-    description: "The text that heads generated Go files. Default: `hack/boilerplate.go.txt`."
+    description: "The file with the header for generated Go files. Default: `hack/boilerplate.go.txt`."
   generators:
     description: Options for controller-gen, added to the Makefile's and separated by spaces or lines, such as `crd:maxDescLen=0`.
   dry-run:

@@ -7,11 +7,11 @@ inputs:
   manifests:
     description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
   namespace:
-    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
   helm-values:
-    description: Files of values for the Helm chart. A later one wins. A list.
+    description: Values files for the Helm chart. A later file overrides an earlier one. A list.
   helm-set:
-    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` on each line.
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They override `helm-values`. One `KEY=VALUE` on each line.
   helm-release:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   kubeconfig:
@@ -28,7 +28,7 @@ inputs:
     description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
 outputs:
   objects:
-    description: For each CRD, how many objects were rewritten, or in a dry run would be sent.
+    description: For each CRD, how many objects were rewritten, or would be rewritten in a dry run.
 runs:
   using: node24
   main: main.js

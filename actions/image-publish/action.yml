@@ -1,25 +1,25 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway image-publish
-description: Build the operator's image and push it, unless the registry has one from the same inputs.
+description: Build the operator's image and push it, unless the registry already has an image from the same inputs.
 inputs:
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`. Required.
   image-suffix:
-    description: Added to `image`, such as `-pr`, to push to another repository than releases do.
+    description: Added to `image`, such as `-pr`, to push to a different repository than releases use.
   registry-username:
-    description: The user to push as. Without one, an earlier `docker login` is used.
+    description: The user to push as. If it is not set, the login of an earlier `docker login` is used.
   registry-password:
     description: The password or token of `registry-username`. Secret.
   registry-ca:
-    description: "The certificate of the image registry's private authority: a PEM file's path, or its content."
+    description: "The certificate of the image registry's private CA: a PEM file's path, or its content."
   registry-plain-http:
-    description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
+    description: "Allow an image registry without TLS. A registry on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
   create-harbor-project:
-    description: "Create the image's Harbor project, as a private one, if it is missing. Default: `true`."
+    description: "Create the image's Harbor project, as a private project, if it is missing. Default: `true`."
   push-attempts:
-    description: "How often each request of an image push is tried, after resets, 5xx and 429. Default: `6`."
+    description: "How many times each request of an image push is tried. A request is repeated after a connection reset, a 5xx or a 429. Default: `6`."
   tag:
-    description: "The image's tags. The first is the one in `image-ref`. A list. Default: the commit's first 12 digits, or `dirty-HASH` if the image has uncommitted edits."
+    description: "The image's tags. The first is the one in `image-ref`. A list. Default: the first 12 characters of the commit, or `dirty-HASH` if the image has uncommitted edits."
   builder:
     description: "What builds the image: `docker` (buildx), `buildah` (no daemon) or `ko` (no Dockerfile). Default: `docker`."
   context:
@@ -27,31 +27,31 @@ inputs:
   build-contexts:
     description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` on each line.
   dockerfile:
-    description: "The Dockerfile. Default: `Dockerfile` in the context."
+    description: "The Dockerfile. Default: `Dockerfile` in `context`."
   image-platforms:
     description: "The image's platforms, such as `linux/arm64`. A list. Default: the builder's own."
   build-args:
     description: Values for the Dockerfile's `ARG`s. They can be read from the image, so they are not for secrets. One `KEY=VALUE` on each line.
   build-target:
-    description: The Dockerfile's stage to build, if not its last.
+    description: The Dockerfile's stage to build, if not the last stage.
   build-cache-from:
-    description: The image build's `--cache-from` values, one a line, such as `type=gha`; for buildah, a repository. A list.
+    description: The image build's `--cache-from` values, one per line, such as `type=gha`. For buildah, each value is a repository. A list.
   build-cache-to:
-    description: The image build's `--cache-to` values, one a line, such as `type=gha,mode=max`; for buildah, a repository. A list.
+    description: The image build's `--cache-to` values, one per line, such as `type=gha,mode=max`. For buildah, each value is a repository. A list.
   buildx-builder:
     description: The buildx builder to use, if not the current one.
   ko-package:
-    description: "The Go package that ko builds, as `go build` takes it in the context. Default: `./cmd` if it has a `main.go`, or `.`."
+    description: "The Go package that ko builds, relative to `context`, in the form that `go build` accepts. Default: `./cmd` if it has a `main.go`, or `.`."
   build-secrets:
     description: Values for the Dockerfile's `RUN --mount=type=secret,id=KEY`. One `KEY=VALUE` on each line. Secret.
   build-secret-files:
     description: Like `build-secrets`, with the path of a file as each value. One `KEY=VALUE` on each line.
   image-labels:
-    description: The image's labels, besides the OCI source and revision. One `KEY=VALUE` on each line.
+    description: The image's labels, in addition to the OCI source and revision labels. One `KEY=VALUE` on each line.
   rebuild:
     description: "Build from freshly pulled base images, even if the registry has an image from the same inputs. Default: `false`."
   overwrite-tag:
-    description: "Let a version tag such as `1.2.3` move to an image from other inputs. Default: `false`."
+    description: "Let a version tag such as `1.2.3` move to an image from different inputs. Default: `false`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:

@@ -7,25 +7,25 @@ inputs:
   image-ref:
     description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
   replace-image:
-    description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, `image`, and kubebuilder's `controller`."
+    description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image`, and kubebuilder's `controller`."
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`.
   namespace:
-    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
   helm-values:
-    description: Files of values for the Helm chart. A later one wins. A list.
+    description: Values files for the Helm chart. A later file overrides an earlier one. A list.
   helm-set:
-    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` on each line.
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They override `helm-values`. One `KEY=VALUE` on each line.
   helm-release:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   helm-adopt:
-    description: "Take over objects that belong to a live Helm release. After that, do not use helm on them. Default: `false`."
+    description: "Take over objects that belong to an installed Helm release. After that, do not use helm on them. Default: `false`."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
   kube-context:
     description: The kubeconfig's context to use, if not its current one.
   pull-secret:
-    description: The pull secret that the pods are made to reference. With a login, it is created or updated.
+    description: The pull secret that is added to the pods. If `pull-username` and `pull-password` are set, the Secret is created or updated.
   pull-username:
     description: The user that the cluster pulls the image as.
   pull-password:
@@ -33,9 +33,9 @@ inputs:
   crds:
     description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
   registry-ca:
-    description: "The certificate of the image registry's private authority: a PEM file's path, or its content."
+    description: "The certificate of the image registry's private CA: a PEM file's path, or its content."
   registry-plain-http:
-    description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
+    description: "Allow an image registry without TLS. A registry on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
   rollout-timeout:
     description: "How long a rollout, a Job or the webhooks' first answer may take, such as `180`, `90s` or `5m`. Default: `180s`."
   rollback:
@@ -45,7 +45,7 @@ inputs:
   allow-crd:
     description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
   refuse-crd:
-    description: "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share. Default: `breaking`."
+    description: "Which changes to the CRDs in the cluster are refused: every `breaking` change, or only `data-loss` in live objects. Use `data-loss` for a cluster that several branches share. Default: `breaking`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:

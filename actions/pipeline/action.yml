@@ -5,7 +5,7 @@ inputs:
   parts:
     description: "What to ship: `crds`, `operator`, `provider`, `examples`. To pass on a checkbox, write `NAME=true` or `NAME=false`. A list. Default: `all`."
   version:
-    description: The provider's version, such as `1.2.3` or `v1.2.3`. Here also `patch`, `minor` or `major`, from the last published one. Without it, the build is not for release.
+    description: The provider's version, such as `1.2.3` or `v1.2.3`. This step also takes `patch`, `minor` or `major`, which bump the last published version. Without `version`, the build is not for release.
   environment:
     description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
   mode:
@@ -29,11 +29,11 @@ inputs:
   crd-output:
     description: "The folder that the CRDs are generated into. Default: `config/crd/bases`."
   examples:
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
+    description: "Terraform folders, or globs. For a folder without `.tf` files, its subfolders are used. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   provider:
     description: The provider's source address, such as `registry.example.com/acme/demo`.
   artifacts:
-    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+    description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   api:
@@ -43,7 +43,7 @@ inputs:
   controller-gen:
     description: "The controller-gen to run: a program, or a version such as `v0.21.0`. Default: the project's own, from `go.mod`, `bin/`, the Makefile, the existing CRDs or `PATH`."
   header-file:
-    description: "The text that heads generated Go files. Default: `hack/boilerplate.go.txt`."
+    description: "The file with the header for generated Go files. Default: `hack/boilerplate.go.txt`."
   generators:
     description: Options for controller-gen, added to the Makefile's and separated by spaces or lines, such as `crd:maxDescLen=0`.
   crds:
@@ -53,13 +53,13 @@ inputs:
   allow-crd:
     description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
   refuse-crd:
-    description: "Which changes to the cluster's CRDs are refused: all that are `breaking`, or only `data-loss` in live objects, which suits a cluster that branches share. Default: `breaking`."
+    description: "Which changes to the CRDs in the cluster are refused: every `breaking` change, or only `data-loss` in live objects. Use `data-loss` for a cluster that several branches share. Default: `breaking`."
   image-suffix:
-    description: Added to `image`, such as `-pr`, to push to another repository than releases do.
+    description: Added to `image`, such as `-pr`, to push to a different repository than releases use.
   tag:
-    description: "The image's tags. The first is the one in `image-ref`. A list. Default: the commit's first 12 digits, or `dirty-HASH` if the image has uncommitted edits."
+    description: "The image's tags. The first is the one in `image-ref`. A list. Default: the first 12 characters of the commit, or `dirty-HASH` if the image has uncommitted edits."
   overwrite-tag:
-    description: "Let a version tag such as `1.2.3` move to an image from other inputs. Default: `false`."
+    description: "Let a version tag such as `1.2.3` move to an image from different inputs. Default: `false`."
   rebuild:
     description: "Build from freshly pulled base images, even if the registry has an image from the same inputs. Default: `false`."
   builder:
@@ -67,41 +67,41 @@ inputs:
   buildx-builder:
     description: The buildx builder to use, if not the current one.
   ko-package:
-    description: "The Go package that ko builds, as `go build` takes it in the context. Default: `./cmd` if it has a `main.go`, or `.`."
+    description: "The Go package that ko builds, relative to `context`, in the form that `go build` accepts. Default: `./cmd` if it has a `main.go`, or `.`."
   context:
     description: "The build context. Default: `.`."
   build-contexts:
     description: More build contexts, for the Dockerfile's `COPY --from=KEY` and `FROM KEY`. Each value is a folder, `docker-image://IMAGE` or a URL. One `KEY=VALUE` on each line.
   dockerfile:
-    description: "The Dockerfile. Default: `Dockerfile` in the context."
+    description: "The Dockerfile. Default: `Dockerfile` in `context`."
   image-platforms:
     description: "The image's platforms, such as `linux/arm64`. A list. Default: the builder's own."
   build-args:
     description: Values for the Dockerfile's `ARG`s. They can be read from the image, so they are not for secrets. One `KEY=VALUE` on each line.
   build-target:
-    description: The Dockerfile's stage to build, if not its last.
+    description: The Dockerfile's stage to build, if not the last stage.
   build-secrets:
     description: Values for the Dockerfile's `RUN --mount=type=secret,id=KEY`. One `KEY=VALUE` on each line. Secret.
   build-secret-files:
     description: Like `build-secrets`, with the path of a file as each value. One `KEY=VALUE` on each line.
   build-cache-from:
-    description: The image build's `--cache-from` values, one a line, such as `type=gha`; for buildah, a repository. A list.
+    description: The image build's `--cache-from` values, one per line, such as `type=gha`. For buildah, each value is a repository. A list.
   build-cache-to:
-    description: The image build's `--cache-to` values, one a line, such as `type=gha,mode=max`; for buildah, a repository. A list.
+    description: The image build's `--cache-to` values, one per line, such as `type=gha,mode=max`. For buildah, each value is a repository. A list.
   image-labels:
-    description: The image's labels, besides the OCI source and revision. One `KEY=VALUE` on each line.
+    description: The image's labels, in addition to the OCI source and revision labels. One `KEY=VALUE` on each line.
   registry-username:
-    description: The user to push as. Without one, an earlier `docker login` is used.
+    description: The user to push as. If it is not set, the login of an earlier `docker login` is used.
   registry-password:
     description: The password or token of `registry-username`. Secret.
   registry-ca:
-    description: "The certificate of the image registry's private authority: a PEM file's path, or its content."
+    description: "The certificate of the image registry's private CA: a PEM file's path, or its content."
   registry-plain-http:
-    description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
+    description: "Allow an image registry without TLS. A registry on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
   create-harbor-project:
-    description: "Create the image's Harbor project, as a private one, if it is missing. Default: `true`."
+    description: "Create the image's Harbor project, as a private project, if it is missing. Default: `true`."
   push-attempts:
-    description: "How often each request of an image push is tried, after resets, 5xx and 429. Default: `6`."
+    description: "How many times each request of an image push is tried. A request is repeated after a connection reset, a 5xx or a 429. Default: `6`."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
   kube-context:
@@ -109,19 +109,19 @@ inputs:
   manifests:
     description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
   namespace:
-    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
   replace-image:
-    description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, `image`, and kubebuilder's `controller`."
+    description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image`, and kubebuilder's `controller`."
   helm-values:
-    description: Files of values for the Helm chart. A later one wins. A list.
+    description: Values files for the Helm chart. A later file overrides an earlier one. A list.
   helm-set:
-    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` on each line.
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They override `helm-values`. One `KEY=VALUE` on each line.
   helm-release:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   helm-adopt:
-    description: "Take over objects that belong to a live Helm release. After that, do not use helm on them. Default: `false`."
+    description: "Take over objects that belong to an installed Helm release. After that, do not use helm on them. Default: `false`."
   pull-secret:
-    description: The pull secret that the pods are made to reference. With a login, it is created or updated.
+    description: The pull secret that is added to the pods. If `pull-username` and `pull-password` are set, the Secret is created or updated.
   pull-username:
     description: The user that the cluster pulls the image as.
   pull-password:
@@ -135,17 +135,17 @@ inputs:
   provider-directory:
     description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
   platforms:
-    description: The release's Go targets, such as `linux/amd64`. By default linux and darwin on amd64 and arm64, and windows/amd64, are built, and whatever was built is published. A list.
+    description: The Go targets of the release, such as `linux/amd64`. By default, a build makes linux and darwin for amd64 and arm64, and windows/amd64, and a publish takes every zip that was built. A list.
   ldflags:
     description: More linker flags, after `-s -w -X main.version=VERSION`.
   build-tags:
     description: Go build tags for the provider. A list.
   first-release:
-    description: "Nothing is published yet. It is needed only where the registry's host answers 403 for a missing file, as a bucket that may not be listed does. Default: `false`."
+    description: "Declare that no version is published yet. Needed only if the registry's host answers 403 for a missing file, as a bucket does when listing is not allowed. Default: `false`."
   baseline-version:
     description: "The published version to compare the fresh build with. Default: the last release up to the build's version."
   allow-provider:
-    description: "Changes of the provider to accept whatever the version: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`. A list."
+    description: "Changes of the provider to accept with any version bump: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`. A list."
   prove-upgrade:
     description: "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them. Default: `false`."
   bucket:
@@ -153,9 +153,9 @@ inputs:
   bucket-prefix:
     description: The folder in the bucket that the registry's host serves as its root.
   s3-endpoint:
-    description: "The store's URL. Default: that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
+    description: "The URL of the S3 store. Default: the endpoint in `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
   s3cfg:
-    description: An `.s3cfg`, as a path or as content. Without one, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
+    description: An `.s3cfg`, as a path or as content. Without it, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
   layout:
     description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
   gpg-private-key:
@@ -171,7 +171,7 @@ inputs:
   terraform-env:
     description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` on each line. Secret.
   variables:
-    description: Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` on each line.
+    description: Values of variables, for each example that declares them. Give secret values as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` on each line.
   var-files:
     description: Files of variables, for every example. A list.
   backend-config:
@@ -181,7 +181,7 @@ inputs:
   allow-local-state:
     description: "On a CI runner, apply examples that have no backend, although their state is lost with the runner. Default: `false`."
   examples-at-once:
-    description: "How many examples run side by side. Default: `4`."
+    description: "How many examples run in parallel. Default: `4`."
   working-directory:
     description: "The project's folder, which all relative paths start from. Default: `.`."
   config:

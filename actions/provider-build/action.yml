@@ -9,11 +9,11 @@ inputs:
   version:
     description: The provider's version, such as `1.2.3` or `v1.2.3`. Required.
   platforms:
-    description: The release's Go targets, such as `linux/amd64`. By default linux and darwin on amd64 and arm64, and windows/amd64, are built, and whatever was built is published. A list.
+    description: The Go targets of the release, such as `linux/amd64`. By default, a build makes linux and darwin for amd64 and arm64, and windows/amd64, and a publish takes every zip that was built. A list.
   artifacts:
-    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+    description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   dev-directory:
-    description: A folder for `dev_overrides`, which gets this machine's binary in place of any older one.
+    description: A folder for `dev_overrides`, where the binary for this machine replaces any older binary of the provider.
   ldflags:
     description: More linker flags, after `-s -w -X main.version=VERSION`.
   build-tags:
@@ -30,7 +30,7 @@ outputs:
   version:
     description: The version, without a `v`.
   zip-hashes:
-    description: The SHA-256 of each zip, between commas, for the steps that check and publish them.
+    description: The SHA-256 of each zip, separated by commas, for the steps that check and publish them.
 runs:
   using: node24
   main: main.js

@@ -1,35 +1,35 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway provider-check
-description: Compare the fresh build's schema with the last published one, and fail a version that bumps too little.
+description: Compare the fresh build's schema with the last published one, and fail if the version bump is too small.
 inputs:
   provider:
     description: The provider's source address, such as `registry.example.com/acme/demo`. Required.
   version:
     description: The provider's version, such as `1.2.3` or `v1.2.3`.
   artifacts:
-    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+    description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   zip-hashes:
-    description: The SHA-256 of each zip, as `provider-build` gives them. Other zips are refused. Without it, the zips must be those that this job has built and checked. A list.
+    description: The SHA-256 of each zip, from the output of `provider-build`. Other zips are refused. Without this input, the zips must be those that this job has built and checked. A list.
   baseline-version:
     description: "The published version to compare the fresh build with. Default: the last release up to the build's version."
   first-release:
-    description: "Nothing is published yet. It is needed only where the registry's host answers 403 for a missing file, as a bucket that may not be listed does. Default: `false`."
+    description: "Declare that no version is published yet. Needed only if the registry's host answers 403 for a missing file, as a bucket does when listing is not allowed. Default: `false`."
   allow-provider:
-    description: "Changes of the provider to accept whatever the version: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`. A list."
+    description: "Changes of the provider to accept with any version bump: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`. A list."
   prove-upgrade:
     description: "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them. Default: `false`."
   examples:
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
+    description: "Terraform folders, or globs. For a folder without `.tf` files, its subfolders are used. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
     description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` on each line. Secret.
   variables:
-    description: Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` on each line.
+    description: Values of variables, for each example that declares them. Give secret values as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` on each line.
   var-files:
     description: Files of variables, for every example. A list.
   examples-at-once:
-    description: "How many examples run side by side. Default: `4`."
+    description: "How many examples run in parallel. Default: `4`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
@@ -44,7 +44,7 @@ outputs:
   findings:
     description: "Each change: `rule`, `severity`, `subject`, `path` and `message`."
   bump:
-    description: "The smallest right bump: `major`, `minor` or `patch`, and `none` for a first release."
+    description: "The smallest bump that the changes need: `major`, `minor` or `patch`, and `none` for a first release."
   baseline-version:
     description: The version that was compared with; empty for a first release.
 runs:

@@ -7,11 +7,11 @@ inputs:
   version:
     description: The provider's version, such as `1.2.3` or `v1.2.3`.
   artifacts:
-    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+    description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   zip-hashes:
-    description: The SHA-256 of each zip, as `provider-build` gives them. Other zips are refused. Without it, the zips must be those that this job has built and checked. A list.
+    description: The SHA-256 of each zip, from the output of `provider-build`. Other zips are refused. Without this input, the zips must be those that this job has built and checked. A list.
   platforms:
-    description: The release's Go targets, such as `linux/amd64`. By default linux and darwin on amd64 and arm64, and windows/amd64, are built, and whatever was built is published. A list.
+    description: The Go targets of the release, such as `linux/amd64`. By default, a build makes linux and darwin for amd64 and arm64, and windows/amd64, and a publish takes every zip that was built. A list.
   provider-directory:
     description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
   bucket:
@@ -19,9 +19,9 @@ inputs:
   bucket-prefix:
     description: The folder in the bucket that the registry's host serves as its root.
   s3-endpoint:
-    description: "The store's URL. Default: that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
+    description: "The URL of the S3 store. Default: the endpoint in `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
   s3cfg:
-    description: An `.s3cfg`, as a path or as content. Without one, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
+    description: An `.s3cfg`, as a path or as content. Without it, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
   layout:
     description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
   gpg-private-key:
@@ -33,7 +33,7 @@ inputs:
   verify:
     description: "After publishing, fetch the version from the registry's host as a client does. Default: `true`."
   first-release:
-    description: "Nothing is published yet. It is needed only where the registry's host answers 403 for a missing file, as a bucket that may not be listed does. Default: `false`."
+    description: "Declare that no version is published yet. Needed only if the registry's host answers 403 for a missing file, as a bucket does when listing is not allowed. Default: `false`."
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
@@ -48,7 +48,7 @@ inputs:
     description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
 outputs:
   published:
-    description: False if the version was there already, and in a dry run.
+    description: False if the version was published already, and in a dry run.
   key-id:
     description: The id of the key that the version is signed with.
   version:

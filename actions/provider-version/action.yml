@@ -5,19 +5,19 @@ inputs:
   provider:
     description: The provider's source address, such as `registry.example.com/acme/demo`. Required.
   version:
-    description: The provider's version, such as `1.2.3` or `v1.2.3`. Here also `patch`, `minor` or `major`, from the last published one. Without it, the build is not for release.
+    description: The provider's version, such as `1.2.3` or `v1.2.3`. This step also takes `patch`, `minor` or `major`, which bump the last published version. Without `version`, the build is not for release.
   bucket:
     description: The S3 bucket of the provider registry.
   bucket-prefix:
     description: The folder in the bucket that the registry's host serves as its root.
   s3-endpoint:
-    description: "The store's URL. Default: that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
+    description: "The URL of the S3 store. Default: the endpoint in `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
   s3cfg:
-    description: An `.s3cfg`, as a path or as content. Without one, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
+    description: An `.s3cfg`, as a path or as content. Without it, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
   layout:
     description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
   first-release:
-    description: "Nothing is published yet. It is needed only where the registry's host answers 403 for a missing file, as a bucket that may not be listed does. Default: `false`."
+    description: "Declare that no version is published yet. Needed only if the registry's host answers 403 for a missing file, as a bucket does when listing is not allowed. Default: `false`."
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:

@@ -1,21 +1,21 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway registry-verify
-description: Fetch one version of the provider, or all, as a client does, and say what is broken.
+description: Download one or all versions of the provider as a client does, and report what is broken.
 inputs:
   provider:
     description: The provider's source address, such as `registry.example.com/acme/demo`. Required.
   version:
     description: The provider's version, such as `1.2.3` or `v1.2.3`.
   repair:
-    description: "First rebuild the list of versions from the releases that are whole in the bucket. Default: `false`."
+    description: "First rebuild the list of versions from the releases that are complete in the bucket. Default: `false`."
   bucket:
     description: The S3 bucket of the provider registry.
   bucket-prefix:
     description: The folder in the bucket that the registry's host serves as its root.
   s3-endpoint:
-    description: "The store's URL. Default: that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
+    description: "The URL of the S3 store. Default: the endpoint in `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
   s3cfg:
-    description: An `.s3cfg`, as a path or as content. Without one, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
+    description: An `.s3cfg`, as a path or as content. Without it, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
   layout:
     description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
   terraform:

@@ -9,45 +9,45 @@ inputs:
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`.
   image-suffix:
-    description: Added to `image`, such as `-pr`, to push to another repository than releases do.
+    description: Added to `image`, such as `-pr`, to push to a different repository than releases use.
   crds:
     description: "The CRDs: files, folders, globs or kustomize folders. A list. Default: `config/crd/bases`."
   manifests:
     description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
   replace-image:
-    description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, `image`, and kubebuilder's `controller`."
+    description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image`, and kubebuilder's `controller`."
   namespace:
-    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
   helm-values:
-    description: Files of values for the Helm chart. A later one wins. A list.
+    description: Values files for the Helm chart. A later file overrides an earlier one. A list.
   helm-set:
-    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` on each line.
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They override `helm-values`. One `KEY=VALUE` on each line.
   helm-release:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   helm-adopt:
-    description: "Take over objects that belong to a live Helm release. After that, do not use helm on them. Default: `false`."
+    description: "Take over objects that belong to an installed Helm release. After that, do not use helm on them. Default: `false`."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
   kube-context:
     description: The kubeconfig's context to use, if not its current one.
   pull-secret:
-    description: The pull secret that the pods are made to reference. With a login, it is created or updated.
+    description: The pull secret that is added to the pods. If `pull-username` and `pull-password` are set, the Secret is created or updated.
   pull-username:
     description: The user that the cluster pulls the image as.
   pull-password:
     description: The password or token of `pull-username`. Secret.
   registry-username:
-    description: The user to push as. Without one, an earlier `docker login` is used.
+    description: The user to push as. If it is not set, the login of an earlier `docker login` is used.
   registry-password:
     description: The password or token of `registry-username`. Secret.
   registry-ca:
-    description: "The certificate of the image registry's private authority: a PEM file's path, or its content."
+    description: "The certificate of the image registry's private CA: a PEM file's path, or its content."
   registry-plain-http:
-    description: "Allow an image registry without TLS. One on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
+    description: "Allow an image registry without TLS. A registry on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
   create-harbor-project:
-    description: "Create the image's Harbor project, as a private one, if it is missing. Default: `true`."
+    description: "Create the image's Harbor project, as a private project, if it is missing. Default: `true`."
   push-attempts:
-    description: "How often each request of an image push is tried, after resets, 5xx and 429. Default: `6`."
+    description: "How many times each request of an image push is tried. A request is repeated after a connection reset, a 5xx or a 429. Default: `6`."
   provider:
     description: The provider's source address, such as `registry.example.com/acme/demo`.
   bucket:
@@ -55,13 +55,13 @@ inputs:
   bucket-prefix:
     description: The folder in the bucket that the registry's host serves as its root.
   s3-endpoint:
-    description: "The store's URL. Default: that of `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
+    description: "The URL of the S3 store. Default: the endpoint in `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
   s3cfg:
-    description: An `.s3cfg`, as a path or as content. Without one, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
+    description: An `.s3cfg`, as a path or as content. Without it, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
   layout:
     description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
   first-release:
-    description: "Nothing is published yet. It is needed only where the registry's host answers 403 for a missing file, as a bucket that may not be listed does. Default: `false`."
+    description: "Declare that no version is published yet. Needed only if the registry's host answers 403 for a missing file, as a bucket does when listing is not allowed. Default: `false`."
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
@@ -73,7 +73,7 @@ inputs:
   controller-gen:
     description: "The controller-gen to run: a program, or a version such as `v0.21.0`. Default: the project's own, from `go.mod`, `bin/`, the Makefile, the existing CRDs or `PATH`."
   header-file:
-    description: "The text that heads generated Go files. Default: `hack/boilerplate.go.txt`."
+    description: "The file with the header for generated Go files. Default: `hack/boilerplate.go.txt`."
   generators:
     description: Options for controller-gen, added to the Makefile's and separated by spaces or lines, such as `crd:maxDescLen=0`.
   working-directory:

@@ -3,7 +3,7 @@ name: Slipway terraform-apply
 description: Plan, apply, test or destroy the Terraform examples, with the published provider or the fresh build.
 inputs:
   examples:
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
+    description: "Terraform folders, or globs. For a folder without `.tf` files, its subfolders are used. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   mode:
     description: "`plan`, `apply`, `destroy`, or `test`, which applies on throwaway state, requires an empty second plan, and destroys. Default: `apply`."
   provider:
@@ -13,15 +13,15 @@ inputs:
   version:
     description: The provider's version, such as `1.2.3` or `v1.2.3`.
   artifacts:
-    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+    description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   zip-hashes:
-    description: The SHA-256 of each zip, as `provider-build` gives them. Other zips are refused. Without it, the zips must be those that this job has built and checked. A list.
+    description: The SHA-256 of each zip, from the output of `provider-build`. Other zips are refused. Without this input, the zips must be those that this job has built and checked. A list.
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
     description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` on each line. Secret.
   variables:
-    description: Values of variables, for each example that declares them. Give secret ones as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` on each line.
+    description: Values of variables, for each example that declares them. Give secret values as `TF_VAR_name` in `terraform-env`. One `KEY=VALUE` on each line.
   var-files:
     description: Files of variables, for every example. A list.
   backend-config:
@@ -31,7 +31,7 @@ inputs:
   allow-local-state:
     description: "On a CI runner, apply examples that have no backend, although their state is lost with the runner. Default: `false`."
   examples-at-once:
-    description: "How many examples run side by side. Default: `4`."
+    description: "How many examples run in parallel. Default: `4`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
@@ -42,7 +42,7 @@ inputs:
     description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
 outputs:
   results:
-    description: Each example's `example` and `status`, its plan's `add`, `change`, `remove` and any `import`, the provider's `version`, and the path of any local `state`.
+    description: "One entry for each example: `example`, `status`, the plan's counts (`add`, `change`, `remove` and any `import`), the provider's `version`, and the path of any local `state`."
   outputs:
     description: Each example's outputs that are not sensitive, by its folder.
   not-run:

@@ -7,9 +7,9 @@ inputs:
   version:
     description: The provider's version, such as `1.2.3` or `v1.2.3`.
   examples:
-    description: "Terraform folders, or globs. A folder without `.tf` files stands for its subfolders. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
+    description: "Terraform folders, or globs. For a folder without `.tf` files, its subfolders are used. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   artifacts:
-    description: "The folder of the provider's zips. Steps that read them take several, and look in subfolders. A list. Default: a folder of Slipway's, outside the repository."
+    description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
@@ -17,17 +17,17 @@ inputs:
   image-ref:
     description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
   replace-image:
-    description: "The repository in the manifests that `image-ref` takes the place of. Default: that of `image-ref`, `image`, and kubebuilder's `controller`."
+    description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image`, and kubebuilder's `controller`."
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`.
   manifests:
     description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
   namespace:
-    description: The namespace of objects that name none, if not the context's. An object that names another is refused, unless it is a chart's.
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
   helm-values:
-    description: Files of values for the Helm chart. A later one wins. A list.
+    description: Values files for the Helm chart. A later file overrides an earlier one. A list.
   helm-set:
-    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They win over `helm-values`. One `KEY=VALUE` on each line.
+    description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They override `helm-values`. One `KEY=VALUE` on each line.
   helm-release:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   dry-run:
@@ -42,9 +42,9 @@ outputs:
   changed:
     description: Whether any file was changed, or in a dry run would be.
   files:
-    description: Those files, from the working directory.
+    description: The changed files, relative to the working directory.
   findings:
-    description: "What was left as it is, and why: `rule`, `severity`, `subject`, `path` and `message` of each."
+    description: "What was not changed, and why: `rule`, `severity`, `subject`, `path` and `message` of each."
 runs:
   using: node24
   main: main.js

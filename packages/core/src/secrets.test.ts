@@ -55,8 +55,8 @@ test("a secret is masked as Go spells it in JSON and in URLs", () => {
     expect(secrets.redact(`(${spelling})`)).toBe("(***)");
 });
 
-test("in base64, no more than a secret's edges are left, whatever stands before and after it", () => {
-  fc.assert(
+test("in base64, no more than a secret's edges are left, whatever stands before and after it", async () => {
+  await fc.assert(
     fc.property(
       fc.stringMatching(/^[!-~é]{6,30}$/),
       fc.string({ maxLength: 7 }),

@@ -74,6 +74,9 @@ export type DeclaredStep<I extends Inputs, O extends Outputs> = Omit<Step, "inpu
   outputs: O;
 };
 
+/** Steps by name. Each is a chunk of the bundle, which is loaded when it is used. */
+export type Catalog = Record<string, () => Promise<{ default: Step }>>;
+
 /** Checks the declaration against its own inputs, outputs and needs. */
 export function defineStep<I extends Inputs, O extends Outputs, N extends Needs<I>>(
   step: Step<I, O, N>,

@@ -31,10 +31,10 @@ test("without a Makefile, CRDs and deepcopy code are made from the API folders",
   });
 });
 
-test("naming some of the Makefile's generators changes nothing", () => {
+test("naming some of the Makefile's generators changes nothing", async () => {
   const names = ["rbac:roleName=manager-role", "webhook", "crd", "object"];
   expect(Object.keys(plan(stock))).toEqual(["crd", "object", "rbac", "webhook", "warnings"]);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.shuffledSubarray(names), (some) => {
       expect(plan(stock, some.join(" "))).toEqual(plan(stock));
     }),

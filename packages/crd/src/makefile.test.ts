@@ -33,11 +33,11 @@ test.each([
   expect(callsIn(`\uFEFF${text.replaceAll("\n", "\r\n")}\r\n`)).toEqual(calls);
 });
 
-test("no variable is left in a call, however variables and targets refer to each other", () => {
+test("no variable is left in a call, however variables and targets refer to each other", async () => {
   const value = fc
     .array(fc.constantFrom("$(A)", "${B}", "$(", ")", "$$", "$@", "crd", " ", "$(MAKE) manifests;"), { maxLength: 5 })
     .map((parts) => parts.join(""));
-  fc.assert(
+  await fc.assert(
     fc.property(value, value, value, (a, b, c) => {
       const calls = callsIn(`A = ${a}\nB := ${b}\nmanifests: manifests\n\tcontroller-gen webhook ${c}`);
       expect(calls).toEqual([expect.stringMatching(/^\.\|webhook[^$]*$/)]);

@@ -1,11 +1,9 @@
-import type { Step } from "@slipway/core";
+import type { Catalog, Step } from "@slipway/core";
 import { pipelineSteps } from "@slipway/pipeline";
 import { setupSteps } from "@slipway/setup";
 import { singleSteps } from "@slipway/steps";
 
-const catalog = new Map<string, () => Promise<{ default: Step }>>(
-  Object.entries({ ...singleSteps, ...pipelineSteps, ...setupSteps }),
-);
+const catalog = new Map<string, Catalog[string]>(Object.entries({ ...singleSteps, ...pipelineSteps, ...setupSteps }));
 
 export const stepNames = [...catalog.keys()];
 

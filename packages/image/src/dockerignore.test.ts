@@ -50,11 +50,11 @@ test("an ignored folder is entered only for an exception that can lie in it", ()
   expect(folders.filter((folder) => mayHoldExceptions(rules, folder))).toEqual(["api", "cmd", "cmd/operator"]);
 });
 
-test("the rule for a path ignores it and no other, also after it was written for a builder", () => {
+test("the rule for a path ignores it and no other, also after it was written for a builder", async () => {
   const name = fc.string({ unit: fc.constantFrom(..."ab#!*?[]\\"), minLength: 1, maxLength: 4 });
   const property = fc.property(name, name, (path, other) => {
     const rules = parseDockerignore(formatDockerignore(ignorePath(path)));
     expect([isIgnored(rules, `${path}/file`), isIgnored(rules, other)]).toEqual([true, other === path]);
   });
-  fc.assert(property, { seed: 5, numRuns: 300 });
+  await fc.assert(property, { seed: 5, numRuns: 300 });
 });

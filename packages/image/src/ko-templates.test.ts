@@ -23,14 +23,14 @@ const others = [
   "{{now}}",
 ];
 
-test("fields are found in any mix, and one template that is not understood is never missed", () => {
+test("fields are found in any mix, and one template that is not understood is never missed", async () => {
   const property = fc.property(fc.shuffledSubarray([...understood, ...others]), (chosen) => {
     const text = chosen.map((one) => `- -X main.a=${Array.isArray(one) ? one[0] : one}`).join("\n");
     const { fields, unknown } = readTemplates(text);
     expect(unknown).toEqual(chosen.filter((one) => !Array.isArray(one)));
     expect(fields).toEqual(expect.arrayContaining(chosen.filter(Array.isArray).flatMap(([, used]) => used)));
   });
-  fc.assert(property, { seed: 5, numRuns: 300 });
+  await fc.assert(property, { seed: 5, numRuns: 300 });
 });
 
 test.each([

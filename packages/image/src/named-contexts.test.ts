@@ -50,11 +50,11 @@ test("without named contexts, the hash is the one in tags that registries alread
   expect(hashOf([])).toBe(hash("sha256", '["docker","",["linux/amd64"],[["A","b"]],"c",[["a","b"]]]'));
 });
 
-test("names and files count in the hash, and the order and the checkout's place do not", () => {
+test("names and files count in the hash, and the order and the checkout's place do not", async () => {
   const contents = fc.dictionary(fc.constantFrom("a", "b", "c"), fc.constantFrom("one", "two"));
   const at = (root, entries) =>
     entries.map(([name, text]) => ({ name, source: root + name, folder: root + name, files: [["f", text]] }));
-  fc.assert(
+  await fc.assert(
     fc.property(contents, contents, (one, other) => {
       const [first, second] = [Object.entries(one).sort(), Object.entries(other).sort()];
       const isSame = hashOf(at("/here/", first)) === hashOf(at("/there/", second.toReversed()));

@@ -33,7 +33,7 @@ test("a large folder is folded, and leaves small ones their files", () => {
   ]);
 });
 
-test("any tree fits the label, equals itself, and has a changed file named by itself or by a folder above it", () => {
+test("any tree fits the label, equals itself, and has a changed file named by itself or by a folder above it", async () => {
   const name = fc.oneof(
     fc.constantFrom("a", "b c", "é"),
     fc.nat().map((n) => hash("sha256", `${n}`)),
@@ -47,7 +47,7 @@ test("any tree fits the label, equals itself, and has a changed file named by it
     const named = compareParts(partsWith({ ...files, [paths[0]]: "2" }), record, "salt");
     expect(named.map((one) => one === "files of the build context" || paths[0].startsWith(one))).toEqual([true]);
   });
-  fc.assert(property, { seed: 5, numRuns: 20 });
+  await fc.assert(property, { seed: 5, numRuns: 20 });
 });
 
 test("a damaged record is not read", () => {

@@ -1,6 +1,7 @@
-/** Each step is a chunk of its own, loaded when it is used. */
+import type { Catalog } from "@slipway/core";
+
 export const pipelineSteps = {
   "target-check": () => import("./target-check.ts"),
   "pipeline-plan": () => import("./pipeline-plan.ts"),
   pipeline: () => import("./pipeline.ts"),
-};
+} satisfies Catalog;

@@ -1,4 +1,6 @@
-/** In the order of a release. Each step is a chunk of its own, loaded when it is used. */
+import type { Catalog } from "@slipway/core";
+
+/** In the order of a release. */
 export const singleSteps = {
   changes: () => import("./changes.ts"),
   "crd-generate": () => import("./crd-generate.ts"),
@@ -16,4 +18,4 @@ export const singleSteps = {
   "terraform-apply": () => import("./terraform-apply.ts"),
   "pull-request": () => import("./pull-request.ts"),
   report: () => import("./report.ts"),
-};
+} satisfies Catalog;

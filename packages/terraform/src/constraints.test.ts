@@ -58,13 +58,13 @@ test("what is raised takes the version, and is not raised again", async () => {
   );
 });
 
-test("a version is found whenever the constraints accept any release", () => {
+test("a version is found whenever the constraints accept any release", async () => {
   const numbers = fc.array(fc.nat(2), { minLength: 1, maxLength: 3 }).map((parts) => parts.join("."));
   const term = fc
     .tuple(fc.constantFrom(">", ">=", "=", "~>", "<=", "<", "!="), numbers)
     .map((parts) => parts.join(" "));
   const releases = [0, 1, 2, 3].flatMap((a, _, all) => all.flatMap((b) => all.map((c) => `${a}.${b}.${c}`)));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(term, { maxLength: 3 }), (written) => {
       const terms = parseConstraint(written.join(","));
       if (releases.some((one) => accepts(terms, one)))

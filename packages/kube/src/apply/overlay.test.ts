@@ -2,9 +2,9 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { overlay } from "./overlay.ts";
 
-test("the manifest's values win, and of the live ones only those of others stay", () => {
+test("the manifest's values win, and of the live ones only those of others stay", async () => {
   const values = fc.dictionary(fc.constantFrom("a", "b", "c", "d"), fc.integer(), { noNullPrototype: true });
-  fc.assert(
+  await fc.assert(
     fc.property(values, values, fc.subarray(["a", "b", "c", "d"]), (written, live, others) => {
       const fields = {
         "f:data": { ".": {}, "f:unset": {}, ...Object.fromEntries(others.map((key) => [`f:${key}`, {}])) },

@@ -16,7 +16,7 @@ import { waitUntilServed } from "./served.ts";
 import { pathOf, type Target } from "./targets.ts";
 import { TaskWatch } from "../rollout/task-watch.ts";
 import { type Surroundings, waitForOldPods, waitForRollouts } from "../rollout/wait.ts";
-import { isWebhookConfiguration } from "../webhooks/webhooks.ts";
+import { isWebhookConfiguration } from "../webhooks/kinds.ts";
 import { write } from "./write.ts";
 
 /** Applies a plan. `changes` lists what was changed, also when a later write fails. */

@@ -19,7 +19,8 @@ import {
 import { settingsUsedBy } from "./pod-settings.ts";
 import { podSpecOf } from "../pods.ts";
 import { definitionOf, type Target } from "./targets.ts";
-import { conversionWebhookOf, declaredWebhooks, isServedBy, isWebhookConfiguration } from "../webhooks/webhooks.ts";
+import { isWebhookConfiguration } from "../webhooks/kinds.ts";
+import { conversionWebhookOf, declaredWebhooks, isServedBy } from "../webhooks/webhooks.ts";
 
 /** The order of a deploy. Each phase needs the ones before it. */
 const phases = [

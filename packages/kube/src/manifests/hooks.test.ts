@@ -10,7 +10,7 @@ const hook = (kind, name, events, weight = 0, apiVersion = kind === "Job" ? "bat
   },
 });
 
-test("however a chart lists them, hooks run by weight as a number, and a Job after what it may need", () => {
+test("however a chart lists them, hooks run by weight as a number, and a Job after what it may need", async () => {
   const ordered = [
     hook("Job", "z", "pre-install", -10),
     hook("ServiceAccount", "y", " Pre-Install , pre-upgrade", "soon"),
@@ -20,7 +20,7 @@ test("however a chart lists them, hooks run by weight as a number, and a Job aft
     hook("ConfigMap", "a", "pre-install", 10),
   ];
   const all = [...ordered, hook("Job", "other", "post-install")];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.shuffledSubarray(all, { minLength: all.length }), (listed) => {
       expect(hooksFor("pre-install", listed)).toEqual(ordered);
     }),

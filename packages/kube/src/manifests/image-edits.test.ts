@@ -117,7 +117,7 @@ test("a file of values that has only the tag follows the chart's repository", ()
   expect(point(files("v1"), `${name}:v2`)).toEqual(files("v2"));
 });
 
-test("a file that was bumped holds what a deploy of the file before would apply", () => {
+test("a file that was bumped holds what a deploy of the file before would apply", async () => {
   const text = fc.constantFrom(
     name,
     `${name}:1`,
@@ -144,7 +144,7 @@ test("a file that was bumped holds what a deploy of the file before would apply"
     lineWidth: fc.constant(0),
   });
   const choice = { image: parseReference(`${name}:2@${digest}`) };
-  fc.assert(
+  await fc.assert(
     fc.property(tree, style, fc.constantFrom("\n", "\r\n"), (spec, options, ending) => {
       const object = { kind: "A", metadata: { name: "a" }, spec, again: spec, containers: [{ image: name }] };
       const [{ after }] = planImageEdits(

@@ -14,7 +14,7 @@ import { isWorkload, type Workload } from "./rollout.ts";
 import { withoutSecretData } from "../apply/secret-data.ts";
 import { pathOf, type Target } from "../apply/targets.ts";
 import { type Surroundings, waitForRollouts } from "./wait.ts";
-import { isWebhookConfiguration } from "../webhooks/webhooks.ts";
+import { isWebhookConfiguration } from "../webhooks/kinds.ts";
 
 export interface RollbackOptions {
   pullSecret?: string;

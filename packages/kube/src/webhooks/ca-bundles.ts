@@ -2,7 +2,7 @@
 import { isRecord } from "@slipway/core";
 import { isCrd, isKind, type KubeObject, recordsIn, valueAt } from "../objects.ts";
 import { fieldManager, fieldsOf } from "../apply/ownership.ts";
-import { isWebhookConfiguration } from "./webhooks.ts";
+import { isWebhookConfiguration } from "./kinds.ts";
 
 interface Slot {
   holder: Record<string, unknown>;

@@ -8,7 +8,8 @@ import { Refusal } from "../apply/refusal.ts";
 import { webhookIn } from "../apply/server-messages.ts";
 import { isWorkload } from "../rollout/rollout.ts";
 import { apiPath, pathOf, type Target } from "../apply/targets.ts";
-import { admissionApi, isServedBy, type WebhookConfiguration, webhookPlurals } from "./webhooks.ts";
+import { admissionApi, webhookPlurals } from "./kinds.ts";
+import { isServedBy, type WebhookConfiguration } from "./webhooks.ts";
 
 /** Requests that must not be sent to a webhook. */
 interface Exemption {

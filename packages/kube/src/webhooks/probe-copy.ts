@@ -8,7 +8,8 @@ import { Refusal } from "../apply/refusal.ts";
 import { isBrokenResponse, isCreateForbidden, webhookIn } from "../apply/server-messages.ts";
 import { remove } from "../apply/remove.ts";
 import { type Target, withMetadata } from "../apply/targets.ts";
-import { admissionApi, type Webhook, webhookPlurals } from "./webhooks.ts";
+import { admissionApi, webhookPlurals } from "./kinds.ts";
+import type { Webhook } from "./webhooks.ts";
 
 const label = "slipway.probe";
 const [copy, end] = ["copy.probe.slipway.invalid", "end.probe.slipway.invalid"];

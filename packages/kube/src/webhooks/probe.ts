@@ -10,7 +10,8 @@ import { createAdmissionProbes } from "./probe-admission.ts";
 import { createConversionProbe } from "./probe-conversion.ts";
 import { Samples } from "./probe-samples.ts";
 import { type Outcome, type Probe, unanswered } from "./probe-types.ts";
-import { addressOf, isWebhookConfiguration } from "./webhooks.ts";
+import { isWebhookConfiguration } from "./kinds.ts";
+import { addressOf } from "./webhooks.ts";
 
 /** The wait for a webhook that blocks no request while it does not answer. */
 const optionalMs = 30_000;

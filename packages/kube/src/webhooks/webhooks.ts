@@ -1,7 +1,8 @@
 import { isRecord } from "@slipway/core";
 import type { Cluster } from "../client/cluster.ts";
-import { groupOf, isKind, type KubeObject, recordsIn, valueAt } from "../objects.ts";
+import { isKind, type KubeObject, recordsIn, valueAt } from "../objects.ts";
 import { coreTarget, pathOf, type Target } from "../apply/targets.ts";
+import { isWebhookConfiguration } from "./kinds.ts";
 
 export interface ClientConfig {
   url?: string;
@@ -31,17 +32,6 @@ export interface Webhook {
 
 export interface WebhookConfiguration extends KubeObject {
   webhooks?: Webhook[];
-}
-
-export const admissionApi = "admissionregistration.k8s.io/v1";
-
-export const webhookPlurals = {
-  MutatingWebhookConfiguration: "mutatingwebhookconfigurations",
-  ValidatingWebhookConfiguration: "validatingwebhookconfigurations",
-};
-
-export function isWebhookConfiguration(object: KubeObject): boolean {
-  return isKind(object, groupOf({ apiVersion: admissionApi }), ...Object.keys(webhookPlurals));
 }
 
 /** The webhooks that some manifests declare, which no server has checked yet. */

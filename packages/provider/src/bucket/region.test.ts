@@ -28,8 +28,8 @@ test.each([
   expect(redirect(undefined, fault)?.region).toBe(region);
 });
 
-test("whatever region a store names, no request leaves AWS's domain", () => {
-  fc.assert(
+test("whatever region a store names, no request leaves AWS's domain", async () => {
+  await fc.assert(
     fc.property(fc.stringMatching(/^[a-z\d./@:#?-]{0,12}$/), (region) => {
       const endpoint = redirect("https://s3.amazonaws.com", { ...moved, region })?.endpoint ?? "not followed";
       expect(endpoint).toMatch(/^(not followed|https:\/\/s3\.[a-z\d-]+\.amazonaws\.com)$/);

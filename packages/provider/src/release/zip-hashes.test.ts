@@ -34,9 +34,9 @@ test.for([
   expect(compareWithRecords(zips, records).length === 0).toBe(isAccepted);
 });
 
-test("given hashes accept exactly their zips, in any order", () => {
+test("given hashes accept exactly their zips, in any order", async () => {
   const hashes = fc.uniqueArray(fc.constantFrom("a", "b", "c"), { minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(hashes, hashes, (present, given) => {
       const problems = compareWithGiven(
         present.map((one) => zip(one, one)),

@@ -21,9 +21,9 @@ function* voter(candidate, store, isBackwards) {
   }
 }
 
-test("however their requests interleave or pause, all voters name one winner, and one that runs alone ends", () => {
+test("however their requests interleave or pause, all voters name one winner, and one that runs alone ends", async () => {
   const bursts = fc.array(fc.tuple(fc.nat(3), fc.integer({ min: 1, max: 9 })), { maxLength: 40, size: "max" });
-  fc.assert(
+  await fc.assert(
     fc.property(bursts, fc.boolean(), (schedule, isBackwards) => {
       const store = [];
       const voters = ["a", "b", "c", "d"].map((candidate) => voter(candidate, store, isBackwards));
@@ -38,11 +38,11 @@ test("however their requests interleave or pause, all voters name one winner, an
   );
 });
 
-test("votes and notes are plain files that no reader takes for a claim, and their keys are read back", () => {
+test("votes and notes are plain files that no reader takes for a claim, and their keys are read back", async () => {
   const keys = new Keys("v1/providers/acme/demo/");
   const id = fc.stringMatching(/^[\da-f]{16}$/);
   const version = fc.stringMatching(/^\d\.\d\.\d(-[a-z\d.-]{1,8})?$/);
-  fc.assert(
+  await fc.assert(
     fc.property(version, fc.integer({ min: 1, max: 60 }), id, id, (version, round, candidate, writer) => {
       const name = `${version}_${writer}`;
       const [vote, note] = [keys.vote(version, { round, candidate }, writer), keys.note(name)];
