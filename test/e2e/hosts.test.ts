@@ -70,8 +70,8 @@ describe("bad input", () => {
     [["crd-aply"], "Did you mean crd-apply?"],
     [["constructor"], "is not a step"],
     [[], "Usage: slipway STEP"],
-    [["crd-apply", "--config", "staging.yaml"], "config: There is no file"],
-    [["crd-apply", "--working-directory", "nowhere"], "working-directory: There is no folder"],
+    [["crd-apply", "--config", "staging.yaml"], "`config`: There is no file"],
+    [["crd-apply", "--working-directory", "nowhere"], "`working-directory`: There is no folder"],
   ])("slipway %j", async (args, cause) => {
     expect(await cli(...args)).toMatchObject({ status: 2, stdout: "", stderr: expect.stringContaining(cause) });
   });

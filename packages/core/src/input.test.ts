@@ -61,13 +61,13 @@ test.each([
 });
 
 test.each(["0", "-5", "soon", "1.5", "25h"])("%s is no duration", (text) => {
-  expect(() => duration(text)).toThrow("is not a time");
+  expect(() => duration(text)).toThrow("is not a duration");
 });
 
 test("a URL needs its scheme, and may not carry a password", () => {
   expect(httpUrl("HTTPS://S3.example.com/")).toBe("https://s3.example.com");
   expect(() => httpUrl("s3.example.com:9000")).toThrow("https://");
-  expect(() => httpUrl("https://a:hunter2@s3.example.com")).toThrow(/^The URL must not hold a password.$/);
+  expect(() => httpUrl("https://a:hunter2@s3.example.com")).toThrow(/^The URL must not contain a password.$/);
 });
 
 test("a document is the same by path, by content and in base64", async () => {
@@ -79,7 +79,7 @@ test("a document is the same by path, by content and in base64", async () => {
 });
 
 test("content that lost its line breaks is not repeated in the error", async () => {
-  await expect(pathOrContent("token: hunter2 kind: Config", place)).rejects.toThrow(/^It is neither/);
+  await expect(pathOrContent("token: hunter2 kind: Config", place)).rejects.toThrow(/^The value is neither/);
 });
 
 test("an endless file, and one that is not UTF-8, are refused", async () => {

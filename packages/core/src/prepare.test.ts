@@ -43,7 +43,7 @@ test("bad inputs and unmet needs are reported together, each once", async () => 
   );
   expect(error).toBeInstanceOf(UsageError);
   expect(error.problems.map(({ message }) => message)).toEqual([
-    expect.stringMatching(/^wait-time: "soon"/),
+    expect.stringMatching(/^`wait-time`: "soon"/),
     "`name` is not set.",
     "No tool.",
   ]);

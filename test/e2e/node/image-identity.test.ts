@@ -2,10 +2,10 @@ import { chmodSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { configOf, crane, goProgram, koProject, login, newImage, pushBase, tagsOf } from "../support/images.ts";
-import { cliEntry, folderWith, must, root, start, succeeds, unique } from "../support/programs.ts";
+import { cliEntry, folderWith, must, start, succeeds, unique } from "../support/programs.ts";
+import { releasedBundle } from "../support/released.ts";
 import { commitFiles, gitIn, repositoryWith } from "../support/repositories.ts";
 
-const releasedCommit = "7b25f76";
 const revision = "org.opencontainers.image.revision";
 const project = { Dockerfile: "FROM scratch\nCOPY . /\n", ".dockerignore": ".*\n*.md\nslipway.yaml\n", "dir/f": "one" };
 
@@ -165,18 +165,7 @@ describe("ko", () => {
 });
 
 test("images that the released Slipway pushed are recognised, and their faults are not handed on", async ({ skip }) => {
-  const released = folderWith();
-  const archive = await start(
-    "git",
-    ["archive", `--output=${released}/all.tar`, releasedCommit, "bin", "dist", "package.json"],
-    { cwd: root },
-  );
-  skip(
-    archive.status !== 0,
-    `This clone lacks the commit ${releasedCommit}. identity.test.ts checks hashes that were recorded from it.`,
-  );
-  await must("tar", ["-xf", "all.tar"], { cwd: released });
-  const earlier = { entry: join(released, "bin/slipway.js") };
+  const earlier = { entry: (await releasedBundle(skip)).entry };
   const [cwd, image] = [await repositoryWith(project), newImage()];
 
   const closed = await publish(await clone(cwd, "077"), { image, tag: "1.0.0" }, earlier);
