@@ -95,7 +95,7 @@ test("bad inputs, and then bad credentials, are all reported before the first wr
     SLIPWAY_GPG_PRIVATE_KEY: "",
   });
   expect(inputs.status).toBe(2);
-  for (const cause of ["rollout-timeout:", "absent was not found", "`gpg-private-key` is not set"])
+  for (const cause of ["`rollout-timeout`:", "absent was not found", "`gpg-private-key` is not set"])
     expect(inputs.stderr.split(cause), cause).toHaveLength(2);
 
   const credentials = await run(packed, "pipeline --version minor", wrongCredentials());
