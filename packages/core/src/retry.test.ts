@@ -59,7 +59,9 @@ test("no attempt starts after the deadline", async () => {
 });
 
 test("only a noticeable delay is logged", async () => {
-  expect((await run({}, 2)).log).toEqual(["Retrying: failure 2"]);
+  expect((await run({}, 2)).log).toEqual([
+    expect.stringMatching(/^Retrying: failure 2 \(attempt 3 starts in 0\.\d s\)$/),
+  ]);
 });
 
 test("a cancel stops the attempts and the delay", async () => {

@@ -31,7 +31,8 @@ export async function retry<T>(
       const backoff = policy.firstDelayMs * 2 ** (number - 1) * (0.5 + Math.random());
       const delay = Math.min(maxDelayMs, Math.max(backoff, again === true ? 0 : again));
       if (Date.now() + delay >= (policy.deadline ?? Infinity)) throw error;
-      if (delay >= minLoggedDelayMs) log.info(`Retrying: ${causeOf(error)}`);
+      if (delay >= minLoggedDelayMs)
+        log.info(`Retrying: ${causeOf(error)} (attempt ${number + 1} starts in ${(delay / 1000).toFixed(1)} s)`);
       await sleep(delay, undefined, { signal });
     }
   }

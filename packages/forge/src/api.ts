@@ -103,7 +103,8 @@ export class Forge {
     try {
       return await retryRequest(this.#context, { attempts: 5, firstDelayMs: 500, when }, () => exchange(rest));
     } catch (error) {
-      if (error instanceof NoResponse) throw new ForgeError(0, `${this.#api} ${error.outcome}.`);
+      if (error instanceof NoResponse)
+        throw new ForgeError(0, `${this.#api} ${error.outcome}.${error.usedProxy ? ` ${error.routeAdvice}` : ""}`);
       if (!(error instanceof BadStatus)) throw error;
       throw new ForgeError(
         error.reply.status,

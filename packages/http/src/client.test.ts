@@ -122,7 +122,7 @@ test("a redirect keeps credentials only within the origin", async () => {
 
 test("a loop of redirects ends", async () => {
   const url = await serve((_, response) => response.writeHead(302, { location: "/" }).end());
-  expect((await send({ url })).status).toBe(302);
+  await expect(send({ url })).rejects.toThrow("it redirects more than 10 times");
 });
 
 test("a cancel ends a request at once", async () => {
@@ -144,8 +144,37 @@ test("a proxy gets its login, and an error names the proxy without it", async ()
     (error) => error,
   );
   expect(login).toBe(`Basic ${btoa(`me:${password}`)}`);
-  expect(error).toMatchObject({ code: "EHOSTUNREACH", message: expect.stringContaining(`through the proxy ${host}`) });
+  expect(error).toMatchObject({
+    code: "EHOSTUNREACH",
+    message: expect.stringContaining(`the proxy ${host} answered 503`),
+  });
   expect(error.message).not.toContain(password);
+});
+
+test.each([
+  [407, "https", /needs a valid login/],
+  [407, "http", /needs a valid login/],
+  [403, "https", /the proxy allows that host.*add a\.test to NO_PROXY/],
+  [502, "https", /the proxy can reach that host/],
+])("a proxy that answers %i for %s gets its own advice", async (status, scheme, advice) => {
+  const refuse = (socket) =>
+    socket.once("data", () => socket.end(`HTTP/1.1 ${status} No\r\nContent-Length: 0\r\n\r\n`));
+  const { host } = await listen(net.createServer(refuse));
+  await expect(send({ url: new URL(`${scheme}://a.test`) }, { proxy: `http://${host}` })).rejects.toMatchObject({
+    reason: `the proxy ${host} answered ${status}`,
+    routeAdvice: expect.stringMatching(advice),
+  });
+});
+
+test.each([
+  "http://me:4711#x@127.0.0.1:1",
+  "http://me:4711/x@127.0.0.1:1",
+  "http://me:a4711?@127.0.0.1:1",
+  "ftp://me:4711@127.0.0.1:1",
+])("the proxy %s is refused, and no part of its password is shown", async (proxy) => {
+  const error = await send({ url: new URL("https://a.test") }, { proxy }).catch((error) => error);
+  expect(error.reason).toBe("the address of the proxy is not a valid URL");
+  expect(error.routeAdvice).toContain("percent-encode");
 });
 
 test("a SOCKS5 proxy is given the host's name", async () => {

@@ -48,8 +48,9 @@ export class HttpClient {
       for (let redirects = 0; ; redirects++) {
         const response = await this.#exchange(request, deadline);
         this.#reachable.add(request.url.origin);
-        const next = this.#settings.followRedirects && redirects < maxRedirects && redirectOf(response);
+        const next = this.#settings.followRedirects && redirectOf(response);
         if (!next) return response;
+        if (redirects === maxRedirects) throw new Error(`it redirects more than ${maxRedirects} times`);
         request = next;
       }
     } catch (error) {
@@ -62,7 +63,7 @@ export class HttpClient {
   #explain(request: HttpRequest, error: unknown): NoResponse {
     return new NoResponse(request, error, {
       wasReachable: this.#reachable.has(request.url.origin),
-      proxyHost: URL.parse(this.#proxyFor(request.url) ?? "")?.host,
+      proxy: this.#proxyFor(request.url),
     });
   }
 

@@ -1,6 +1,7 @@
 import { type ConnectionOptions, createSecureContext, getCACertificates, type SecureContext } from "node:tls";
 import { memo } from "@slipway/core";
 import type { Dispatcher } from "undici";
+import { parseProxy } from "./route.ts";
 
 export interface TlsSettings extends Pick<ConnectionOptions, "ca" | "cert" | "key" | "servername"> {
   /** PEM certificates to trust besides the machine's. `ca`, in contrast, replaces the machine's. */
@@ -31,10 +32,10 @@ export async function createDispatcher(url: URL, proxy: string | undefined, tls:
   if (proxy === undefined) return new Pool(url.origin, { ...options, connect });
 
   // The message leaves the URL out, as it may hold a password.
-  if (!URL.canParse(proxy)) throw new Error("the address of the proxy is not a valid URL");
+  const uri = parseProxy(proxy)?.href;
+  if (!uri) throw new Error("the address of the proxy is not a valid URL");
   const proxyTls = proxy.startsWith("https:")
     ? { secureContext: await loadSecureContext({ extraCa: tls.extraCa }) }
     : undefined;
-  // undici always lets a SOCKS proxy resolve the host's name, which is what socks5h means.
-  return new ProxyAgent({ ...options, uri: proxy.replace(/^socks5h:/, "socks5:"), requestTls: connect, proxyTls });
+  return new ProxyAgent({ ...options, uri, requestTls: connect, proxyTls });
 }

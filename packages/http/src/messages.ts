@@ -1,6 +1,7 @@
 // Requests, responses, and the two ways in which a request fails.
 import type { Readable } from "node:stream";
-import { causeOf, Failure, isRecord, jsonOf } from "@slipway/core";
+import { Failure, isRecord, jsonOf } from "@slipway/core";
+import { adviseRoute, describeCause, proxyStatusOf, type Route } from "./route.ts";
 
 export interface HttpRequest {
   method: string;
@@ -33,14 +34,19 @@ export class NoResponse extends Failure {
   readonly reason: string;
   /** Whether this server has responded to an earlier request. */
   readonly wasReachable: boolean;
+  /** What to check if the server's address is right. */
+  readonly routeAdvice: string;
+  readonly usedProxy: boolean;
 
-  constructor(request: HttpRequest, error: unknown, route: { wasReachable: boolean; proxyHost?: string }) {
-    const reason = causeOf(error).trim() + (route.proxyHost ? `, through the proxy ${route.proxyHost}` : "");
+  constructor(request: HttpRequest, error: unknown, route: Route) {
+    const reason = describeCause(error, route);
     super(`${describe(request)} failed: ${reason}.`);
     this.host = request.url.host;
     this.code = codeOf(error);
     this.reason = reason;
     this.wasReachable = route.wasReachable;
+    this.routeAdvice = adviseRoute(request.url, error, route);
+    this.usedProxy = route.proxy !== undefined;
   }
 
   get isTimeout(): boolean {
@@ -64,8 +70,8 @@ export class NoResponse extends Failure {
 function codeOf(error: unknown): string {
   const code = isRecord(error) && typeof error.code === "string" ? error.code : "";
   if (code === "UND_ERR_CONNECT_TIMEOUT") return "ETIMEDOUT";
-  // A proxy answers CONNECT with 502, 503 or 504 when it cannot reach the server. undici has the status only as text.
-  return /^Proxy response \(50[234]\)/.test(causeOf(error)) ? "EHOSTUNREACH" : code;
+  // A proxy answers CONNECT with 502, 503 or 504 when it cannot reach the server.
+  return [502, 503, 504].includes(proxyStatusOf(error) ?? 0) ? "EHOSTUNREACH" : code;
 }
 
 /** The response's status is not a success. */

@@ -4,6 +4,9 @@ import { BadStatus, type HttpResponse, NoResponse } from "./messages.ts";
 const droppedConnection = /^(ECONNRESET|ECONNABORTED|EPIPE|EAI_AGAIN|UND_ERR_(SOCKET|RES_CONTENT_LENGTH_MISMATCH))$/;
 const unreachable = /^(ECONNREFUSED|ETIMEDOUT|EHOSTUNREACH|ENETUNREACH|ENOTFOUND|UND_ERR_PRX_CONN)$/;
 
+/** For a transient status that has outlasted the retries. */
+export const transientAdvice = "The server is overloaded or down. Run the step again when it has recovered.";
+
 /** 501 means "not implemented", and 507 "the disk is full". */
 export function isTransientStatus(status: number): boolean {
   return status === 408 || status === 429 || (status >= 500 && status !== 501 && status !== 507);

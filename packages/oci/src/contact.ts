@@ -59,7 +59,8 @@ export function explainNoResponse(registry: string, error: NoResponse): Problem 
       fix: "Set `registry-ca` to that authority's certificate.",
     };
   if (code.includes("CERT")) return { message: `The certificate of ${registry} is not valid: ${reason}.` };
-  if (notTls.test(reason))
+  // With a proxy, it may be the proxy that does not speak HTTPS.
+  if (notTls.test(reason) && !error.usedProxy)
     return {
       message: `${registry} does not speak HTTPS.`,
       fix: "Set `registry-plain-http` if the login may be sent unencrypted on this network.",
@@ -67,6 +68,6 @@ export function explainNoResponse(registry: string, error: NoResponse): Problem 
   if (error.isTooLarge) return { message: `${registry} ${error.outcome}.`, fix: "Check the host in the image's name." };
   return {
     message: `${registry} cannot be reached from here: ${reason}.`,
-    fix: "Check the host and port in the image's name. Check that this machine has a route to it, or set HTTPS_PROXY.",
+    fix: `Check the host and port in the image's name. ${error.routeAdvice}`,
   };
 }

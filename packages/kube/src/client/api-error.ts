@@ -1,5 +1,5 @@
 import { Failure, jsonOf } from "@slipway/core";
-import { BadStatus, isTransient, isTransientStatus, NoResponse } from "@slipway/http";
+import { BadStatus, isTransient, isTransientStatus, NoResponse, transientAdvice } from "@slipway/http";
 import * as z from "zod";
 
 const statusSchema = z.object({
@@ -60,8 +60,9 @@ export function toApiError(error: unknown, server: string, contextName: string):
   if (error instanceof NoResponse) {
     const message = `The cluster at ${server} ${error.outcome}.`;
     if (error.isTooLarge) return new ResponseTooLarge(0, message);
-    const fix =
-      "Check the kubeconfig's server and CA, and that this machine has a route to it. A private cluster needs a runner in its network, or a proxy.";
+    const fix = error.usedProxy
+      ? `Check the kubeconfig's server and CA. ${error.routeAdvice}`
+      : "Check the kubeconfig's server and CA, and that this machine has a route to it. A private cluster needs a runner in its network, or a proxy.";
     return new ApiError(0, message, fix);
   }
   if (!(error instanceof BadStatus)) return error;
@@ -74,6 +75,8 @@ export function toApiError(error: unknown, server: string, contextName: string):
     );
   const text = body.toString();
   const answer = statusSchema.safeParse(jsonOf(text)).data;
-  const message = answer?.message ?? `${request.method} ${request.url.pathname}: ${text.slice(0, 300).trim()}`;
-  return new ApiError(status, `${message} (${status})`, undefined, answer);
+  const message =
+    answer?.message ??
+    `The cluster at ${server} refused ${request.method} ${request.url.pathname}: ${text.slice(0, 300).trim()}`;
+  return new ApiError(status, `${message} (${status})`, isRetryable(error) ? transientAdvice : undefined, answer);
 }

@@ -1,5 +1,14 @@
 import type { RequestOptions } from "node:https";
-import { ask, type Context, credentialTimeoutMs, Failure, findTool, jsonOf, unlessAborted } from "@slipway/core";
+import {
+  ask,
+  type Context,
+  credentialTimeoutMs,
+  Failure,
+  findTool,
+  jsonOf,
+  problemsOf,
+  unlessAborted,
+} from "@slipway/core";
 import { HttpClient, type HttpRequest } from "@slipway/http";
 import * as z from "zod";
 import type { Access, ExecPlugin } from "./kubeconfig.ts";
@@ -93,6 +102,10 @@ async function runPlugin(
     env,
     credentials: ["aws", "actions"],
     timeoutMs: credentialTimeoutMs,
+  }).catch((error: unknown) => {
+    if (!(error instanceof Failure)) throw error;
+    const fix = `The kubeconfig's user logs in with ${plugin.command}, its exec plugin. It must work without a terminal.`;
+    throw new Failure(problemsOf(error).map((problem) => ({ fix, ...problem })));
   });
   const status = credentialSchema.safeParse(jsonOf(answer)).data?.status;
   if (!status) throw new Failure(`The kubeconfig's exec plugin ${plugin.command} did not print an ExecCredential.`);

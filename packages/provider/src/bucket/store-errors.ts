@@ -18,12 +18,11 @@ export interface Fault {
   /** Where the store says that the bucket is. */
   region?: string;
   retryAfterMs?: number;
-  hasUnknownAuthority?: boolean;
+  noResponse?: NoResponse;
 }
 
 export function readFault(error: unknown): Fault {
-  if (error instanceof NoResponse)
-    return { code: error.code, message: error.reason, hasUnknownAuthority: error.hasUnknownAuthority };
+  if (error instanceof NoResponse) return { code: error.code, message: error.reason, noResponse: error };
   const { Code, Region, code, message, $metadata, $response } = error as SdkError;
   const status = $metadata?.httpStatusCode ?? $response?.statusCode;
   if (status === undefined || (status < 300 && !Code)) return { code, message: causeOf(error) };
@@ -123,13 +122,13 @@ const explanations: Explanation[] = [
 ];
 
 function explain(
-  { status, code = "", hasUnknownAuthority }: Fault,
+  { status, code = "", noResponse }: Fault,
   permission: string,
 ): Omit<Explanation, "codes" | "statuses"> {
   if (status === undefined) {
-    const fix = hasUnknownAuthority
+    const fix = noResponse?.hasUnknownAuthority
       ? "For a private CA, set NODE_EXTRA_CA_CERTS, or ca_certs_file in the .s3cfg."
-      : "Check `s3-endpoint`. Check that this machine has a route to it, or set HTTPS_PROXY.";
+      : `Check \`s3-endpoint\`. ${noResponse?.routeAdvice ?? ""}`.trim();
     return { cause: "The store did not answer.", fix };
   }
   const known =

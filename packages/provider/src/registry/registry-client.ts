@@ -5,8 +5,10 @@ import {
   HttpClient,
   type HttpRequest,
   type HttpResponse,
+  isTransient,
   NoResponse,
   retryRequest,
+  transientAdvice,
 } from "@slipway/http";
 import type * as z from "zod";
 import {
@@ -103,7 +105,7 @@ export class RegistryClient {
         request.url,
         status,
         `answers ${status}`,
-        [401, 403].includes(status) ? this.#tokenAdvice : undefined,
+        [401, 403].includes(status) ? this.#tokenAdvice : isTransient(error) ? transientAdvice : undefined,
       );
     }
   }
@@ -141,5 +143,5 @@ export class RegistryClient {
 function adviceFor(error: NoResponse): string {
   if (error.hasUnknownAuthority) return "For a private CA, set NODE_EXTRA_CA_CERTS.";
   if (error.isTooLarge) return "Check that the host in `provider` is a provider registry.";
-  return "Check that the host serves HTTPS. Check that this machine has a route to it, or set HTTPS_PROXY.";
+  return `Check that the host serves HTTPS. ${error.routeAdvice}`;
 }

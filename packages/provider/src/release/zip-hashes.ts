@@ -42,7 +42,7 @@ export async function beginCheck(context: Context, release: Zips, check: string,
 export async function requireCheckedZips(context: Context, release: Zips, given: string[]): Promise<void> {
   const records = await requireHashes(context, release, given, () => true);
   const checks = records.flatMap(({ check }) => check ?? []).sort();
-  if (given.length > 0) context.log.info("The zips are those of `zip-hashes`");
+  if (given.length > 0) context.log.info("The zips match `zip-hashes`");
   else if (checks.length > 0) context.log.info(`The zips are those that ${listed(checks)} ran on`);
   else context.log.info("No check has run on these zips here, and `zip-hashes` is not set");
 }
