@@ -26,6 +26,8 @@ inputs:
     description: "If `parts` has `examples` but the project has none, go on with a warning instead of an error. Default: `false`."
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`.
+  api:
+    description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
   crd-output:
     description: "The folder that the CRDs are generated into. Default: `config/crd/bases`."
   examples:
@@ -36,8 +38,6 @@ inputs:
     description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
-  api:
-    description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
   check:
     description: "Write nothing, and fail with a diff if a generated file is out of date. Default: `false`."
   controller-gen:

@@ -3,7 +3,7 @@ name: Slipway target-check
 description: Try the credentials for the cluster, the registries and the bucket, and change nothing.
 inputs:
   targets:
-    description: "What to try: `cluster`, `push` to the image's repository, `bucket`, and the provider's `registry-host`. A list. Default: `cluster, push, bucket, registry-host`."
+    description: "What to try: `cluster`, `push` to the image's repository, `bucket`, and the provider's `registry-host`. A list. Default: those that `parts` need."
   parts:
     description: "What to ship: `crds`, `operator`, `provider`, `examples`. To pass on a checkbox, write `NAME=true` or `NAME=false`. A list. Default: `all`."
   image:

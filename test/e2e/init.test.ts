@@ -171,7 +171,7 @@ test("a workflow that it did not write is never offered for overwriting, nor rep
   folderWith({ ".github/workflows/slipway-release.yml": ownRelease }, cwd);
   expect(await slipway("init", { actions, overwrite: true }, { cwd })).toMatchObject({
     status: 2,
-    stderr: expect.stringContaining("init wrote neither"),
+    stderr: expect.stringContaining("did not write either of them"),
   });
   expect(workflowsIn(cwd)).toEqual({ ...workflows, "slipway-release.yml": ownRelease });
 });

@@ -1,3 +1,5 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { copySample } from "../demo/team.ts";
 import { action, folderWith, must, ship, slipway, unique } from "./support/programs.ts";
@@ -37,6 +39,21 @@ describe("pipeline-plan", () => {
     expect(steps).toMatchObject(stages.map(({ id, step }) => ({ id, step, status: "done" })));
   });
 
+  test("CRDs that are written by hand are checked, and not generated", async () => {
+    const cwd = await copySample();
+    await rm(join(cwd, "api"), { recursive: true });
+    const inputs = { parts: "crds", "checks-only": true, "merge-base": "main" };
+    expect((await slipway("pipeline", inputs, { cwd })).stderr).toContain("`api` is not set");
+    const { steps } = (await ship("pipeline", { ...inputs, crds: "config/crd/bases" }, { cwd })).outputs;
+    expect(steps).toMatchObject([{ step: "crd-check", status: "done" }]);
+  });
+
+  test("it warns if `checks-only` leaves a baseline unused", async () => {
+    const inputs = { parts: "crds", "checks-only": true, baseline: "git:main" };
+    const { stderr } = await ship("pipeline-plan", inputs, { cwd: await copySample() });
+    expect(stderr).toContain("the CRDs are not compared with `baseline`");
+  });
+
   test("a wrong value is refused only if a planned stage reads it", async () => {
     const cwd = folderWith({ "slipway.yaml": "rollout-timeout: soon\n" });
     expect(await slipway("pipeline-plan", { parts: "operator" }, { cwd })).toMatchObject({
@@ -51,6 +68,8 @@ test("target-check tries only the named targets, reports every failure, and stor
   const registry = await newRegistry();
   const inputs = { ...registry.inputs, targets: "bucket, registry-host", image: "not an image" };
   expect((await ship("target-check", inputs)).outputs).toEqual({ tried: ["bucket", "registry-host"] });
+  const byParts = { ...registry.inputs, parts: "provider" };
+  expect((await ship("target-check", byParts)).outputs).toEqual({ tried: ["bucket", "registry-host"] });
   expect(await registry.keys()).toEqual([]);
 
   const env = { AWS_SECRET_ACCESS_KEY: unique("wrong") };

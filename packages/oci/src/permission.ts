@@ -22,6 +22,13 @@ export async function provePush(context: Context, repository: Repository, access
   return checkPermission(await openRegistry(context, repository, "pull,push", access), access.createProject ?? false);
 }
 
+/** Proves that the registry knows the login. Whether it may pull cannot be seen before the first image is pushed. */
+export async function proveLogin(context: Context, repository: Repository, access: Access): Promise<void> {
+  const problem = await findLoginProblem(await openRegistry(context, repository, "pull", access), "pull from");
+  if (problem)
+    throw new Failure({ ...problem, message: `\`pull-username\` and \`pull-password\`: ${problem.message}` });
+}
+
 export async function checkPermission(registry: Registry, projectMayBeMissing: boolean): Promise<Permission> {
   const refusal = await tryUpload(registry);
   if (!refusal) return {};

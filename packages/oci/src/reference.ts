@@ -63,6 +63,7 @@ export function parseRepository(text: string): Repository {
 
 export function parseTag(text: string): string {
   const valid = text
+    .replace(/[^\w.-]+$/, "")
     .replace(/[^\w.-]+/g, "-")
     .replace(/^[.-]+/, "")
     .slice(0, 128);

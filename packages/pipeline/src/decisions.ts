@@ -21,6 +21,7 @@ export interface Request {
   crossBuild: "always" | "release";
   dryRun: boolean;
   foundExamples: boolean;
+  crdsAreHandWritten: boolean;
   /** Such as `linux/amd64`. */
   hostPlatform: string;
   /** Where the CRDs are read from, and three settings as the user wrote them, if at all. */
@@ -31,7 +32,7 @@ export interface Request {
 }
 
 /** What the stages' conditions ask. */
-export interface Decisions extends Pick<Request, "dryRun" | "foundExamples" | "image"> {
+export interface Decisions extends Pick<Request, "dryRun" | "foundExamples" | "crdsAreHandWritten" | "image"> {
   has: Record<Part, boolean>;
   isPullRequest: boolean;
   deploys: boolean;
@@ -40,20 +41,26 @@ export interface Decisions extends Pick<Request, "dryRun" | "foundExamples" | "i
   targets: (typeof targetNames)[number][];
 }
 
+/** The targets that a release of these parts reaches. */
+export function targetsOf(parts: Part[]): Decisions["targets"] {
+  const reached = {
+    crds: ["cluster"],
+    operator: ["cluster", "push"],
+    provider: ["bucket", "registry-host"],
+    examples: [],
+  } as const;
+  return [...new Set(partNames.flatMap((part) => (parts.includes(part) ? reached[part] : [])))];
+}
+
 export function decide(request: Request): Decisions {
-  const { parts, dryRun, foundExamples, image } = request;
+  const { parts, dryRun, foundExamples, crdsAreHandWritten, image } = request;
   const has = Object.fromEntries(partNames.map((part) => [part, parts.includes(part)])) as Decisions["has"];
   const isPullRequest = request.mergeBase !== undefined;
   const deploys = !request.checksOnly;
   const publishes = has.provider && request.version !== undefined && request.publish && deploys && !isPullRequest;
-  const reached = [
-    (has.crds || has.operator) && ("cluster" as const),
-    has.operator && ("push" as const),
-    publishes && ("bucket" as const),
-    has.provider && ("registry-host" as const),
-  ];
-  const targets = deploys && request.checkTargets ? reached.filter((target) => target !== false) : [];
-  return { has, isPullRequest, deploys, publishes, targets, dryRun, foundExamples, image };
+  const reached = targetsOf(parts).filter((target) => target !== "bucket" || publishes);
+  const targets = deploys && request.checkTargets ? reached : [];
+  return { has, isPullRequest, deploys, publishes, targets, dryRun, foundExamples, crdsAreHandWritten, image };
 }
 
 /** The settings that the plan gives to stages, each with its description as an output of `pipeline-plan`. */

@@ -21,6 +21,7 @@ export const planInputs = {
   crossBuild: all.crossBuild,
   allowNoExamples: all.allowNoExamples,
   image: optional(all.image),
+  api: optional(all.api),
   crdOutput: all.crdOutput,
   examples: optional(all.examples),
   provider: optional(all.provider),

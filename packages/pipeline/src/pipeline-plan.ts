@@ -78,5 +78,5 @@ async function checkGivenValues(context: Context, stage: Stage): Promise<void> {
 function summarise({ stages, parts, decisions }: Plan): string {
   if (stages.length === 0) return "No stage will run";
   const verb = decisions.publishes ? "release" : decisions.deploys ? "deploy" : "check";
-  return `${count(stages.length, "stage")} will run, to ${verb} ${listed(parts)}`;
+  return `${count(stages.length, "stage")} will run${decisions.dryRun ? " as a dry run" : ""}, to ${verb} ${listed(parts)}`;
 }

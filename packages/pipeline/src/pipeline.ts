@@ -69,8 +69,11 @@ export default defineStep({
     // Only the run on the fresh build validates the folders that are not run.
     const notRun = freshBuild.notRun ?? registry.notRun ?? [];
     const verb = inputs.dryRun ? "Dry run of" : deploys ? "Shipped" : "Checked";
+    const isHeldBack = has.provider && deploys && !plan.decisions.publishes;
     return {
-      summary: headline(problems) || `${verb} ${listed(plan.parts)} in ${count(records.length, "step")}`,
+      summary:
+        headline(problems) ||
+        `${verb} ${listed(plan.parts)} in ${count(records.length, "step")}${isHeldBack ? "; the provider was not published" : ""}`,
       outputs: {
         imageRef: image.imageRef ?? "",
         digest: image.digest ?? "",

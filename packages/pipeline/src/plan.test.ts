@@ -1,7 +1,9 @@
 // These find stages by their steps and settings, never by id, so they still check after a stage is renamed.
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { kebabCase } from "@slipway/core";
 import { partNames } from "@slipway/forge";
+import pipelinePlan from "./pipeline-plan.ts";
 import { makePlan, stageSettings } from "./plan.ts";
 import { stages } from "./stages.ts";
 
@@ -43,8 +45,9 @@ const anyOf =
   (...kinds) =>
   (stage) =>
     kinds.some((kind) => kind(stage));
+const bump = step("version-bump", { "dry-run": undefined });
 const changesCluster = anyOf(step("crd-apply"), step("operator-deploy"));
-const writes = anyOf(changesCluster, step("image-publish"), publish, step("version-bump"), step("terraform-apply"));
+const writes = anyOf(changesCluster, step("image-publish"), publish, bump, step("terraform-apply"));
 
 const requests = fc.record({
   parts: fc.subarray([...partNames]),
@@ -91,11 +94,12 @@ test.each([
   ["the CRDs are checked before any write", step("crd-check"), writes],
   ["the provider is checked before the cluster changes", step("provider-check"), changesCluster],
   ["the publish is tried before the cluster changes", dryPublish, changesCluster],
+  ["the bump is tried before the cluster changes", step("version-bump", { "dry-run": true }), changesCluster],
   ["the image is pushed before the cluster changes", step("image-publish"), changesCluster],
   ["the CRDs are applied before the operator", step("crd-apply"), step("operator-deploy")],
   ["the examples run after the deploy", changesCluster, step("terraform-apply")],
   ["the provider is checked and tried before it is published", anyOf(step("provider-check"), onFreshBuild), publish],
-  ["the version is published before the examples get it", publish, anyOf(step("version-bump"), fromRegistry)],
+  ["the version is published before the examples get it", publish, anyOf(bump, fromRegistry)],
 ])("whatever is selected, %s", async (_, isFirst, isLater) => {
   let pairs = 0;
   await forAnyRequest((plan) => {
@@ -138,6 +142,14 @@ test("a pull request is compared with its merge base, and pushes to a repository
   expect(plan.filter(step("crd-check")).map(({ settings }) => settings.baseline)).toEqual(["git:abc123", undefined]);
   expect(plan.find(step("image-publish")).settings["image-suffix"]).toBe("-pr");
   expect(planned({}).find(step("image-publish")).settings["image-suffix"]).toBe("");
+});
+
+test("a stage's id can be a step's id in a workflow, and no other output of `pipeline-plan` has that name", () => {
+  for (const { id, description } of stages) {
+    expect(id).toMatch(/^[a-z][a-z\d-]*$/);
+    const outputs = Object.entries(pipelinePlan.outputs).filter(([key]) => kebabCase(key) === id);
+    expect(outputs.map(([, output]) => output.description)).toEqual([expect.stringContaining(description)]);
+  }
 });
 
 test("every stage of the table runs for some request", async () => {

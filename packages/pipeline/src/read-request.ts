@@ -15,12 +15,18 @@ export async function readRequest(inputs: Values<typeof planInputs>, context: Co
   const foundExamples = await hasTerraformFiles(inputs.examples ?? []);
   const lacksExamples = inputs.parts.includes("examples") && !foundExamples && inputs.allowNoExamples;
   if (lacksExamples) context.log.warn("The project has no Terraform examples, so no example is run.");
+  if (inputs.version !== undefined && !inputs.parts.includes("provider"))
+    context.log.info("The provider is not selected, so `version` is not built or published.");
+  const baseline = written("baseline") ?? "cluster";
+  if (inputs.checksOnly && inputs.parts.includes("crds") && baseline !== "cluster" && inputs.mergeBase === undefined)
+    context.log.warn("With `checks-only`, the CRDs are not compared with `baseline`. Set `merge-base` to a commit.");
   return {
     ...inputs,
     mode,
     parts: inputs.parts.filter((part) => part !== "examples" || !lacksExamples),
     image: inputs.image?.name,
     foundExamples,
+    crdsAreHandWritten: written("crds") !== undefined && written("api") === undefined && !inputs.api?.length,
     hostPlatform: [process.platform, process.arch].map((name) => goNames[name] ?? name).join("/"),
     crds: written("crds") ?? (relative(context.directory, inputs.crdOutput) || "."),
     refuseCrd: written("refuse-crd"),

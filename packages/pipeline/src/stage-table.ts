@@ -65,7 +65,7 @@ export class StageTable<Steps extends StepsById> {
 
   /** A stage can name only the stages above it, so the table's own order is always a valid one. */
   add<Id extends string, Name extends StepName>(
-    id: Id extends keyof Steps ? never : Id,
+    id: Id extends keyof Steps | "plan" ? never : Id,
     row: Row<Steps, Name>,
   ): StageTable<Steps & Record<Id, Name>> {
     const stage = { settings: {}, writtenEarlier: [], ...row, id } as Stage;

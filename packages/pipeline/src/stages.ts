@@ -22,9 +22,10 @@ const table = new StageTable<{}>()
     },
   })
   .add("crd-generate", {
-    description: "Generates the CRDs and the deep-copy code, if the CRDs are selected.",
+    description:
+      "Generates the CRDs and the deep-copy code, if the CRDs are selected. It is left out for CRDs that are written by hand: `crds` is set, and the project has no `api` folder.",
     step: "crd-generate",
-    runsIf: ({ has }) => has.crds,
+    runsIf: ({ has, crdsAreHandWritten }) => has.crds && !crdsAreHandWritten,
     after: ["target-check"],
   })
   .add("merge-base", {
@@ -77,6 +78,14 @@ const table = new StageTable<{}>()
     settings: { version, zipHashes, dryRun: true },
     writtenEarlier: ["artifacts"],
   })
+  .add("bump-rehearsal", {
+    description:
+      "Checks that the examples can take the new version before the cluster is changed: a dry run of the bump, in a release with the examples selected that is not a dry run itself.",
+    step: "version-bump",
+    runsIf: ({ has, publishes, dryRun }) => has.examples && publishes && !dryRun,
+    after: ["provider-build"],
+    settings: { version, dryRun: true },
+  })
   .add("image-publish", {
     description: "Builds and pushes the image, if the operator is selected.",
     step: "image-publish",
@@ -89,7 +98,7 @@ const table = new StageTable<{}>()
     description: "Applies the CRDs, if they are selected.",
     step: "crd-apply",
     runsIf: ({ has, deploys }) => has.crds && deploys,
-    after: ["provider-check", "rehearsal", "image-publish"],
+    after: ["provider-check", "rehearsal", "bump-rehearsal", "image-publish"],
     settings: { crds, refuseCrd },
     writtenEarlier: ["crds"],
   })
@@ -102,7 +111,7 @@ const table = new StageTable<{}>()
   })
   .add("fresh-build", {
     description:
-      "Runs the examples with the provider that was just built, if both are selected. A release does this even if the examples are not selected.",
+      "Runs the examples with the provider that was just built, if the provider and the examples are selected. A release of the provider always does this.",
     step: "terraform-apply",
     runsIf: ({ has, deploys, publishes, foundExamples }) =>
       has.provider && deploys && (has.examples || (publishes && foundExamples)),

@@ -11,6 +11,7 @@ import {
   crds,
   targets,
 } from "@slipway/steps/inputs";
+import { targetsOf } from "./decisions.ts";
 import { prepareTarget } from "./prepare-target.ts";
 import { targetChecks } from "./targets.ts";
 
@@ -33,14 +34,17 @@ export default defineStep({
   inputs,
   outputs: { tried: output.json<string[]>("The targets that were tried.") },
   needs: {
-    checks: ({ targets, parts, image }, context) =>
+    checks: ({ parts, targets = targetsOf(parts), image }, context) =>
       gather(targets.map((name) => prepareTarget(context, name, { parts, image: image?.name }))),
   },
-  async run({ targets }, context, { checks }) {
+  async run({ parts, targets = targetsOf(parts) }, context, { checks }) {
     const results = await gather(checks.map((check) => check()));
     for (const { summary } of results) context.log.info(summary);
     return {
-      summary: `Tried ${count(targets.length, "target")}: ${listed(targets)}`,
+      summary:
+        targets.length > 0
+          ? `Tried ${count(targets.length, "target")}: ${listed(targets)}`
+          : "These parts have no target to try",
       outputs: { tried: targets },
       table: [["Target", "Result"], ...results.map(({ summary }, index) => [targets[index] ?? "", summary])],
     };

@@ -19,7 +19,7 @@ test("a condition only compares an output of the plan with 'true'", () => {
   expect(conditions.pop()).toBe("always()");
   expect(conditions.length).toBeGreaterThanOrEqual(stages.length);
   for (const condition of conditions)
-    expect(condition).toMatch(RegExp(`^steps\\.${plan.id}\\.outputs\\.[a-z-]+ == 'true'$`));
+    expect(condition).toMatch(RegExp(`^steps\\.${plan.id}\\.outputs\\.[a-z\\d-]+ == 'true'$`));
 });
 
 test("every output of the plan that the workflow reads is declared", async () => {

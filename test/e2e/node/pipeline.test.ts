@@ -104,6 +104,15 @@ test("bad inputs, and then bad credentials, are all reported before the first wr
   await expectNothingWritten();
 });
 
+test("a wrong pull login is found before the first write", async () => {
+  const { status, stderr } = await run(packed, "pipeline --parts operator", { SLIPWAY_PULL_PASSWORD: unique("wrong") });
+  expect([status, stderr]).toEqual([
+    1,
+    expect.stringMatching(/`pull-username` and `pull-password`: .* refused the login/),
+  ]);
+  await expectNothingWritten();
+});
+
 test("a dry run says what would happen", async () => {
   const { status, stderr, outputs } = await run(packed, "pipeline --version minor --dry-run");
   expect(status, stderr).toBe(0);
@@ -115,6 +124,10 @@ test("a dry run says what would happen", async () => {
 test("a provider whose examples fail is not published; the next run publishes it; patch publishes once for each commit", async () => {
   const own = await setUpTeam(bundle, "releases");
   const release = (env) => run(packed, "pipeline --version minor --environment staging", env, own);
+  const tooLow = await run(packed, "pipeline --version 0.0.1", {}, own);
+  expect(tooLow.having("failed"), tooLow.stderr).toEqual(["version-bump"]);
+  expect(tooLow.having("skipped")).toEqual(expect.arrayContaining(["crd-apply", "provider-publish"]));
+
   const failed = await release({
     SLIPWAY_TERRAFORM_ENV: `SAMPLE_ENDPOINT=${own.vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${unique("wrong")}`,
   });

@@ -38,6 +38,11 @@ export function resultOfBump(
     ],
     problems: located
       .filter(isBreaking)
-      .map(({ message, file, line }) => ({ message, file, line, fix: "Edit the constraint by hand." })),
+      .map(({ message, file, line }) => ({
+        message,
+        file,
+        line,
+        fix: "Edit the constraint by hand, or use a `version` that it allows.",
+      })),
   };
 }

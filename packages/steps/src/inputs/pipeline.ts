@@ -63,12 +63,14 @@ export const allowNoExamples = flag({
 
 export const targetNames = ["cluster", "push", "bucket", "registry-host"] as const;
 
-export const targets = list(
-  {
-    description:
-      "What to try: `cluster`, `push` to the image's repository, `bucket`, and the provider's `registry-host`.",
-    default: targetNames.join(", "),
-    oneRun: true,
-  },
-  oneOf(...targetNames),
+export const targets = optional(
+  list(
+    {
+      description:
+        "What to try: `cluster`, `push` to the image's repository, `bucket`, and the provider's `registry-host`.",
+      default: { says: "those that `parts` need" },
+      oneRun: true,
+    },
+    oneOf(...targetNames),
+  ),
 );
