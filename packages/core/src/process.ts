@@ -69,7 +69,10 @@ export async function findTool(name: string, place: Place, fix: string): Promise
     nothrow: true,
   });
   if (found === null)
-    throw new UsageError({ message: byPath ? `${name} is not a program.` : `${name} was not found on PATH.`, fix });
+    throw new UsageError({
+      message: byPath ? `${name} does not exist, or is not executable.` : `${name} was not found on PATH.`,
+      fix,
+    });
   return found;
 }
 

@@ -14,13 +14,19 @@ export function inputsOf(step: Step): NamedInputs {
   );
 }
 
+const maxListedInputs = 30;
+
 export function unknownInput(name: string, inputs: NamedInputs, prefix = ""): Problem {
   const meant = findNearest(name, [...inputs.keys()]);
   const owner = vocabulary.has(name) ? "is an input of another step" : "is not an input of this step";
   const show = (key: string): string => `\`${prefix}${key}\``;
+  const all =
+    inputs.size > maxListedInputs
+      ? `\`--help\` lists this step's ${inputs.size} inputs.`
+      : `This step's inputs are ${[...inputs.keys()].map(show).join(", ")}.`;
   return {
     message: `${show(name)} ${owner}.`,
-    fix: meant ? `Did you mean ${show(meant)}?` : `This step's inputs are ${[...inputs.keys()].map(show).join(", ")}.`,
+    fix: meant ? `Did you mean ${show(meant)}?` : all,
   };
 }
 

@@ -109,7 +109,8 @@ const valuesPerMapWithNumericKey = 200;
 /** Makes plain objects, and copies what aliases share, so that a change in one place does not show in another. */
 function expand(value: unknown, depth: number, budget: { values: number; characters: number }): unknown {
   if (typeof value === "string") budget.characters -= value.length;
-  if (budget.characters < 0) throw new yaml.YAMLException("with its aliases expanded, it is over the size limit");
+  if (budget.characters < 0)
+    throw new yaml.YAMLException("with its aliases expanded, it is over the size limit. Split it into smaller files");
   if (--budget.values < 0) throw new yaml.YAMLException(`with any aliases expanded, ${limitReasons.maxEvents}`);
   if (Number.isNaN(value)) throw new yaml.YAMLException("Kubernetes does not accept .inf or .nan");
   if (typeof value !== "object" || value === null) return value;

@@ -81,7 +81,7 @@ function pullFault({ spec }: Pod, image: string, message: string, attempts: numb
     const fix =
       secrets.length === 0
         ? "The pod lists no imagePullSecrets. Set `pull-secret`, `pull-username` and `pull-password`."
-        : `The pod lists ${listed(secrets)}, which must exist and hold a login for ${registry} that may pull this image. Set \`pull-username\` and \`pull-password\` to update the login.`;
+        : `The pod's imagePullSecrets are: ${listed(secrets)}. One of them must exist and hold a login for ${registry} that may pull this image. Set \`pull-username\` and \`pull-password\` to update the login.`;
     return { cause: `${registry} refused the pull of ${image}.`, fix, kind: "fatal" };
   }
   if (/no match for platform/.test(reason))

@@ -61,6 +61,6 @@ export function describeProgress(workload: Workload): string | undefined {
   return (
     shortfall(updated, replicas, "updated") ??
     shortfall(status.availableReplicas, updated, "available") ??
-    (old > 0 ? `${old} of the old pods still run` : undefined)
+    (old > 0 ? `old pods are still running (${old})` : undefined)
   );
 }
