@@ -37,6 +37,7 @@ test("a git ref and a path are baselines, and a deleted file counts", async () =
   expect(await check({ baseline: "git:HEAD", "allow-crd": "crd-removed,field-removed:.spec.size" })).toMatchObject({
     status: 0,
     outputs: { breaking: false },
+    stderr: expect.stringMatching(/s: \d allowed breaking changes in/),
   });
   expect(await check({ baseline: "git:origin/main" })).toMatchObject({
     status: 2,

@@ -16,6 +16,8 @@ export interface CheckResult {
   findings: Finding[];
   /** One for each finding that is breaking and not allowed. */
   problems: Problem[];
+  /** How many breaking changes were let through. Their findings are warnings. */
+  allowed: number;
 }
 
 interface Case {
@@ -68,7 +70,7 @@ export async function checkAgainstCluster(cluster: Cluster, crds: CrdManifest[],
 }
 
 function applyPolicy(cases: Case[], { allowances, refuse }: Policy): CheckResult {
-  const result: CheckResult = { findings: [], problems: [] };
+  const result: CheckResult = { findings: [], problems: [], allowed: 0 };
   for (const { difference, file, impact, isImpossible, whyHarmless } of cases) {
     const { rule, crd, version, at } = difference;
     // Without the webhook, objects are rewritten without conversion, and reading them does not show what is lost.
@@ -96,6 +98,7 @@ function applyPolicy(cases: Case[], { allowances, refuse }: Policy): CheckResult
       message: words.join(hasMigrationSteps ? "\n" : " "),
     };
     result.findings.push(finding);
+    if (isAllowed) result.allowed += 1;
     if (finding.severity === "breaking") {
       result.problems.push({
         message: `${finding.subject}: ${finding.message}`,

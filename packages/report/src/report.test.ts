@@ -40,3 +40,13 @@ test("the workflow's skipped and failed steps appear once, and its other steps d
     "later skipped",
   ]);
 });
+
+test("a digest is short in the overview, and whole in the step's details", () => {
+  const digest = `sha256:${"0123456789abcdef".repeat(4)}`;
+  const record = { ...done, summary: `Pushed a@${digest}`, table: [["Tag"], ["v1"]] };
+  const [overview, details] = renderReport({ records: [record], title: "", folder: "/" }, commentBytes).split(
+    "<details",
+  );
+  expect(overview).toContain("sha256:0123456789ab… |");
+  expect(details).toContain(digest);
+});

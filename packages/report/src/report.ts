@@ -70,12 +70,15 @@ export function renderReport(report: Report, bytes: number): string {
   }
 }
 
+/** A whole digest cannot wrap, and would squeeze the other columns. The step's details have it. */
+const shortenDigests = (text: string): string => text.replace(/(?<=sha256:[\da-f]{12})[\da-f]{52}/g, "…");
+
 function render({ records, title, note, footer, folder }: Report, limits: Limits): string {
   const overview = records.map((one) => [
     nameOf(one),
     `${icons[one.status]} ${one.status}`,
     one.startedAt > 0 && one.status !== "skipped" ? `${one.seconds.toFixed(1)} s` : "",
-    one.summary,
+    shortenDigests(one.summary),
   ]);
   const name = (record: StepRecord): string => escapeMarkdown(nameOf(record), 100);
   const failures = records
@@ -85,7 +88,9 @@ function render({ records, title, note, footer, folder }: Report, limits: Limits
     .filter(({ table = [] }) => table.length > 1 && limits.rows > 0)
     .map((record) => {
       const isOpen = record.table?.[0]?.[0] === "Severity" || record.step === "terraform-apply";
-      return `<details${isOpen ? " open" : ""}><summary>${name(record)}</summary>\n\n${tableOf(record.table, limits)}\n\n</details>`;
+      const whole = shortenDigests(record.summary) !== record.summary && escapeMarkdown(record.summary, limits.cell);
+      const heading = `<details${isOpen ? " open" : ""}><summary>${name(record)}</summary>`;
+      return [heading, whole, tableOf(record.table, limits), "</details>"].filter(Boolean).join("\n\n");
     });
   const blocks = [
     `### ${records.some(hasFailed) ? icons.failed : icons.done} ${escapeMarkdown(title, 200)}`,

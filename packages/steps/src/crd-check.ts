@@ -1,4 +1,4 @@
-import { count, defineStep, findingsTable, isBreaking, output } from "@slipway/core";
+import { count, defineStep, findingsTable, isBreaking, listed, output } from "@slipway/core";
 import {
   checkAgainstCluster,
   checkAgainstFiles,
@@ -33,11 +33,15 @@ export default defineStep({
       const cluster = await connect(context, access);
       return checkAgainstCluster(cluster, await chooseShippedCrds(cluster, definitions, inputs), policy);
     };
-    const { findings, problems } = Array.isArray(earlier)
+    const { findings, problems, allowed } = Array.isArray(earlier)
       ? checkAgainstFiles(earlier, definitions, policy.allowances)
       : await againstCluster(earlier);
+    const counts = [
+      problems.length > 0 && count(problems.length, "breaking change"),
+      allowed > 0 && count(allowed, "allowed breaking change"),
+    ].filter((text) => text !== false);
     return {
-      summary: `${problems.length > 0 ? count(problems.length, "breaking change") : "No breaking change"} in ${count(definitions.length, "CRD")}`,
+      summary: `${listed(counts) || "No breaking change"} in ${count(definitions.length, "CRD")}`,
       outputs: { breaking: problems.length > 0, findings },
       table: findingsTable(findings.filter((finding) => !isBreaking(finding))),
       problems,
