@@ -1,4 +1,4 @@
-# slipway init copies this file, with $/ replaced. Lines like these, at the very top, are left out.
+# Generated from the stage table by scripts/generate.ts. Do not edit. slipway init copies this file.
 name: Pipeline
 
 on:
@@ -17,35 +17,47 @@ on:
         type: string
         default: ""
       tag:
-        description: The image's tag, if not the commit.
+        description: The image's tag. The default is the commit.
         type: string
         default: ""
       base:
-        description: A pull request's merge base, which its CRDs are judged against.
+        description: The merge base of a pull request. Its CRDs are compared with that commit.
         type: string
         default: ""
       crds:
+        description: Ship the CRDs.
         type: boolean
         default: true
       operator:
+        description: Ship the operator.
         type: boolean
         default: true
       provider:
+        description: Ship the provider.
         type: boolean
         default: true
       examples:
+        description: Run the examples.
         type: boolean
         default: true
       allow-crd:
+        description: Breaking CRD changes to accept.
         type: string
         default: ""
       allow-provider:
+        description: Breaking provider changes to accept.
         type: string
         default: ""
       allow-local-state:
+        description: Apply examples that have no backend, although their state is lost.
+        type: boolean
+        default: false
+      check-targets:
+        description: Try the credentials for the cluster, the registries and the bucket first.
         type: boolean
         default: false
       dry-run:
+        description: Only say what would change.
         type: boolean
         default: false
       note:
@@ -79,7 +91,6 @@ env:
   SLIPWAY_WORKING_DIRECTORY: .
 
 jobs:
-  # Its token has only the permissions that the calling job grants.
   ship:
     runs-on: ${{ inputs.runs-on }}
     environment: ${{ inputs.environment }}
@@ -94,15 +105,25 @@ jobs:
       SLIPWAY_DRY_RUN: ${{ inputs.dry-run }}
       SLIPWAY_ALLOW_CRD: ${{ inputs.allow-crd }}
       SLIPWAY_ALLOW_PROVIDER: ${{ inputs.allow-provider }}
-      # Pull requests share a cluster, so what it holds blocks them only where live objects would lose data.
-      SLIPWAY_REFUSE_CRD: ${{ inputs.base && 'data-loss' || 'breaking' }}
-      DEPLOYS: ${{ inputs.environment != '' }}
-      PUBLISHES: ${{ inputs.environment != '' && inputs.provider && inputs.version != '' && inputs.base == '' }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           fetch-depth: 0
           persist-credentials: false
+
+      - id: plan
+        uses: $/actions/pipeline-plan
+        with:
+          parts: crds=${{ inputs.crds }}, operator=${{ inputs.operator }}, provider=${{ inputs.provider }}, examples=${{ inputs.examples }}
+          version: ${{ inputs.version }}
+          tag: ${{ inputs.tag }}
+          merge-base: ${{ inputs.base }}
+          checks-only: ${{ inputs.environment == '' }}
+          publish: ${{ inputs.version != '' }}
+          check-targets: ${{ inputs.check-targets }}
+          parallel: false
+          cross-build: release
+          allow-no-examples: true
 
       - id: setup-go
         uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
@@ -114,142 +135,173 @@ jobs:
         id: go
         env:
           STEM: go-${{ runner.os }}-${{ runner.arch }}-${{ steps.setup-go.outputs.go-version }}
-          PLATFORMS: ${{ env.PUBLISHES == 'true' && 'all' || inputs.provider && 'one' || 'none' }}
+          BUILDS: release-${{ steps.plan.outputs.provider-publish }}-provider-${{ steps.plan.outputs.provider-build }}
         run: |
           printf 'build=%s\nmodules=%s\nany=%s\nalike=%s\n' \
-            "$(go env GOCACHE)" "$(go env GOMODCACHE)" "$STEM" "$STEM-$PLATFORMS" >>"$GITHUB_OUTPUT"
+            "$(go env GOCACHE)" "$(go env GOMODCACHE)" "$STEM" "$STEM-$BUILDS" >>"$GITHUB_OUTPUT"
 
-      # A cache never changes once it is saved, so its key says what was compiled into it.
-      # When the modules change, a release starts from the last release's, as no other holds every platform.
       - uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
         with:
           path: |
             ${{ steps.go.outputs.build }}
             ${{ steps.go.outputs.modules }}
-          key: ${{ steps.go.outputs.alike }}-${{ inputs.crds }}-${{ hashFiles('**/go.mod', '**/go.sum', '**/slipway*.yaml', '**/slipway*.yml') }}
+          key: ${{ steps.go.outputs.alike }}-${{ steps.plan.outputs.crd-generate }}-${{ hashFiles('**/go.mod', '**/go.sum', '**/slipway*.yaml', '**/slipway*.yml') }}
           restore-keys: |
             ${{ steps.go.outputs.alike }}-
             ${{ steps.go.outputs.any }}-
 
-      - if: inputs.provider || inputs.examples
+      - if: steps.plan.outputs.uses-terraform == 'true'
         uses: hashicorp/setup-terraform@dfe3c3f87815947d99a8997f908cb6525fc44e9e # v4.0.1
         with:
           terraform_wrapper: false
 
+      - id: target-check
+        if: steps.plan.outputs.target-check == 'true'
+        uses: $/actions/target-check
+        with:
+          kubeconfig: ${{ secrets.KUBECONFIG }}
+          registry-username: ${{ vars.REGISTRY_USERNAME }}
+          registry-password: ${{ secrets.REGISTRY_PASSWORD }}
+          pull-username: ${{ vars.PULL_USERNAME }}
+          pull-password: ${{ secrets.PULL_PASSWORD }}
+          terraform-env: ${{ secrets.TERRAFORM_ENV }}
+          s3cfg: ${{ steps.plan.outputs.provider-publish == 'true' && secrets.S3CFG || '' }}
+          targets: ${{ steps.plan.outputs.targets }}
+          parts: ${{ steps.plan.outputs.parts }}
+          crds: ${{ steps.plan.outputs.crds }}
+          image-suffix: ${{ steps.plan.outputs.image-suffix }}
+
       - id: crd-generate
-        if: inputs.crds
+        if: steps.plan.outputs.crd-generate == 'true'
         uses: $/actions/crd-generate
         with:
           check: true
 
       - id: merge-base
-        if: inputs.crds && inputs.base != ''
+        if: steps.plan.outputs.merge-base == 'true'
         uses: $/actions/crd-check
         with:
-          baseline: git:${{ inputs.base }}
+          baseline: ${{ steps.plan.outputs.merge-base-baseline }}
+          crds: ${{ steps.plan.outputs.crds }}
 
       - id: crd-check
-        if: inputs.crds && env.DEPLOYS == 'true'
+        if: steps.plan.outputs.crd-check == 'true'
         uses: $/actions/crd-check
         with:
           baseline: cluster
           kubeconfig: ${{ secrets.KUBECONFIG }}
+          crds: ${{ steps.plan.outputs.crds }}
+          refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
 
       - id: provider-version
-        if: inputs.provider
+        if: steps.plan.outputs.provider-version == 'true'
         uses: $/actions/provider-version
         with:
-          version: ${{ inputs.version }}
-          s3cfg: ${{ env.PUBLISHES == 'true' && secrets.S3CFG || '' }}
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
+          s3cfg: ${{ steps.plan.outputs.provider-publish == 'true' && secrets.S3CFG || '' }}
+          version: ${{ steps.plan.outputs.version }}
 
       - id: provider-build
-        if: inputs.provider
+        if: steps.plan.outputs.provider-build == 'true'
         uses: $/actions/provider-build
         with:
           version: ${{ steps.provider-version.outputs.version }}
-          platforms: ${{ env.PUBLISHES != 'true' && (runner.arch == 'ARM64' && 'linux/arm64' || 'linux/amd64') || '' }}
+          platforms: ${{ steps.plan.outputs.platforms }}
 
       - id: provider-check
-        if: inputs.provider
+        if: steps.plan.outputs.provider-check == 'true'
         uses: $/actions/provider-check
         with:
+          terraform-env: ${{ secrets.TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
-          terraform-env: ${{ secrets.TERRAFORM_ENV }}
 
-      # The key, the bucket and the version are tried before anything is written.
       - id: rehearsal
-        if: env.PUBLISHES == 'true'
+        if: steps.plan.outputs.rehearsal == 'true'
         uses: $/actions/provider-publish
         with:
-          dry-run: true
-          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
           gpg-private-key: ${{ secrets.GPG_PRIVATE_KEY }}
           gpg-passphrase: ${{ secrets.GPG_PASSPHRASE }}
-          s3cfg: ${{ secrets.S3CFG }}
+          s3cfg: ${{ steps.plan.outputs.provider-publish == 'true' && secrets.S3CFG || '' }}
+          version: ${{ steps.provider-version.outputs.version }}
+          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          dry-run: true
+
+      - id: bump-rehearsal
+        if: steps.plan.outputs.bump-rehearsal == 'true'
+        uses: $/actions/version-bump
+        with:
+          terraform-env: ${{ secrets.TERRAFORM_ENV }}
+          version: ${{ steps.provider-version.outputs.version }}
+          dry-run: true
 
       - id: image-publish
-        if: inputs.operator && env.DEPLOYS == 'true'
+        if: steps.plan.outputs.image-publish == 'true'
         uses: $/actions/image-publish
         with:
-          image-suffix: ${{ inputs.base && '-pr' || '' }}
           tag: ${{ inputs.tag }}
           registry-username: ${{ vars.REGISTRY_USERNAME }}
           registry-password: ${{ secrets.REGISTRY_PASSWORD }}
+          image-suffix: ${{ steps.plan.outputs.image-suffix }}
 
       - id: crd-apply
-        if: inputs.crds && env.DEPLOYS == 'true'
+        if: steps.plan.outputs.crd-apply == 'true'
         uses: $/actions/crd-apply
         with:
           kubeconfig: ${{ secrets.KUBECONFIG }}
+          crds: ${{ steps.plan.outputs.crds }}
+          refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
 
       - id: operator-deploy
-        if: inputs.operator && env.DEPLOYS == 'true'
+        if: steps.plan.outputs.operator-deploy == 'true'
         uses: $/actions/operator-deploy
         with:
-          image-ref: ${{ steps.image-publish.outputs.image-ref }}
           kubeconfig: ${{ secrets.KUBECONFIG }}
           pull-username: ${{ vars.PULL_USERNAME }}
           pull-password: ${{ secrets.PULL_PASSWORD }}
+          image-ref: ${{ steps.image-publish.outputs.image-ref }}
+          crds: ${{ steps.plan.outputs.crds }}
+          refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
 
       - id: fresh-build
-        if: inputs.provider && env.DEPLOYS == 'true' && hashFiles('**/*.tf') != ''
+        if: steps.plan.outputs.fresh-build == 'true'
         uses: $/actions/terraform-apply
         with:
-          mode: ${{ inputs.environment == 'staging' && 'test' || 'plan' }}
-          install-from: artifacts
-          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
-          version: ${{ steps.provider-version.outputs.version }}
+          allow-local-state: ${{ inputs.allow-local-state }}
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
+          version: ${{ steps.provider-version.outputs.version }}
+          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          install-from: artifacts
+          mode: ${{ steps.plan.outputs.fresh-build-mode }}
 
       - id: provider-publish
-        if: env.PUBLISHES == 'true' && !inputs.dry-run
+        if: steps.plan.outputs.provider-publish == 'true'
         uses: $/actions/provider-publish
         with:
-          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
           gpg-private-key: ${{ secrets.GPG_PRIVATE_KEY }}
           gpg-passphrase: ${{ secrets.GPG_PASSPHRASE }}
-          s3cfg: ${{ secrets.S3CFG }}
+          s3cfg: ${{ steps.plan.outputs.provider-publish == 'true' && secrets.S3CFG || '' }}
+          version: ${{ steps.provider-version.outputs.version }}
+          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
 
       - id: version-bump
-        if: env.PUBLISHES == 'true' && inputs.examples
+        if: steps.plan.outputs.version-bump == 'true'
         uses: $/actions/version-bump
         with:
-          version: ${{ steps.provider-version.outputs.version }}
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
+          version: ${{ steps.provider-version.outputs.version }}
 
       - id: registry
-        if: inputs.examples && env.DEPLOYS == 'true' && (!inputs.provider || env.PUBLISHES == 'true' && !inputs.dry-run)
+        if: steps.plan.outputs.registry == 'true'
         uses: $/actions/terraform-apply
         with:
-          mode: ${{ inputs.base == '' && 'apply' || inputs.environment == 'staging' && 'test' || 'plan' }}
-          install-from: registry
-          version: ${{ steps.provider-version.outputs.version }}
           allow-local-state: ${{ inputs.allow-local-state }}
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
+          version: ${{ steps.provider-version.outputs.version }}
+          install-from: registry
+          mode: ${{ steps.plan.outputs.registry-mode }}
 
       - if: always()
         uses: $/actions/report

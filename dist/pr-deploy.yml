@@ -1,4 +1,5 @@
-# slipway init copies this file, with $/ and $default-branch replaced. No branch has that name, so it never runs here.
+# An example, which does nothing in Slipway's repository or a mirror of it.
+# slipway init copies it, replaces $/ and $default-branch, and removes `if: false`.
 name: Pull request
 
 on:
@@ -13,6 +14,7 @@ env:
 
 jobs:
   changes:
+    if: false
     runs-on: ubuntu-latest
     permissions:
       contents: read
@@ -30,7 +32,7 @@ jobs:
         with:
           head: HEAD
 
-  # Every part is deployed, whichever changed: another pull request may have used the cluster last.
+  # Every part is deployed, even one that did not change, because another pull request may have used the cluster last.
   deploy:
     needs: changes
     if: needs.changes.outputs.changed == 'true' && github.event.pull_request.head.repo.full_name == github.event.pull_request.base.repo.full_name
@@ -41,6 +43,7 @@ jobs:
     with:
       environment: staging
       runs-on: ubuntu-latest
+      check-targets: true
       base: ${{ needs.changes.outputs.base }}
       allow-crd: ${{ needs.changes.outputs.allow }}
       allow-provider: ${{ needs.changes.outputs.allow }}
@@ -50,7 +53,7 @@ jobs:
       REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
       PULL_PASSWORD: ${{ secrets.PULL_PASSWORD }}
 
-  # A stranger's code gets no secrets, and stays off the runners in your network.
+  # Code from a fork gets no secrets, and does not run on the runners in your network.
   fork:
     needs: changes
     if: needs.changes.outputs.changed == 'true' && github.event.pull_request.head.repo.full_name != github.event.pull_request.base.repo.full_name

@@ -1,4 +1,5 @@
-# slipway init copies this file, with $/ and $default-branch replaced.
+# An example, which does nothing in Slipway's repository or a mirror of it.
+# slipway init copies it, replaces $/ and $default-branch, and removes `if: false`.
 name: Release
 
 on:
@@ -9,7 +10,7 @@ on:
         required: true
         default: patch
       tag:
-        description: The image's tag, if not the commit
+        description: The image's tag. The default is the commit
       environment:
         description: Where to deploy
         type: choice
@@ -48,6 +49,7 @@ env:
 
 jobs:
   branch:
+    if: false
     runs-on: ubuntu-latest
     steps:
       - name: Refuse any branch but the default one
@@ -65,6 +67,7 @@ jobs:
     with:
       environment: ${{ inputs.environment }}
       runs-on: ubuntu-latest
+      check-targets: true
       version: ${{ inputs.version }}
       tag: ${{ inputs.tag }}
       crds: ${{ inputs.crds }}
@@ -73,10 +76,10 @@ jobs:
       examples: ${{ inputs.examples }}
       allow-crd: ${{ inputs.allow-crd }}
       allow-provider: ${{ inputs.allow-provider }}
-      # Examples with no backend lose their state with the runner. Set this to apply them all the same.
+      # Examples with no backend lose their state with the runner. Set this to true to apply them anyway.
       allow-local-state: false
       dry-run: ${{ inputs.dry-run }}
-    # Each environment is named, so that a secret that is missing for one never falls back to the other's.
+    # Each environment is named, so that a secret that is missing for one never falls back to the other environment's secret.
     secrets:
       KUBECONFIG: ${{ inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || '' }}
       TERRAFORM_ENV: ${{ inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || '' }}

@@ -1,0 +1,1 @@
+export const id=9183,ids=[9183],modules={9183:((o,d,m)=>{m.r(d),m.d(d,{CopyObjectCommand:()=>t.s9Z,DeleteObjectCommand:()=>t.k4j,GetObjectCommand:()=>t.jLs,HeadObjectCommand:()=>t.l81,ListObjectsV2Command:()=>t.u6x,PutObjectAclCommand:()=>t.a8O,PutObjectCommand:()=>t.wKZ,S3Client:()=>t.YxF});var t=m(12075)})};
