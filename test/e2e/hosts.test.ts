@@ -29,7 +29,7 @@ describe.each([
 describe("bad input", () => {
   const config = "\uFEFFprovider: not an address\r\nbuckit: b\r\n";
   const causes = [
-    /slipway\.yaml:1: provider: "not an address" is not a source address/,
+    /slipway\.yaml:1: `provider`: "not an address" is not a source address/,
     /slipway\.yaml:2: "buckit" is not a setting\.(\n|%0A) +Did you mean `bucket`\?/,
     /platfroms` is not an input of this step\.(\n|%0A) +Did you mean `(--)?platforms`\?/,
     /SLIPWAY_LDFLAG is not an input of Slipway/,

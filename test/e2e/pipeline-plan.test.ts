@@ -32,7 +32,9 @@ describe("pipeline-plan", () => {
   });
 
   test("it plans the stages that `pipeline` runs", async () => {
-    const [cwd, inputs] = [await copySample(), { "checks-only": true, "merge-base": "main", "cross-build": "release" }];
+    // Under its own name, so that no other test has published this provider.
+    const cwd = await copySample("planned");
+    const inputs = { "checks-only": true, "merge-base": "main", "cross-build": "release" };
     const { stages } = (await ship("pipeline-plan", inputs, { cwd })).outputs;
     const { steps } = (await ship("pipeline", inputs, { cwd })).outputs;
     expect(stepsOf(stages)).toContain("provider-check");

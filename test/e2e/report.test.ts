@@ -65,7 +65,7 @@ test("one comment per environment is kept up to date, with findings, failures an
   const page = await (await fetch(`${gitea.url}/${forge.name}/pulls/${pull.number}`)).text();
   const rendered = page.slice(page.indexOf("Slipway · Pull request · staging")).split("Commit <a")[0];
   expect(rendered).toMatch(
-    /<td>crd-check \(compatibility\)<\/td>[^]*failed[^]*<td>deploy<\/td>[^]*skipped[^]*set allow-crd to field-removed[^]*<td>relaxed<\/td>/,
+    /<td>crd-check \(compatibility\)<\/td>[^]*failed[^]*<td>deploy<\/td>[^]*skipped[^]*set `allow-crd` to field-removed[^]*<td>relaxed<\/td>/,
   );
   expect(rendered).toContain("&lt;img src=x");
   expect(rendered).not.toMatch(/<img|<a /);

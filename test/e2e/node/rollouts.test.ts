@@ -106,7 +106,7 @@ describe.concurrent("rollouts", () => {
     const namespace = await place();
     expect(await namespace.deploy([workload(healthy)], {}, { SLIPWAY_PULL_PASSWORD: unique("wrong") })).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining("The pod lists auth"),
+      stderr: expect.stringContaining("imagePullSecrets are: auth."),
     });
     expect(await namespace.deploy([workload(healthy)])).toMatchObject({ status: 0 });
   });

@@ -36,13 +36,11 @@ export function resultOfBump(
       ...files.map((file) => [file, dryRun ? "would change" : "changed"]),
       ...findings.map(({ subject, message }) => [subject, message]),
     ],
-    problems: located
-      .filter(isBreaking)
-      .map(({ message, file, line }) => ({
-        message,
-        file,
-        line,
-        fix: "Edit the constraint by hand, or use a `version` that it allows.",
-      })),
+    problems: located.filter(isBreaking).map(({ message, file, line }) => ({
+      message,
+      file,
+      line,
+      fix: "Edit the constraint by hand, or use a `version` that it allows.",
+    })),
   };
 }
