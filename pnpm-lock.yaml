@@ -192,6 +192,9 @@ importers:
 
   .:
     devDependencies:
+      '@actions/workflow-parser':
+        specifier: ^0.3.61
+        version: 0.3.61
       '@aws-sdk/client-s3':
         specifier: ^3.1194.0
         version: 3.1194.0
@@ -436,6 +439,9 @@ importers:
       '@aws-sdk/client-s3':
         specifier: ^3.1194.0
         version: 3.1194.0
+      '@aws-sdk/credential-provider-web-identity':
+        specifier: ^3.973.2
+        version: 3.973.2
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
@@ -509,6 +515,9 @@ importers:
       '@slipway/terraform':
         specifier: workspace:*
         version: link:../terraform
+      diff:
+        specifier: ^10.0.1
+        version: 10.0.1
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -524,6 +533,9 @@ importers:
       '@slipway/forge':
         specifier: workspace:*
         version: link:../forge
+      '@slipway/http':
+        specifier: workspace:*
+        version: link:../http
       '@slipway/image':
         specifier: workspace:*
         version: link:../image
@@ -582,6 +594,10 @@ packages:
   '@actions/exec@3.0.0':
     resolution: {integrity: sha512-6xH/puSoNBXb72VPlZVm7vQ+svQpFyA96qdDBvhB8eNZOE8LtPf9L4oAsfzK/crCL8YZ+19fKYVnM63Sl+Xzlw==}
 
+  '@actions/expressions@0.3.61':
+    resolution: {integrity: sha512-Ig+tXELvTjlqxQAWBQnLNn2dPpNraLMdSnT+vDzDPmJtbNUhIAH/Z9kVT8pZ8UtJi9vUGs8hwHE8JFJmbOnLEA==}
+    engines: {node: '>= 20'}
+
   '@actions/github@9.1.1':
     resolution: {integrity: sha512-tL5JbYOBZHc0ngEnCsaDcryUizIUIlQyIMwy1Wkx93H5HzbBJ7TbiPx2PnFjBwZW0Vh05JmfFZhecE6gglYegA==}
 
@@ -593,6 +609,10 @@ packages:
 
   '@actions/io@3.0.2':
     resolution: {integrity: sha512-nRBchcMM+QK1pdjO7/idu86rbJI5YHUKCvKs0KxnSYbVe3F51UfGxuZX4Qy/fWlp6l7gWFwIkrOzN+oUK03kfw==}
+
+  '@actions/workflow-parser@0.3.61':
+    resolution: {integrity: sha512-NBjJrbwwrEN3LSN0NAISLpCWQLcPSBjmAIkLXHgjGX8Yql4PiD33ifSAvr9sIMU9uIs8wZiGUnvo9yPIMIfKdg==}
+    engines: {node: '>= 20'}
 
   '@aws-sdk/checksums@3.1003.0':
     resolution: {integrity: sha512-W8qHobioYECJiH7Z6VvkFhkvpFKvN0Uup4MMYvSdWypZvHyd2bmeRwjpI/UWPHOUbYgU6RzoW39pr5YTkloj5Q==}
@@ -1483,6 +1503,10 @@ packages:
     resolution: {integrity: sha512-GW4qUsfFo59d0HbUibDlWv5wPz+vAAcaTWbKIuKCf0JkC7wWkSyf8f13IpXn5JkeMlB2P8iTSSIjwXljorg2vA==}
     engines: {node: '>=22'}
 
+  cronstrue@2.61.0:
+    resolution: {integrity: sha512-ootN5bvXbIQI9rW94+QsXN5eROtXWwew6NkdGxIRpS/UFWRggL0G5Al7a9GTBFEsuvVhJ2K3CntIIVt7L2ILhA==}
+    hasBin: true
+
   cross-spawn@7.1.2:
     resolution: {integrity: sha512-8BPK2r+sKWC8sDinRwLwrFMq2lXTBBwzYYEB9LiCznfMurOi4FOvQflq3XOLGG+HPdMSVpe+k/s96+AtDEOgPg==}
     engines: {node: '>= 8'}
@@ -2299,6 +2323,8 @@ snapshots:
     dependencies:
       '@actions/io': 3.0.2
 
+  '@actions/expressions@0.3.61': {}
+
   '@actions/github@9.1.1':
     dependencies:
       '@actions/http-client': 3.0.2
@@ -2320,6 +2346,12 @@ snapshots:
       undici: 8.14.1
 
   '@actions/io@3.0.2': {}
+
+  '@actions/workflow-parser@0.3.61':
+    dependencies:
+      '@actions/expressions': 0.3.61
+      cronstrue: 2.61.0
+      yaml: 2.9.1
 
   '@aws-sdk/checksums@3.1003.0':
     dependencies:
@@ -3143,6 +3175,8 @@ snapshots:
   comment-parser@1.4.11: {}
 
   content-type@3.1.1: {}
+
+  cronstrue@2.61.0: {}
 
   cross-spawn@7.1.2:
     dependencies:

@@ -21,3 +21,4 @@ export * from "./temporary-folder.ts";
 export * from "./wording.ts";
 export * from "./write-files.ts";
 export * from "./edits.ts";
+export * from "./commit-files.ts";

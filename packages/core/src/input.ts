@@ -31,12 +31,14 @@ export interface Input<T> {
   secret?: "value" | "content";
   /** A decision about one run, which slipway.yaml refuses. */
   oneRun?: boolean;
+  /** The step needs to know whether a workflow left this input out, or gave it an empty value. */
+  noticesEmpty?: boolean;
 }
 
 /** A literal, or one that depends on the place, with the words that document it. Without `find`, the step works it out. */
 export type Default = string | { says: string; find?(place: Place): string | undefined };
 
-type Traits = Pick<Input<unknown>, "description" | "default" | "secret" | "oneRun">;
+type Traits = Pick<Input<unknown>, "description" | "default" | "secret" | "oneRun" | "noticesEmpty">;
 type Parser<T> = Input<T>["parse"];
 
 export function optional<T>(input: Input<T>): Input<T | undefined> {

@@ -8,6 +8,8 @@ import { type CrdDifference, formatPath, type Rule, severities } from "./rules.t
 
 export interface Policy {
   allowances: Allowance[];
+  /** If set, only these accept a change that loses data in live objects. */
+  lossAllowances?: Allowance[];
   /** `data-loss` lets a breaking change pass unless a live object would lose data. */
   refuse: "breaking" | "data-loss";
 }
@@ -69,7 +71,7 @@ export async function checkAgainstCluster(cluster: Cluster, crds: CrdManifest[],
   return applyPolicy((await gather(crds.map(casesOf))).flat(), policy);
 }
 
-function applyPolicy(cases: Case[], { allowances, refuse }: Policy): CheckResult {
+function applyPolicy(cases: Case[], { allowances, lossAllowances, refuse }: Policy): CheckResult {
   const result: CheckResult = { findings: [], problems: [], allowed: 0 };
   for (const { difference, file, impact, isImpossible, whyHarmless } of cases) {
     const { rule, crd, version, at } = difference;
@@ -77,10 +79,12 @@ function applyPolicy(cases: Case[], { allowances, refuse }: Policy): CheckResult
     const isLoss = rule === "conversion-changed" || losesData(impact);
     // Any change is breaking on a cluster where it drops data.
     const severity = losesData(impact) ? "breaking" : severities[rule];
+    const [input, accepting] =
+      isLoss && lossAllowances ? ["allow-data-loss", lossAllowances] : ["allow-crd", allowances];
     const isAccepted =
       !isImpossible &&
       (whyHarmless !== undefined ||
-        allowances.some((one) => allows(one, difference)) ||
+        accepting.some((one) => allows(one, difference)) ||
         (refuse === "data-loss" && !isLoss));
     const isAllowed = severity === "breaking" && isAccepted;
     // The steps are a list with one item per line.
@@ -103,7 +107,7 @@ function applyPolicy(cases: Case[], { allowances, refuse }: Policy): CheckResult
       result.problems.push({
         message: `${finding.subject}: ${finding.message}`,
         file,
-        fix: isImpossible ? undefined : `If that is intended, set \`allow-crd\` to ${allowanceFor(difference)}`,
+        fix: isImpossible ? undefined : `If that is intended, set \`${input}\` to ${allowanceFor(difference)}`,
       });
     }
   }

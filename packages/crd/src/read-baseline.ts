@@ -3,30 +3,26 @@ import { dirname, join, relative } from "node:path";
 import {
   askGit,
   CommandFailure,
+  type CommitFiles,
   type Context,
-  findTool,
   glob,
   isWithin,
   kindOfPath,
   listed,
   type Problem,
   problemsOf,
-  query,
   quoted,
+  type Submodule,
   UsageError,
+  writeCommitFiles,
 } from "@slipway/core";
 import { readManifestsIfAny } from "@slipway/kube";
 import type { Baseline } from "./baseline.ts";
-import { checkOut, type Submodule } from "./checkout.ts";
 import { type CrdManifest, crdsAmong, readCrds } from "./read.ts";
 
 /** The files of a commit, in the scratch folder. All are there, because kustomize may read any of them. */
-interface Snapshot {
+interface Snapshot extends CommitFiles {
   ref: string;
-  tree: string;
-  /** The root of the user's own checkout. */
-  top: string;
-  missing: Submodule[];
 }
 
 export function readBaseline(
@@ -58,14 +54,8 @@ async function readAtRef(context: Context, ref: string, crdPaths: string[]): Pro
 const nameOf = ({ object }: CrdManifest): string => object.metadata.name;
 
 async function takeSnapshot(context: Context, ref: string): Promise<Snapshot> {
-  const program = await findTool("git", context, "Install git.");
-  const revParse = (...args: string[]): Promise<string> => query(context, { program, args: ["rev-parse", ...args] });
-  const tree = join(await realpath(context.scratch), "baseline");
   try {
-    const [top, gitFolder] = [await revParse("--show-toplevel"), await revParse("--absolute-git-dir")];
-    const commit = await revParse("--verify", "--end-of-options", `${ref}^{commit}`);
-    const missing = await checkOut(context, { gitFolder, commit, workingTree: top, destination: tree });
-    return { ref, tree, top, missing };
+    return { ref, ...(await writeCommitFiles(context, ref)) };
   } catch (error) {
     if (!(error instanceof CommandFailure)) throw error;
     throw new UsageError({

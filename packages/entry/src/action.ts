@@ -4,7 +4,8 @@ import { causeOf, type Environment, sanitize, type Log, type Problem, type Setti
 import { describeProblem, pathFrom, renderClosing, renderMarkdown } from "@slipway/report";
 import { loadStep } from "./catalog.ts";
 import { execute, exitCodes } from "./execute.ts";
-import { inputsOf, type NamedInputs, unknownInput } from "./step-inputs.ts";
+import { capOutput } from "./output-limits.ts";
+import { inputsOf, leftOut, type NamedInputs, unknownInput } from "./step-inputs.ts";
 import type { Given } from "./variables.ts";
 
 export async function runAction(name: string): Promise<number> {
@@ -21,7 +22,11 @@ export async function runAction(name: string): Promise<number> {
     mask: runner.setSecret,
   });
 
-  for (const [key, value] of Object.entries(record.outputs)) runner.setOutput(key, value);
+  for (const [key, whole] of Object.entries(record.outputs)) {
+    const { value, warning } = capOutput(key, whole);
+    if (warning) runner.warning(`${warning} The step's result file in $RUNNER_TEMP/slipway/results has all of it.`);
+    runner.setOutput(key, value);
+  }
   for (const problem of record.problems ?? []) {
     const file = problem.file && pathFrom(workspace, problem.file);
     runner.error(sanitize(describeProblem(problem, workspace)), { title: name, file, startLine: problem.line });
@@ -42,7 +47,7 @@ function readWith(env: Environment, inputs: NamedInputs): Given {
   const source = new Map<string, Setting>();
   const mistakes: Problem[] = [];
   for (const [variable, text = ""] of Object.entries(env)) {
-    if (!variable.startsWith("INPUT_")) continue;
+    if (!variable.startsWith("INPUT_") || text === leftOut) continue;
     const name = variable.slice("INPUT_".length).toLowerCase();
     if (inputs.has(name)) source.set(name, { text });
     else mistakes.push(unknownInput(name, inputs));

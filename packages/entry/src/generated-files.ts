@@ -3,7 +3,7 @@ import { makePipelineWorkflow, makeStagePage } from "@slipway/setup";
 import { vocabulary } from "@slipway/steps";
 import { loadSteps } from "./catalog.ts";
 import { stringify } from "yaml";
-import { describeInput, inputsOf } from "./step-inputs.ts";
+import { describeInput, inputsOf, leftOut } from "./step-inputs.ts";
 
 const notice = "Generated from the step declarations by scripts/generate.ts. Do not edit.";
 const stagesNotice = "Generated from the stage table by scripts/generate.ts. Do not edit.";
@@ -31,12 +31,17 @@ export async function generateFiles(): Promise<Map<string, string>> {
   return files;
 }
 
-/** No input has a `default` or is `required` here: either would hide the variable and slipway.yaml. */
+/** No input has a real `default` or is `required` here: either would hide the variable and slipway.yaml. */
 function actionYaml(name: string, step: Step): string {
   const action = {
     name: `Slipway ${name}`,
     description: step.description,
-    inputs: Object.fromEntries([...inputsOf(step)].map(([key, input]) => [key, { description: describeInput(input) }])),
+    inputs: Object.fromEntries(
+      [...inputsOf(step)].map(([key, input]) => [
+        key,
+        { description: describeInput(input), ...(input.noticesEmpty && { default: leftOut }) },
+      ]),
+    ),
     outputs: Object.fromEntries(
       Object.entries(step.outputs).map(([key, { description }]) => [kebabCase(key), { description }]),
     ),

@@ -4,6 +4,9 @@ import { vocabulary } from "@slipway/steps";
 
 export type NamedInputs = ReadonlyMap<string, Input<unknown>>;
 
+/** A runner passes an empty text for an input that is left out, unless action.yml has a default. This is that default. */
+export const leftOut = "(not set)";
+
 /** A step's own inputs and the three that every step takes, under the names that users see. */
 export function inputsOf(step: Step): NamedInputs {
   return new Map(

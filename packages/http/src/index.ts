@@ -4,3 +4,4 @@ export * from "./fetch.ts";
 export * from "./messages.ts";
 export { isLoopback } from "./proxy.ts";
 export * from "./transient.ts";
+export * from "./id-token.ts";

@@ -32,18 +32,21 @@ export const planInputs = {
 /** The inputs that only the stages read. A step's new input must be added here, or be set by the stage table. */
 // prettier-ignore
 const stageInputNames = [
-  "api", "check", "controllerGen", "headerFile", "generators", "crds", "baseline", "allowCrd", "refuseCrd",
+  "api", "check", "controllerGen", "headerFile", "generators", "crds", "baseline", "allowCrd", "allowDataLoss",
+  "refuseCrd",
 
   "imageSuffix", "tag", "overwriteTag", "rebuild", "builder", "buildxBuilder", "koPackage", "context", "buildContexts",
   "dockerfile", "imagePlatforms", "buildArgs", "buildTarget", "buildSecrets", "buildSecretFiles", "buildCacheFrom",
   "buildCacheTo", "imageLabels", "registryUsername", "registryPassword", "registryCa", "registryPlainHttp",
   "createHarborProject", "pushAttempts",
 
-  "kubeconfig", "kubeContext", "manifests", "namespace", "replaceImage", "helmValues", "helmSet", "helmRelease",
+  "kubeconfig", "kubeContext", "kubeAudience", "runnerKubeconfig",
+  "manifests", "namespace", "replaceImage", "helmValues", "helmSet", "helmRelease",
   "helmAdopt", "pullSecret", "pullUsername", "pullPassword", "rolloutTimeout", "rollback", "rollbackTimeout",
 
   "providerDirectory", "platforms", "ldflags", "buildTags", "firstRelease", "baselineVersion", "allowProvider",
-  "proveUpgrade", "bucket", "bucketPrefix", "s3Endpoint", "s3cfg", "layout", "gpgPrivateKey", "gpgPassphrase",
+  "proveUpgrade", "bucket", "bucketRole",
+  "bucketPrefix", "s3Endpoint", "s3cfg", "layout", "gpgPrivateKey", "gpgPassphrase",
   "gpgKeyId", "verify",
 
   "terraform", "terraformEnv", "variables", "varFiles", "backendConfig", "workspace", "allowLocalState",

@@ -4,3 +4,5 @@ export * from "./records.ts";
 export * from "./render.ts";
 export * from "./report.ts";
 export * from "./result-files.ts";
+export * from "./handover.ts";
+export * from "./planned-stages.ts";

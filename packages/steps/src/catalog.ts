@@ -16,6 +16,7 @@ export const singleSteps = {
   "registry-verify": () => import("./registry-verify.ts"),
   "version-bump": () => import("./version-bump.ts"),
   "terraform-apply": () => import("./terraform-apply.ts"),
+  "terraform-wait": () => import("./terraform-wait.ts"),
   "pull-request": () => import("./pull-request.ts"),
   report: () => import("./report.ts"),
 } satisfies Catalog;

@@ -1,18 +1,19 @@
 import { defineStep } from "@slipway/core";
 import { applyCrds, chooseShippedCrds, readCrds } from "@slipway/crd";
-import { connect, readKubeconfig } from "@slipway/kube";
+import { connect } from "@slipway/kube";
+import { clusterInputs, readClusterAccess } from "./cluster/cluster-access.ts";
 import { clusterOutputs, crdPolicyInputs, crdPolicyOf, resultOf } from "./cluster/cluster-changes.ts";
 import { manifestInputs } from "./cluster/operator-inputs.ts";
-import { helmAdopt, kubeconfig, kubeContext } from "./inputs/cluster.ts";
+import { helmAdopt } from "./inputs/cluster.ts";
 import { crds } from "./inputs/crd.ts";
 import { dryRun } from "./inputs/run.ts";
 
 export default defineStep({
   description: "Check the CRDs against those in the cluster, apply them, and wait until the cluster serves them.",
-  inputs: { crds, ...manifestInputs, helmAdopt, kubeconfig, kubeContext, ...crdPolicyInputs, dryRun },
+  inputs: { crds, ...manifestInputs, helmAdopt, ...clusterInputs, ...crdPolicyInputs, dryRun },
   outputs: clusterOutputs,
   needs: {
-    access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext),
+    access: readClusterAccess,
     definitions: (inputs, context) => readCrds(context, inputs.crds),
   },
   async run(inputs, context, { access, definitions }) {

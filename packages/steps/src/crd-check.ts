@@ -7,15 +7,15 @@ import {
   readCrds,
   type CheckResult,
 } from "@slipway/crd";
-import { type Access, connect, readKubeconfig } from "@slipway/kube";
+import { type Access, connect } from "@slipway/kube";
+import { clusterInputs, readClusterAccess } from "./cluster/cluster-access.ts";
 import { crdFindings, crdPolicyInputs, crdPolicyOf } from "./cluster/cluster-changes.ts";
 import { manifestInputs } from "./cluster/operator-inputs.ts";
-import { kubeconfig, kubeContext } from "./inputs/cluster.ts";
 import { baseline, crds } from "./inputs/crd.ts";
 
 export default defineStep({
   description: "Find CRD changes that break clients or stored objects, against files, a git ref or the cluster.",
-  inputs: { crds, baseline, ...crdPolicyInputs, ...manifestInputs, kubeconfig, kubeContext },
+  inputs: { crds, baseline, ...crdPolicyInputs, ...manifestInputs, ...clusterInputs },
   outputs: {
     breaking: output.boolean("Whether there is a breaking change that is not allowed."),
     findings: crdFindings,
@@ -24,7 +24,7 @@ export default defineStep({
     definitions: (inputs, context) => readCrds(context, inputs.crds),
     earlier: (inputs, context) =>
       inputs.baseline.kind === "cluster"
-        ? readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext)
+        ? readClusterAccess(inputs, context)
         : readBaseline(context, inputs.baseline, inputs.crds),
   },
   async run(inputs, context, { definitions, earlier }) {

@@ -1,22 +1,22 @@
 import { count, defineStep, optional, output, UsageError } from "@slipway/core";
 import { migrateAll, readCrds, readCrdsInManifests } from "@slipway/crd";
-import { connect, readKubeconfig } from "@slipway/kube";
+import { connect } from "@slipway/kube";
+import { clusterInputs, readClusterAccess } from "./cluster/cluster-access.ts";
 import { manifestInputs } from "./cluster/operator-inputs.ts";
-import { kubeconfig, kubeContext } from "./inputs/cluster.ts";
 import { crds } from "./inputs/crd.ts";
 import { dryRun } from "./inputs/run.ts";
 
 export default defineStep({
   description:
     "Rewrite the stored objects of the CRDs in their storage version, so that older versions can be dropped.",
-  inputs: { crds: optional(crds), ...manifestInputs, kubeconfig, kubeContext, dryRun },
+  inputs: { crds: optional(crds), ...manifestInputs, ...clusterInputs, dryRun },
   outputs: {
     objects: output.json<Record<string, number>>(
       "For each CRD, how many objects were rewritten, or would be rewritten in a dry run.",
     ),
   },
   needs: {
-    access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext),
+    access: readClusterAccess,
     async definitions(inputs, context) {
       if (inputs.crds) return readCrds(context, inputs.crds);
       if (inputs.manifests) return undefined;

@@ -6,3 +6,4 @@ export * from "./provider/bucket-access.ts";
 export * from "./provider/registry-access.ts";
 export * from "./provider/version-or-step.ts";
 export * from "./vocabulary.ts";
+export * from "./cluster/cluster-access.ts";

@@ -6,10 +6,10 @@ import {
   prepareManifests,
   pullLoginOf,
   readAndCheckSources,
-  readKubeconfig,
   renderSources,
   resolveTargetsAfter,
 } from "@slipway/kube";
+import { readClusterAccess } from "./cluster/cluster-access.ts";
 import { clusterOutputs, crdPolicyInputs, crdPolicyOf, resultOf } from "./cluster/cluster-changes.ts";
 import { operatorInputs } from "./cluster/operator-inputs.ts";
 import { rollback, rollbackTimeout, rolloutTimeout } from "./inputs/cluster.ts";
@@ -32,7 +32,7 @@ export default defineStep({
   },
   outputs: clusterOutputs,
   needs: {
-    access: (inputs, context) => readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext),
+    access: readClusterAccess,
     sources: (inputs, context) => readAndCheckSources(context, inputs.manifests, inputs),
     login: (inputs) => pullLoginOf(inputs),
   },

@@ -1,4 +1,5 @@
 import {
+  causeOf,
   count,
   defineStep,
   type Finding,
@@ -19,11 +20,13 @@ import {
 import {
   type Example,
   findTerraform,
+  type Installation,
   readSchema,
   readSchemas,
   readUpgradeExamples,
   selectFreshBuild,
   testUpgrade,
+  type UpgradeResult,
 } from "@slipway/terraform";
 import { artifacts, firstRelease, provider, version, zipHashes } from "./inputs/provider.ts";
 import { dryRun } from "./inputs/run.ts";
@@ -38,6 +41,7 @@ import {
   varFiles,
   variables,
 } from "./inputs/terraform.ts";
+import { buildAtRef, mergeBaseInputs } from "./provider/merge-base-build.ts";
 import { openRegistry } from "./provider/registry-access.ts";
 
 export default defineStep({
@@ -51,6 +55,7 @@ export default defineStep({
     baselineVersion,
     firstRelease,
     allowProvider,
+    ...mergeBaseInputs,
     proveUpgrade,
     examples: optional(examples),
     terraform,
@@ -93,28 +98,48 @@ export default defineStep({
       };
     }
 
+    const testsUpgrade = inputs.proveUpgrade && !inputs.dryRun;
     const published = { address, version: baseline, isForced: true };
-    const { before, after } = await readSchemas(context, tool, published, fresh);
-    const changes = compareSchemas(before, after);
-
-    let upgrade;
-    if (inputs.proveUpgrade && !inputs.dryRun) {
-      await beginCheck(context, release, "provider-check (prove-upgrade)", inputs.zipHashes);
-      upgrade = await testUpgrade(context, examples, published, fresh, {
+    const compare = async (build: Installation): Promise<{ changes: Finding[]; upgrade?: UpgradeResult }> => {
+      const { before, after } = await readSchemas(context, tool, published, build);
+      const changes = compareSchemas(before, after);
+      if (!testsUpgrade) return { changes };
+      const upgrade = await testUpgrade(context, examples, published, build, {
         tool,
         variables: { values: inputs.variables, files: inputs.varFiles },
         atOnce: inputs.examplesAtOnce,
         readFreshSchema: () => Promise.resolve({ address, version, schema: after }),
       });
-    }
+      return { changes, upgrade };
+    };
+    const readInherited = async (ref: string): Promise<Finding[]> => {
+      context.log.info(`Building the merge base ${ref}, to see which of the changes it has already`);
+      try {
+        const base = await compare(await buildAtRef(context, ref, inputs, { tool, address: inputs.provider, version }));
+        return [...base.changes, ...(base.upgrade?.findings ?? [])];
+      } catch (error) {
+        context.signal.throwIfAborted();
+        context.log.warn(
+          `The merge base could not be checked, so every change since ${baseline} counts: ${causeOf(error)}`,
+        );
+        return [];
+      }
+    };
 
-    const { findings, bump, problems, warnings } = judgeCompatibility({
+    if (testsUpgrade) await beginCheck(context, release, "provider-check (prove-upgrade)", inputs.zipHashes);
+    const { changes, upgrade } = await compare(fresh);
+    const comparison = {
       baseline,
       version,
       changes,
       upgradeFindings: upgrade?.findings ?? [],
       allowances: inputs.allowProvider,
-    });
+    };
+    const strict = judgeCompatibility(comparison);
+    const { findings, bump, problems, warnings } =
+      strict.problems.length > 0 && inputs.mergeBase
+        ? judgeCompatibility({ ...comparison, inherited: await readInherited(inputs.mergeBase) })
+        : strict;
     for (const warning of warnings) context.log.warn(warning);
     const tested = upgrade ? `; the upgrade test passed on ${count(upgrade.passed, "example")}` : "";
     return {

@@ -13,3 +13,4 @@ export * from "./schema.ts";
 export * from "./terraform.ts";
 export * from "./upgrade.ts";
 export * from "./validate.ts";
+export { waitForRunning } from "./running.ts";

@@ -26,6 +26,7 @@ import {
   validationSchema,
 } from "./events.ts";
 import type { Dialect } from "./modules.ts";
+import { whileMarked } from "./running.ts";
 
 export interface Tool {
   program: string;
@@ -143,14 +144,16 @@ export class Terraform {
     try {
       const accept = name === "plan" ? [2] : [];
       const flags = name === "plan" ? ["-json", "-detailed-exitcode"] : ["-json"];
-      const { code } = await run(this.#context, {
-        ...this.#command,
-        args: [name, ...flags, ...args],
-        onLine,
-        accept,
-        // The runner kills a cancelled step after 10 s, and a provider may take longer to stop.
-        outlives: true,
-      });
+      const { code } = await whileMarked(this.#context, () =>
+        run(this.#context, {
+          ...this.#command,
+          args: [name, ...flags, ...args],
+          onLine,
+          accept,
+          // The runner kills a cancelled step after 10 s, and a provider may take longer to stop.
+          outlives: true,
+        }),
+      );
       return { counts, isEmpty: code === 0 };
     } catch (error) {
       if (!(error instanceof CommandFailure)) throw error;

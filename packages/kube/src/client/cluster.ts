@@ -134,8 +134,8 @@ export class Cluster {
     let session = this.#session ?? this.#renewSession(undefined);
     if ((await session).expires < Date.now()) session = this.#renewSession(session);
     let response = await this.#send(await session, request, deadline);
-    // A plugin's token can be revoked, or expire without an expirationTimestamp.
-    if (response.status === 401 && this.access.user.exec)
+    // An OIDC token expires. A plugin's token can be revoked, or expire without an expirationTimestamp.
+    if (response.status === 401 && (this.access.user.exec ?? this.access.idToken))
       response = await this.#send(await this.#renewSession(session), request, deadline);
     if (!request.isQuiet) this.#logWarnings(response.headers.warning);
     return expectSuccess(response);

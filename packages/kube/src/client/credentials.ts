@@ -31,7 +31,11 @@ const credentialSchema = z.object({
 const base64 = (pem: string | undefined): string | undefined => pem && Buffer.from(pem).toString("base64");
 
 /** Logs in. The library turns the kubeconfig's entries into TLS settings and headers, and Slipway's client uses them. */
-export async function openSession(context: Context, { cluster, user }: Access, isReachable: boolean): Promise<Session> {
+export async function openSession(
+  context: Context,
+  { cluster, user, idToken }: Access,
+  isReachable: boolean,
+): Promise<Session> {
   const [{ KubeConfig }, plugin] = await Promise.all([
     // The package's index would load its 19 MB of generated clients, which rename and drop fields.
     import("@kubernetes/client-node/dist/config.js"),
@@ -49,7 +53,7 @@ export async function openSession(context: Context, { cluster, user }: Access, i
     },
     {
       name: "user",
-      token: plugin?.token ?? user.token,
+      token: (await idToken?.()) ?? plugin?.token ?? user.token,
       certData: base64(plugin?.clientCertificateData) ?? user["client-certificate-data"],
       keyData: base64(plugin?.clientKeyData) ?? user["client-key-data"],
       username: user.username,

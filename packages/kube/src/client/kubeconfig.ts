@@ -12,6 +12,7 @@ import {
   isContent,
   UsageError,
 } from "@slipway/core";
+import type { IdTokenSource } from "@slipway/http";
 import * as z from "zod";
 import { parseDocuments } from "../manifests/yaml.ts";
 
@@ -67,12 +68,15 @@ export interface Access {
   namespace: string;
   cluster: z.infer<typeof clusterSchema>;
   user: z.infer<typeof userSchema>;
+  /** With OIDC, it gives the token, and `user` is empty. */
+  idToken?: IdTokenSource;
 }
 
 export async function readKubeconfig(
   context: Context,
   given: Document | undefined,
   chosen: string | undefined,
+  { withUser } = { withUser: true },
 ): Promise<Access> {
   const files = (given ? [given] : await readDefaultKubeconfigs(context)).map(({ text: content, file }) => ({
     file,
@@ -102,9 +106,8 @@ export async function readKubeconfig(
     throw new UsageError({ message: "The kubeconfig has no current-context.", fix: "Choose one with `kube-context`." });
   const selected = entry("context", current, contextSchema).value;
   const { value: cluster, folder: clusterFolder } = entry("cluster", selected.cluster, clusterSchema);
-  const { value: user, folder } = selected.user
-    ? entry("user", selected.user, userSchema)
-    : { value: userSchema.parse({}), folder: "" };
+  const { value: user, folder } =
+    selected.user && withUser ? entry("user", selected.user, userSchema) : { value: userSchema.parse({}), folder: "" };
 
   const inline = async (base: string, file: string | undefined): Promise<string | undefined> =>
     file && Buffer.from(await readText(resolve(base, file))).toString("base64");

@@ -1,4 +1,5 @@
 import { type Context, type Document, resolvePath, UsageError } from "@slipway/core";
+import type { Role } from "./assume-role.ts";
 
 export interface StoreSettings {
   endpoint?: string;
@@ -7,6 +8,8 @@ export interface StoreSettings {
   caFile?: string;
   aclPublic?: boolean;
   credentials?: { accessKeyId: string; secretAccessKey: string; sessionToken?: string };
+  /** It replaces `credentials`. */
+  role?: Role;
 }
 
 const [yes, no] = [/^(true|yes|on|1)$/i, /^(false|no|off|0)$/i];

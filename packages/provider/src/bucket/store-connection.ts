@@ -1,6 +1,7 @@
 import type { S3Client, S3ClientConfig } from "@aws-sdk/client-s3";
-import { causeOf, type Context, readText, UsageError } from "@slipway/core";
+import { causeOf, type Context, Failure, readText, UsageError } from "@slipway/core";
 import { HttpClient, isTransient, NoResponse, retryRequest } from "@slipway/http";
+import { assumeRole } from "./assume-role.ts";
 import { type Location, redirectedLocation } from "./region.ts";
 import { createRequestHandler } from "./s3-handler.ts";
 import type { StoreSettings } from "./s3cfg.ts";
@@ -50,8 +51,10 @@ export class StoreConnection {
     const endpoint = settings.endpoint ?? (env.AWS_ENDPOINT_URL_S3 || env.AWS_ENDPOINT_URL || undefined);
     const region = settings.region ?? (await new sdk.S3Client({}).config.region().catch(() => "us-east-1"));
     const ca = settings.caFile && (await readText(settings.caFile, 4 * 2 ** 20));
+    const requestHandler = createRequestHandler(new HttpClient(context, { tls: { extraCa: ca ? [ca] : [] } }));
+    const { role } = settings;
     const config: S3ClientConfig = {
-      credentials: settings.credentials,
+      credentials: role ? assumeRole(role, { endpoint, region }, requestHandler, env) : settings.credentials,
       forcePathStyle: settings.pathStyle ?? endpoint !== undefined,
       // The default checksums break Ceph and R2.
       requestChecksumCalculation: "WHEN_REQUIRED",
@@ -61,13 +64,18 @@ export class StoreConnection {
       followRegionRedirects: false,
       expectContinueHeader: false,
       logger: { debug: ignore, info: ignore, warn: ignore, error: ignore },
-      requestHandler: createRequestHandler(new HttpClient(context, { tls: { extraCa: ca ? [ca] : [] } })),
+      requestHandler,
     };
     const provider = new sdk.S3Client({ ...config, endpoint, region }).config.credentials;
     const credentials = await provider().catch((error: unknown) => {
+      if (role)
+        throw new Failure({
+          message: `The job could not assume the role ${role.arn}: ${causeOf(error)}`,
+          fix: "Check `bucket-role`. The role must trust the forge's OIDC tokens for the audience sts.amazonaws.com, from this repository and environment.",
+        });
       throw new UsageError({
         message: `There are no credentials for the bucket: ${causeOf(error)}.`,
-        fix: "Set `s3cfg`, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or assume a role before this step.",
+        fix: "Set `s3cfg`, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or `bucket-role` for OIDC.",
       });
     });
     context.conceal(credentials.secretAccessKey);

@@ -1,4 +1,5 @@
 // Decides whether a version number fits the changes since the baseline.
+import { isDeepStrictEqual } from "node:util";
 import { type Finding, isBreaking, type Problem } from "@slipway/core";
 import { applyBump, changesNeedingLargerBump, isAllowedBy, type SemverBump, smallestBump } from "./versioning.ts";
 
@@ -11,6 +12,8 @@ export interface Comparison {
   upgradeFindings: Finding[];
   /** The entries of `allow-provider`. */
   allowances: string[];
+  /** In a pull request, the findings that its merge base has too. They fail nothing. */
+  inherited?: Finding[];
 }
 
 export interface Verdict {
@@ -22,15 +25,22 @@ export interface Verdict {
   warnings: string[];
 }
 
-export function judgeCompatibility({ baseline, version, changes, upgradeFindings, allowances }: Comparison): Verdict {
+export function judgeCompatibility(comparison: Comparison): Verdict {
+  const { baseline, version, changes, upgradeFindings, allowances, inherited = [] } = comparison;
+  const isInherited = (finding: Finding): boolean => inherited.some((one) => isDeepStrictEqual(one, finding));
   const findings = [...changes, ...upgradeFindings];
   const failedUpgrades = upgradeFindings.filter(isBreaking);
-  const isNotAllowed = (finding: Finding): boolean => !allowances.some((one) => isAllowedBy(one, finding));
+  const isNotAllowed = (finding: Finding): boolean =>
+    !isInherited(finding) && !allowances.some((one) => isAllowedBy(one, finding));
   const unused = allowances.filter(
     (one) => !/^(all|true|false)$/.test(one) && !findings.some((finding) => isAllowedBy(one, finding)),
   );
   return {
-    findings,
+    findings: findings.map((one) =>
+      isBreaking(one) && isInherited(one)
+        ? { ...one, message: `${one.message} The merge base has this change too.` }
+        : one,
+    ),
     bump: smallestBump([...changes, ...failedUpgrades], baseline),
     problems: [
       ...bumpProblems(changes.filter(isNotAllowed), baseline, version),

@@ -1,12 +1,12 @@
 import { count, type Finding, output, type Result, tally, type Values } from "@slipway/core";
 import type { CheckedDeploy, Policy } from "@slipway/crd";
 import { type AppliedObject, summarise } from "@slipway/kube";
-import { allowCrd, refuseCrd } from "../inputs/crd.ts";
+import { allowCrd, allowDataLoss, refuseCrd } from "../inputs/crd.ts";
 
-export const crdPolicyInputs = { allowCrd, refuseCrd };
+export const crdPolicyInputs = { allowCrd, allowDataLoss, refuseCrd };
 
 export function crdPolicyOf(inputs: Values<typeof crdPolicyInputs>): Policy {
-  return { allowances: inputs.allowCrd, refuse: inputs.refuseCrd };
+  return { allowances: inputs.allowCrd, lossAllowances: inputs.allowDataLoss, refuse: inputs.refuseCrd };
 }
 
 export const crdFindings = output.json<Finding[]>(

@@ -4,8 +4,6 @@ import {
   helmRelease,
   helmSet,
   helmValues,
-  kubeconfig,
-  kubeContext,
   manifests,
   namespace,
   pullPassword,
@@ -13,6 +11,7 @@ import {
   pullUsername,
 } from "../inputs/cluster.ts";
 import { image, imageRef, replaceImage } from "../inputs/image.ts";
+import { clusterInputs } from "./cluster-access.ts";
 
 export const chartInputs = { namespace, helmValues, helmSet, helmRelease };
 
@@ -26,8 +25,7 @@ export const operatorInputs = {
   ...imageChoiceInputs,
   ...chartInputs,
   helmAdopt,
-  kubeconfig,
-  kubeContext,
+  ...clusterInputs,
   pullSecret,
   pullUsername,
   pullPassword,

@@ -21,8 +21,24 @@ export const kubeconfig = optional(
       description: "The kubeconfig: its path, its content, or its content in base64.",
       default: { says: "`KUBECONFIG`, or `~/.kube/config`" },
       secret: "content",
+      noticesEmpty: true,
     },
     pathOrContent,
+  ),
+);
+
+export const runnerKubeconfig = flag({
+  description:
+    "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing.",
+});
+
+export const kubeAudience = optional(
+  text(
+    {
+      description:
+        "Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.",
+    },
+    verbatim,
   ),
 );
 

@@ -77,6 +77,17 @@ export const allowCrd = list(
   parseAllowance,
 );
 
+export const allowDataLoss = optional(
+  list(
+    {
+      description:
+        "The CRD changes that may lose data in live objects, written as for `allow-crd`, or `none`. If this is set, `allow-crd` does not accept a loss of data.",
+      oneRun: true,
+    },
+    (value) => (value.toLowerCase() === "none" ? [] : parseAllowance(value)),
+  ),
+);
+
 export const refuseCrd = text(
   {
     description:

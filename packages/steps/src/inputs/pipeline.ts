@@ -19,7 +19,7 @@ export const mergeBase = optional(
   text(
     {
       description:
-        "The merge base of a pull request, as a git ref. With it, the CRDs are also compared with that commit, the image goes to `IMAGE-pr`, and the provider is not published.",
+        "The merge base of a pull request, as a git ref. With it, the CRDs are also compared with that commit, a breaking provider change that is in that commit already is accepted, the image goes to `IMAGE-pr`, and the provider is not published.",
       oneRun: true,
     },
     matching(/^[^\s-]\S*$/, "a git ref"),

@@ -49,6 +49,16 @@ export const s3cfg = optional(
   ),
 );
 
+export const bucketRole = optional(
+  text(
+    {
+      description:
+        "Log in to the bucket with the job's OIDC token, as the role with this ARN. The keys in `s3cfg` are then not used.",
+    },
+    matching(/^arn:\S+$/, "a role's ARN, such as arn:aws:iam::123456789012:role/publisher"),
+  ),
+);
+
 export const layout = text(
   {
     description:

@@ -1,4 +1,5 @@
 import {
+  duration,
   existing,
   firstExisting,
   flag,
@@ -113,3 +114,8 @@ export const proveUpgrade = flag({
   description:
     "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them.",
 });
+
+export const waitTimeout = text(
+  { description: "How long to wait for Terraform. GitHub ends a cancelled job after 5 minutes.", default: "270s" },
+  duration,
+);

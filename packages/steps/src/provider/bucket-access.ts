@@ -1,8 +1,9 @@
 import { type Context, type Values } from "@slipway/core";
+import { openIdTokenSource } from "@slipway/http";
 import { Bucket, parseS3cfg } from "@slipway/provider";
-import { bucket, bucketPrefix, layout, s3cfg, s3Endpoint } from "../inputs/registry.ts";
+import { bucket, bucketPrefix, bucketRole, layout, s3cfg, s3Endpoint } from "../inputs/registry.ts";
 
-export const bucketInputs = { bucket, bucketPrefix, s3Endpoint, s3cfg, layout };
+export const bucketInputs = { bucket, bucketPrefix, s3Endpoint, s3cfg, bucketRole, layout };
 
 export function openBucket(inputs: Omit<Values<typeof bucketInputs>, "layout">, context: Context): Promise<Bucket> {
   const settings = inputs.s3cfg ? parseS3cfg(inputs.s3cfg, context) : {};
@@ -13,5 +14,8 @@ export function openBucket(inputs: Omit<Values<typeof bucketInputs>, "layout">, 
           endpoint: inputs.s3Endpoint,
           pathStyle: inputs.s3Endpoint === settings.endpoint ? settings.pathStyle : undefined,
         };
-  return Bucket.open(context, inputs.bucket, inputs.bucketPrefix, { ...settings, ...endpoint });
+  const role = inputs.bucketRole
+    ? { arn: inputs.bucketRole, idToken: openIdTokenSource(context, "bucket-role", "sts.amazonaws.com") }
+    : undefined;
+  return Bucket.open(context, inputs.bucket, inputs.bucketPrefix, { ...settings, ...endpoint, role });
 }

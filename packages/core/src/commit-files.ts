@@ -1,6 +1,10 @@
-import { mkdir, mkdtemp } from "node:fs/promises";
+import { mkdir, mkdtemp, realpath } from "node:fs/promises";
 import { join, resolve } from "node:path";
-import { ask, askGit, CommandFailure, type Context, kindOfPath, submoduleMode } from "@slipway/core";
+import { kindOfPath } from "./files.ts";
+import { askGit, submoduleMode } from "./git.ts";
+import { ask, CommandFailure, findTool } from "./process.ts";
+import { query } from "./query.ts";
+import type { Context } from "./step.ts";
 
 export interface Submodule {
   /** From the root of the outermost repository. */
@@ -8,7 +12,7 @@ export interface Submodule {
   commit: string;
 }
 
-export interface Checkout {
+interface Checkout {
   gitFolder: string;
   commit: string;
   /** Where the user has this repository checked out, if at all. */
@@ -16,11 +20,29 @@ export interface Checkout {
   destination: string;
 }
 
+export interface CommitFiles {
+  /** The commit's files. */
+  tree: string;
+  /** The root of the user's own checkout. */
+  top: string;
+  missing: Submodule[];
+}
+
+/** Writes all files of a git ref to the scratch folder. Throws a CommandFailure if git cannot read the ref. */
+export async function writeCommitFiles(context: Context, ref: string): Promise<CommitFiles> {
+  const program = await findTool("git", context, "Install git.");
+  const revParse = (...args: string[]): Promise<string> => query(context, { program, args: ["rev-parse", ...args] });
+  const tree = join(await realpath(context.scratch), "baseline");
+  const [top, gitFolder] = [await revParse("--show-toplevel"), await revParse("--absolute-git-dir")];
+  const commit = await revParse("--verify", "--end-of-options", `${ref}^{commit}`);
+  return { tree, top, missing: await checkOut(context, { gitFolder, commit, workingTree: top, destination: tree }) };
+}
+
 /**
  * Writes the files of a commit and of its submodules, with a separate git index. Nothing is fetched. Returns the
  * submodules whose commit is not in this clone. Their folders stay empty.
  */
-export async function checkOut(context: Context, checkout: Checkout): Promise<Submodule[]> {
+async function checkOut(context: Context, checkout: Checkout): Promise<Submodule[]> {
   const { gitFolder, commit, destination } = checkout;
   const env = {
     GIT_DIR: gitFolder,

@@ -1,0 +1,39 @@
+// What a release hands to the job that opens the closing pull request.
+import { jsonOf, UsageError } from "@slipway/core";
+import * as z from "zod";
+import type { StepRecord } from "./records.ts";
+
+const handoverSchema = z.object({ version: z.string().optional(), imageRef: z.string().optional() });
+
+export type Handover = z.infer<typeof handoverSchema>;
+
+/**
+ * GitHub drops a job's output that contains a secret, or one line of a secret, or its base64. A short secret can be a
+ * part of any ASCII text, so each byte is written as one of Unicode's 256 Braille patterns.
+ */
+const firstPattern = 0x2800;
+
+export function encodeHandover(handover: Handover): string {
+  return String.fromCharCode(...[...Buffer.from(JSON.stringify(handover))].map((byte) => firstPattern + byte));
+}
+
+export function decodeHandover(text: string): Handover {
+  const bytes = Buffer.from(Array.from(text, (pattern) => pattern.charCodeAt(0) - firstPattern));
+  const { data } = handoverSchema.safeParse(jsonOf(bytes.toString()));
+  if (!data) throw new UsageError("The value is not the output `handover` of the step `report`.");
+  return data;
+}
+
+/** The version that the job wrote into the examples, and the image that it deployed. */
+export function handoverOf(records: StepRecord[]): Handover {
+  const outputIf = (done: string, from: string, name: string): string | undefined => {
+    const find = (step: string): StepRecord | undefined =>
+      records.findLast((record) => record.step === step && record.status === "done");
+    const value = find(done) && find(from)?.outputs[name];
+    return typeof value === "string" ? value : undefined;
+  };
+  return {
+    version: outputIf("version-bump", "provider-version", "version"),
+    imageRef: outputIf("operator-deploy", "image-publish", "image-ref"),
+  };
+}

@@ -1,0 +1,24 @@
+import { type Context, UsageError, type Values } from "@slipway/core";
+import { openIdTokenSource } from "@slipway/http";
+import { type Access, readKubeconfig } from "@slipway/kube";
+import { kubeAudience, kubeconfig, kubeContext, runnerKubeconfig } from "../inputs/cluster.ts";
+
+export const clusterInputs = { kubeconfig, kubeContext, kubeAudience, runnerKubeconfig };
+
+export async function readClusterAccess(inputs: Values<typeof clusterInputs>, context: Context): Promise<Access> {
+  if (!inputs.kubeconfig && !inputs.runnerKubeconfig) refuseEmptySecret(context);
+  const idToken = inputs.kubeAudience ? openIdTokenSource(context, "kube-audience", inputs.kubeAudience) : undefined;
+  const access = await readKubeconfig(context, inputs.kubeconfig, inputs.kubeContext, { withUser: !idToken });
+  return { ...access, idToken };
+}
+
+/** A secret that is not set arrives as an empty text. The runner's own cluster may be any cluster, even production. */
+function refuseEmptySecret({ env, sources }: Context): void {
+  if (env.GITHUB_ACTIONS !== "true") return;
+  const isGiven = sources.some((source) => source.has("kubeconfig") && !source.get("kubeconfig")?.file);
+  if (!isGiven && env.KUBECONFIG?.trim() !== "") return;
+  throw new UsageError({
+    message: `${isGiven ? "`kubeconfig`" : "KUBECONFIG"} is empty, so its secret is probably not set. The runner's own cluster is not used instead.`,
+    fix: "Set the secret. In the workflows of `slipway init`, it is STAGING_KUBECONFIG or PRODUCTION_KUBECONFIG. To use the runner's own kubeconfig, set `runner-kubeconfig: true` in slipway.yaml.",
+  });
+}
