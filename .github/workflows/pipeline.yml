@@ -1,4 +1,4 @@
-# Generated from the stage table by scripts/generate.ts. Do not edit. slipway init copies this file.
+# Generated from the stage table by scripts/generate.ts. Do not edit.
 name: Pipeline
 
 on:
@@ -21,7 +21,7 @@ on:
         type: string
         default: ""
       base:
-        description: The merge base of a pull request. Its CRDs are compared with that commit.
+        description: The merge base of a pull request. Its CRDs and its provider are compared with that commit.
         type: string
         default: ""
       crds:
@@ -44,6 +44,10 @@ on:
         description: Breaking CRD changes to accept.
         type: string
         default: ""
+      allow-data-loss:
+        description: CRD changes that may lose data in live objects, or none. Without it, allow-crd decides.
+        type: string
+        default: ""
       allow-provider:
         description: Breaking provider changes to accept.
         type: string
@@ -56,6 +60,10 @@ on:
         description: Try the credentials for the cluster, the registries and the bucket first.
         type: boolean
         default: false
+      terraform-version:
+        description: The version of Terraform or OpenTofu to install.
+        type: string
+        default: 1.15.5
       dry-run:
         description: Only say what would change.
         type: boolean
@@ -86,6 +94,9 @@ on:
       image-ref:
         description: The image, as repository:tag@digest.
         value: ${{ jobs.ship.outputs.image-ref }}
+      handover:
+        description: Both, for version-bump in a later job. GitHub cannot drop it as a secret.
+        value: ${{ jobs.ship.outputs.handover }}
 
 env:
   SLIPWAY_WORKING_DIRECTORY: .
@@ -100,11 +111,10 @@ jobs:
     outputs:
       version: ${{ steps.provider-version.outputs.version }}
       image-ref: ${{ steps.image-publish.outputs.image-ref }}
+      handover: ${{ steps.report.outputs.handover }}
     env:
       SLIPWAY_ENVIRONMENT: ${{ inputs.environment }}
       SLIPWAY_DRY_RUN: ${{ inputs.dry-run }}
-      SLIPWAY_ALLOW_CRD: ${{ inputs.allow-crd }}
-      SLIPWAY_ALLOW_PROVIDER: ${{ inputs.allow-provider }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
@@ -118,21 +128,26 @@ jobs:
           version: ${{ inputs.version }}
           tag: ${{ inputs.tag }}
           merge-base: ${{ inputs.base }}
+          allow-crd: ${{ inputs.allow-crd }}
+          allow-data-loss: ${{ inputs.allow-data-loss }}
+          allow-provider: ${{ inputs.allow-provider }}
           checks-only: ${{ inputs.environment == '' }}
           publish: ${{ inputs.version != '' }}
           check-targets: ${{ inputs.check-targets }}
+          allow-no-examples: true
           parallel: false
           cross-build: release
-          allow-no-examples: true
 
       - id: setup-go
+        if: steps.plan.outputs.uses-go == 'true'
         uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
         with:
-          go-version-file: ${{ env.SLIPWAY_WORKING_DIRECTORY }}/go.mod
+          go-version: ${{ steps.plan.outputs.go-version }}
           cache: false
 
       - name: Find Go's caches
         id: go
+        if: steps.plan.outputs.go-cache == 'true'
         env:
           STEM: go-${{ runner.os }}-${{ runner.arch }}-${{ steps.setup-go.outputs.go-version }}
           BUILDS: release-${{ steps.plan.outputs.provider-publish }}-provider-${{ steps.plan.outputs.provider-build }}
@@ -140,7 +155,8 @@ jobs:
           printf 'build=%s\nmodules=%s\nany=%s\nalike=%s\n' \
             "$(go env GOCACHE)" "$(go env GOMODCACHE)" "$STEM" "$STEM-$BUILDS" >>"$GITHUB_OUTPUT"
 
-      - uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+      - if: steps.plan.outputs.go-cache == 'true'
+        uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
         with:
           path: |
             ${{ steps.go.outputs.build }}
@@ -153,6 +169,7 @@ jobs:
       - if: steps.plan.outputs.uses-terraform == 'true'
         uses: hashicorp/setup-terraform@dfe3c3f87815947d99a8997f908cb6525fc44e9e # v4.0.1
         with:
+          terraform_version: ${{ inputs.terraform-version }}
           terraform_wrapper: false
 
       - id: target-check
@@ -183,6 +200,7 @@ jobs:
         with:
           baseline: ${{ steps.plan.outputs.merge-base-baseline }}
           crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
 
       - id: crd-check
         if: steps.plan.outputs.crd-check == 'true'
@@ -191,6 +209,8 @@ jobs:
           baseline: cluster
           kubeconfig: ${{ secrets.KUBECONFIG }}
           crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+          allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
           refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
 
       - id: provider-version
@@ -215,6 +235,8 @@ jobs:
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          merge-base: ${{ steps.plan.outputs.merge-base }}
+          allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
       - id: rehearsal
         if: steps.plan.outputs.rehearsal == 'true'
@@ -251,6 +273,8 @@ jobs:
         with:
           kubeconfig: ${{ secrets.KUBECONFIG }}
           crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+          allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
           refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
 
       - id: operator-deploy
@@ -262,6 +286,8 @@ jobs:
           pull-password: ${{ secrets.PULL_PASSWORD }}
           image-ref: ${{ steps.image-publish.outputs.image-ref }}
           crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+          allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
           refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
 
       - id: fresh-build
@@ -304,8 +330,12 @@ jobs:
           mode: ${{ steps.plan.outputs.registry-mode }}
 
       - if: always()
+        uses: $/actions/terraform-wait
+
+      - id: report
+        if: always()
         uses: $/actions/report
         with:
           github-token: ${{ github.token }}
-          steps: ${{ toJSON(steps) }}
+          job-status: ${{ job.status }}
           note: ${{ inputs.note }}

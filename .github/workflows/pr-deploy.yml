@@ -1,68 +1,333 @@
-# An example, which does nothing in Slipway's repository or a mirror of it.
-# slipway init copies it, replaces $/ and $default-branch, and removes `if: false`.
+# Generated from the stage table by scripts/generate.ts. Do not edit.
+# An example of what slipway init writes for GitHub. Its jobs are turned off, also in a mirror.
 name: Pull request
 
 on:
   pull_request:
-    branches: [$default-branch]
+    branches: [main]
     types: [opened, reopened, synchronize, labeled]
+  merge_group:
+    types: [checks_requested]
 
 permissions: {}
 
 env:
   SLIPWAY_WORKING_DIRECTORY: .
+  SLIPWAY_ENVIRONMENT: staging
 
 jobs:
-  changes:
+  plan:
     if: false
     runs-on: ubuntu-latest
     permissions:
       contents: read
     outputs:
-      changed: ${{ steps.changes.outputs.changed }}
-      base: ${{ steps.changes.outputs.base || github.event.pull_request.base.sha }}
-      allow: ${{ contains(github.event.pull_request.labels.*.name, 'breaking-change') && 'all' || '' }}
+      deploys: ${{ steps.plan.outputs.deploys }}
+      checks-only: ${{ steps.plan.outputs.checks-only }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           fetch-depth: 0
           persist-credentials: false
-      - id: changes
-        uses: $/actions/changes
+
+      - id: plan
+        uses: $/actions/pipeline-plan
         with:
-          head: HEAD
+          parts: crds, operator, provider, examples
+          from-event: true
+          parallel: false
+          cross-build: release
 
-  # Every part is deployed, even one that did not change, because another pull request may have used the cluster last.
+  # Every part is deployed, because another pull request may have used the cluster last.
+  # Its real condition is needs.plan.outputs.deploys == 'true'
   deploy:
-    needs: changes
-    if: needs.changes.outputs.changed == 'true' && github.event.pull_request.head.repo.full_name == github.event.pull_request.base.repo.full_name
-    uses: $/.github/workflows/pipeline.yml
+    if: false
+    needs: plan
+    runs-on: ubuntu-latest
     permissions:
       contents: read
       pull-requests: write
-    with:
-      environment: staging
-      runs-on: ubuntu-latest
-      check-targets: true
-      base: ${{ needs.changes.outputs.base }}
-      allow-crd: ${{ needs.changes.outputs.allow }}
-      allow-provider: ${{ needs.changes.outputs.allow }}
-    secrets:
-      KUBECONFIG: ${{ secrets.STAGING_KUBECONFIG }}
-      TERRAFORM_ENV: ${{ secrets.STAGING_TERRAFORM_ENV }}
-      REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
-      PULL_PASSWORD: ${{ secrets.PULL_PASSWORD }}
+    environment: staging
+    concurrency:
+      group: slipway-staging
+      cancel-in-progress: false
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          fetch-depth: 0
+          persist-credentials: false
 
-  # Code from a fork gets no secrets, and does not run on the runners in your network.
-  fork:
-    needs: changes
-    if: needs.changes.outputs.changed == 'true' && github.event.pull_request.head.repo.full_name != github.event.pull_request.base.repo.full_name
-    uses: $/.github/workflows/pipeline.yml
+      - id: plan
+        uses: $/actions/pipeline-plan
+        with:
+          parts: crds, operator, provider, examples
+          from-event: true
+          parallel: false
+          cross-build: release
+
+      - id: setup-go
+        if: steps.plan.outputs.uses-go == 'true'
+        uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
+        with:
+          go-version: ${{ steps.plan.outputs.go-version }}
+          cache: false
+
+      - name: Find Go's caches
+        id: go
+        if: steps.plan.outputs.go-cache == 'true'
+        env:
+          STEM: go-${{ runner.os }}-${{ runner.arch }}-${{ steps.setup-go.outputs.go-version }}
+          BUILDS: release-${{ steps.plan.outputs.provider-publish }}-provider-${{ steps.plan.outputs.provider-build }}
+        run: |
+          printf 'build=%s\nmodules=%s\nany=%s\nalike=%s\n' \
+            "$(go env GOCACHE)" "$(go env GOMODCACHE)" "$STEM" "$STEM-$BUILDS" >>"$GITHUB_OUTPUT"
+
+      - if: steps.plan.outputs.go-cache == 'true'
+        uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+        with:
+          path: |
+            ${{ steps.go.outputs.build }}
+            ${{ steps.go.outputs.modules }}
+          key: ${{ steps.go.outputs.alike }}-${{ steps.plan.outputs.crd-generate }}-${{ hashFiles('**/go.mod', '**/go.sum', '**/slipway*.yaml', '**/slipway*.yml') }}
+          restore-keys: |
+            ${{ steps.go.outputs.alike }}-
+            ${{ steps.go.outputs.any }}-
+
+      - if: steps.plan.outputs.uses-terraform == 'true'
+        uses: hashicorp/setup-terraform@dfe3c3f87815947d99a8997f908cb6525fc44e9e # v4.0.1
+        with:
+          terraform_version: 1.15.5
+          terraform_wrapper: false
+
+      - id: target-check
+        if: steps.plan.outputs.target-check == 'true'
+        uses: $/actions/target-check
+        with:
+          kubeconfig: ${{ secrets.STAGING_KUBECONFIG }}
+          registry-username: ${{ vars.REGISTRY_USERNAME }}
+          registry-password: ${{ secrets.REGISTRY_PASSWORD }}
+          pull-username: ${{ vars.PULL_USERNAME }}
+          pull-password: ${{ secrets.PULL_PASSWORD }}
+          terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
+          targets: ${{ steps.plan.outputs.targets }}
+          parts: ${{ steps.plan.outputs.parts }}
+          crds: ${{ steps.plan.outputs.crds }}
+          image-suffix: ${{ steps.plan.outputs.image-suffix }}
+
+      - id: crd-generate
+        if: steps.plan.outputs.crd-generate == 'true'
+        uses: $/actions/crd-generate
+        with:
+          check: true
+
+      - id: merge-base
+        if: steps.plan.outputs.merge-base == 'true'
+        uses: $/actions/crd-check
+        with:
+          baseline: ${{ steps.plan.outputs.merge-base-baseline }}
+          crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+
+      - id: crd-check
+        if: steps.plan.outputs.crd-check == 'true'
+        uses: $/actions/crd-check
+        with:
+          baseline: cluster
+          kubeconfig: ${{ secrets.STAGING_KUBECONFIG }}
+          crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+          allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
+          refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
+
+      - id: provider-version
+        if: steps.plan.outputs.provider-version == 'true'
+        uses: $/actions/provider-version
+        with:
+          terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
+          version: ${{ steps.plan.outputs.version }}
+
+      - id: provider-build
+        if: steps.plan.outputs.provider-build == 'true'
+        uses: $/actions/provider-build
+        with:
+          version: ${{ steps.provider-version.outputs.version }}
+          platforms: ${{ steps.plan.outputs.platforms }}
+
+      - id: provider-check
+        if: steps.plan.outputs.provider-check == 'true'
+        uses: $/actions/provider-check
+        with:
+          terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
+          version: ${{ steps.provider-version.outputs.version }}
+          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          merge-base: ${{ steps.plan.outputs.merge-base }}
+          allow-provider: ${{ steps.plan.outputs.allow-provider }}
+
+      - id: image-publish
+        if: steps.plan.outputs.image-publish == 'true'
+        uses: $/actions/image-publish
+        with:
+          registry-username: ${{ vars.REGISTRY_USERNAME }}
+          registry-password: ${{ secrets.REGISTRY_PASSWORD }}
+          image-suffix: ${{ steps.plan.outputs.image-suffix }}
+
+      - id: crd-apply
+        if: steps.plan.outputs.crd-apply == 'true'
+        uses: $/actions/crd-apply
+        with:
+          kubeconfig: ${{ secrets.STAGING_KUBECONFIG }}
+          crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+          allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
+          refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
+
+      - id: operator-deploy
+        if: steps.plan.outputs.operator-deploy == 'true'
+        uses: $/actions/operator-deploy
+        with:
+          kubeconfig: ${{ secrets.STAGING_KUBECONFIG }}
+          pull-username: ${{ vars.PULL_USERNAME }}
+          pull-password: ${{ secrets.PULL_PASSWORD }}
+          image-ref: ${{ steps.image-publish.outputs.image-ref }}
+          crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+          allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
+          refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
+
+      - id: fresh-build
+        if: steps.plan.outputs.fresh-build == 'true'
+        uses: $/actions/terraform-apply
+        with:
+          terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
+          version: ${{ steps.provider-version.outputs.version }}
+          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          install-from: artifacts
+          mode: ${{ steps.plan.outputs.fresh-build-mode }}
+
+      - if: always()
+        uses: $/actions/terraform-wait
+
+      - id: report
+        if: always()
+        uses: $/actions/report
+        with:
+          github-token: ${{ github.token }}
+          job-status: ${{ job.status }}
+          note: ${{ steps.plan.outputs.note }}
+          breaking-note: To accept a breaking change, add the label breaking-change. A loss of live data needs the label data-loss.
+
+  # A pull request from a fork or from Dependabot gets no secrets.
+  # Its real condition is needs.plan.outputs.checks-only == 'true'
+  checks:
+    if: false
+    needs: plan
+    runs-on: ubuntu-latest
     permissions:
       contents: read
       pull-requests: write
-    with:
-      base: ${{ needs.changes.outputs.base }}
-      allow-crd: ${{ needs.changes.outputs.allow }}
-      allow-provider: ${{ needs.changes.outputs.allow }}
-      note: This pull request is from a fork, so it got the checks that need no secrets, and was not deployed.
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+
+      - id: plan
+        uses: $/actions/pipeline-plan
+        with:
+          parts: crds, operator, provider, examples
+          from-event: true
+          checks-only: true
+          parallel: false
+          cross-build: release
+
+      - id: setup-go
+        if: steps.plan.outputs.uses-go == 'true'
+        uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
+        with:
+          go-version: ${{ steps.plan.outputs.go-version }}
+          cache: false
+
+      - name: Find Go's caches
+        id: go
+        if: steps.plan.outputs.go-cache == 'true'
+        env:
+          STEM: go-${{ runner.os }}-${{ runner.arch }}-${{ steps.setup-go.outputs.go-version }}
+          BUILDS: release-${{ steps.plan.outputs.provider-publish }}-provider-${{ steps.plan.outputs.provider-build }}
+        run: |
+          printf 'build=%s\nmodules=%s\nany=%s\nalike=%s\n' \
+            "$(go env GOCACHE)" "$(go env GOMODCACHE)" "$STEM" "$STEM-$BUILDS" >>"$GITHUB_OUTPUT"
+
+      - if: steps.plan.outputs.go-cache == 'true'
+        uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+        with:
+          path: |
+            ${{ steps.go.outputs.build }}
+            ${{ steps.go.outputs.modules }}
+          key: ${{ steps.go.outputs.alike }}-${{ steps.plan.outputs.crd-generate }}-${{ hashFiles('**/go.mod', '**/go.sum', '**/slipway*.yaml', '**/slipway*.yml') }}
+          restore-keys: |
+            ${{ steps.go.outputs.alike }}-
+            ${{ steps.go.outputs.any }}-
+
+      - if: steps.plan.outputs.uses-terraform == 'true'
+        uses: hashicorp/setup-terraform@dfe3c3f87815947d99a8997f908cb6525fc44e9e # v4.0.1
+        with:
+          terraform_version: 1.15.5
+          terraform_wrapper: false
+
+      - id: crd-generate
+        if: steps.plan.outputs.crd-generate == 'true'
+        uses: $/actions/crd-generate
+        with:
+          check: true
+
+      - id: merge-base
+        if: steps.plan.outputs.merge-base == 'true'
+        uses: $/actions/crd-check
+        with:
+          baseline: ${{ steps.plan.outputs.merge-base-baseline }}
+          crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+
+      - id: provider-version
+        if: steps.plan.outputs.provider-version == 'true'
+        uses: $/actions/provider-version
+        with:
+          version: ${{ steps.plan.outputs.version }}
+
+      - id: provider-build
+        if: steps.plan.outputs.provider-build == 'true'
+        uses: $/actions/provider-build
+        with:
+          version: ${{ steps.provider-version.outputs.version }}
+          platforms: ${{ steps.plan.outputs.platforms }}
+
+      - id: provider-check
+        if: steps.plan.outputs.provider-check == 'true'
+        uses: $/actions/provider-check
+        with:
+          version: ${{ steps.provider-version.outputs.version }}
+          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          merge-base: ${{ steps.plan.outputs.merge-base }}
+          allow-provider: ${{ steps.plan.outputs.allow-provider }}
+
+      - id: report
+        if: always()
+        uses: $/actions/report
+        with:
+          github-token: ${{ github.token }}
+          job-status: ${{ job.status }}
+          note: ${{ steps.plan.outputs.note }}
+          breaking-note: To accept a breaking change, add the label breaking-change. A loss of live data needs the label data-loss.
+
+  # Require this check. After an unrelated label it has another name, so that it cannot hide a failure.
+  # Its real condition is always()
+  result:
+    if: false
+    name: ${{ github.event.action == 'labeled' && !(github.event.label.name == 'breaking-change') && !(github.event.label.name == 'data-loss') && 'label' || 'result' }}
+    needs: [plan, deploy, checks]
+    runs-on: ubuntu-latest
+    steps:
+      - name: Fail if a job has failed
+        env:
+          RESULTS: ${{ needs.plan.result }} ${{ needs.deploy.result }} ${{ needs.checks.result }}
+        run: echo "$RESULTS" | grep -vE "failure|cancelled"

@@ -1,5 +1,5 @@
-# An example, which does nothing in Slipway's repository or a mirror of it.
-# slipway init copies it, replaces $/ and $default-branch, and removes `if: false`.
+# Generated from the stage table by scripts/generate.ts. Do not edit.
+# An example of what slipway init writes for GitHub. Its jobs are turned off, also in a mirror.
 name: Release
 
 on:
@@ -34,6 +34,8 @@ on:
         default: true
       allow-crd:
         description: Breaking CRD changes to accept, such as field-removed:.spec.size
+      allow-data-loss:
+        description: CRD changes that may lose data in live objects, written in the same way
       allow-provider:
         description: Breaking provider changes to accept, or all
       dry-run:
@@ -44,69 +46,246 @@ on:
 permissions: {}
 
 env:
-  DEFAULT_BRANCH: $default-branch
   SLIPWAY_WORKING_DIRECTORY: .
+  SLIPWAY_ENVIRONMENT: ${{ github.event.inputs.environment }}
+  SLIPWAY_DRY_RUN: ${{ github.event.inputs.dry-run }}
 
 jobs:
-  branch:
+  release:
     if: false
     runs-on: ubuntu-latest
-    steps:
-      - name: Refuse any branch but the default one
-        run: |
-          if [ "$GITHUB_REF" != "refs/heads/$DEFAULT_BRANCH" ]; then
-            echo "::error::A release is made from $DEFAULT_BRANCH."
-            exit 1
-          fi
-
-  release:
-    needs: branch
-    uses: $/.github/workflows/pipeline.yml
     permissions:
       contents: read
-    with:
-      environment: ${{ inputs.environment }}
-      runs-on: ubuntu-latest
-      check-targets: true
-      version: ${{ inputs.version }}
-      tag: ${{ inputs.tag }}
-      crds: ${{ inputs.crds }}
-      operator: ${{ inputs.operator }}
-      provider: ${{ inputs.provider }}
-      examples: ${{ inputs.examples }}
-      allow-crd: ${{ inputs.allow-crd }}
-      allow-provider: ${{ inputs.allow-provider }}
-      # Examples with no backend lose their state with the runner. Set this to true to apply them anyway.
-      allow-local-state: false
-      dry-run: ${{ inputs.dry-run }}
-    # Each environment is named, so that a secret that is missing for one never falls back to the other environment's secret.
-    secrets:
-      KUBECONFIG: ${{ inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || '' }}
-      TERRAFORM_ENV: ${{ inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || '' }}
-      REGISTRY_PASSWORD: ${{ secrets.REGISTRY_PASSWORD }}
-      PULL_PASSWORD: ${{ secrets.PULL_PASSWORD }}
-      GPG_PRIVATE_KEY: ${{ secrets.GPG_PRIVATE_KEY }}
-      GPG_PASSPHRASE: ${{ secrets.GPG_PASSPHRASE }}
-      S3CFG: ${{ secrets.S3CFG }}
+    environment: ${{ github.event.inputs.environment }}
+    concurrency:
+      group: slipway-${{ github.event.inputs.environment }}
+      cancel-in-progress: false
+    outputs:
+      handover: ${{ steps.report.outputs.handover }}
+    steps:
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          fetch-depth: 0
+          persist-credentials: false
 
+      - id: plan
+        uses: $/actions/pipeline-plan
+        with:
+          release-branch: main
+          parts: crds=${{ github.event.inputs.crds }}, operator=${{ github.event.inputs.operator }}, provider=${{ github.event.inputs.provider }}, examples=${{ github.event.inputs.examples }}
+          version: ${{ github.event.inputs.version }}
+          tag: ${{ github.event.inputs.tag }}
+          allow-crd: ${{ github.event.inputs.allow-crd }}
+          allow-data-loss: ${{ github.event.inputs.allow-data-loss || 'none' }}
+          allow-provider: ${{ github.event.inputs.allow-provider }}
+          parallel: false
+          cross-build: release
+
+      - id: setup-go
+        if: steps.plan.outputs.uses-go == 'true'
+        uses: actions/setup-go@b7ad1dad31e06c5925ef5d2fc7ad053ef454303e # v7.0.0
+        with:
+          go-version: ${{ steps.plan.outputs.go-version }}
+          cache: false
+
+      - name: Find Go's caches
+        id: go
+        if: steps.plan.outputs.go-cache == 'true'
+        env:
+          STEM: go-${{ runner.os }}-${{ runner.arch }}-${{ steps.setup-go.outputs.go-version }}
+          BUILDS: release-${{ steps.plan.outputs.provider-publish }}-provider-${{ steps.plan.outputs.provider-build }}
+        run: |
+          printf 'build=%s\nmodules=%s\nany=%s\nalike=%s\n' \
+            "$(go env GOCACHE)" "$(go env GOMODCACHE)" "$STEM" "$STEM-$BUILDS" >>"$GITHUB_OUTPUT"
+
+      - if: steps.plan.outputs.go-cache == 'true'
+        uses: actions/cache@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
+        with:
+          path: |
+            ${{ steps.go.outputs.build }}
+            ${{ steps.go.outputs.modules }}
+          key: ${{ steps.go.outputs.alike }}-${{ steps.plan.outputs.crd-generate }}-${{ hashFiles('**/go.mod', '**/go.sum', '**/slipway*.yaml', '**/slipway*.yml') }}
+          restore-keys: |
+            ${{ steps.go.outputs.alike }}-
+            ${{ steps.go.outputs.any }}-
+
+      - if: steps.plan.outputs.uses-terraform == 'true'
+        uses: hashicorp/setup-terraform@dfe3c3f87815947d99a8997f908cb6525fc44e9e # v4.0.1
+        with:
+          terraform_version: 1.15.5
+          terraform_wrapper: false
+
+      - id: target-check
+        if: steps.plan.outputs.target-check == 'true'
+        uses: $/actions/target-check
+        with:
+          kubeconfig: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || github.event.inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || '' }}
+          registry-username: ${{ vars.REGISTRY_USERNAME }}
+          registry-password: ${{ secrets.REGISTRY_PASSWORD }}
+          pull-username: ${{ vars.PULL_USERNAME }}
+          pull-password: ${{ secrets.PULL_PASSWORD }}
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+          s3cfg: ${{ secrets.S3CFG }}
+          targets: ${{ steps.plan.outputs.targets }}
+          parts: ${{ steps.plan.outputs.parts }}
+          crds: ${{ steps.plan.outputs.crds }}
+          image-suffix: ${{ steps.plan.outputs.image-suffix }}
+
+      - id: crd-generate
+        if: steps.plan.outputs.crd-generate == 'true'
+        uses: $/actions/crd-generate
+        with:
+          check: true
+
+      - id: crd-check
+        if: steps.plan.outputs.crd-check == 'true'
+        uses: $/actions/crd-check
+        with:
+          baseline: cluster
+          kubeconfig: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || github.event.inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || '' }}
+          crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+          allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
+          refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
+
+      - id: provider-version
+        if: steps.plan.outputs.provider-version == 'true'
+        uses: $/actions/provider-version
+        with:
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+          s3cfg: ${{ secrets.S3CFG }}
+          version: ${{ steps.plan.outputs.version }}
+
+      - id: provider-build
+        if: steps.plan.outputs.provider-build == 'true'
+        uses: $/actions/provider-build
+        with:
+          version: ${{ steps.provider-version.outputs.version }}
+          platforms: ${{ steps.plan.outputs.platforms }}
+
+      - id: provider-check
+        if: steps.plan.outputs.provider-check == 'true'
+        uses: $/actions/provider-check
+        with:
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+          version: ${{ steps.provider-version.outputs.version }}
+          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          merge-base: ${{ steps.plan.outputs.merge-base }}
+          allow-provider: ${{ steps.plan.outputs.allow-provider }}
+
+      - id: rehearsal
+        if: steps.plan.outputs.rehearsal == 'true'
+        uses: $/actions/provider-publish
+        with:
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+          gpg-private-key: ${{ secrets.GPG_PRIVATE_KEY }}
+          gpg-passphrase: ${{ secrets.GPG_PASSPHRASE }}
+          s3cfg: ${{ secrets.S3CFG }}
+          version: ${{ steps.provider-version.outputs.version }}
+          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          dry-run: true
+
+      - id: image-publish
+        if: steps.plan.outputs.image-publish == 'true'
+        uses: $/actions/image-publish
+        with:
+          tag: ${{ github.event.inputs.tag }}
+          registry-username: ${{ vars.REGISTRY_USERNAME }}
+          registry-password: ${{ secrets.REGISTRY_PASSWORD }}
+          image-suffix: ${{ steps.plan.outputs.image-suffix }}
+
+      - id: crd-apply
+        if: steps.plan.outputs.crd-apply == 'true'
+        uses: $/actions/crd-apply
+        with:
+          kubeconfig: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || github.event.inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || '' }}
+          crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+          allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
+          refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
+
+      - id: operator-deploy
+        if: steps.plan.outputs.operator-deploy == 'true'
+        uses: $/actions/operator-deploy
+        with:
+          kubeconfig: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || github.event.inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || '' }}
+          pull-username: ${{ vars.PULL_USERNAME }}
+          pull-password: ${{ secrets.PULL_PASSWORD }}
+          image-ref: ${{ steps.image-publish.outputs.image-ref }}
+          crds: ${{ steps.plan.outputs.crds }}
+          allow-crd: ${{ steps.plan.outputs.allow-crd }}
+          allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
+          refuse-crd: ${{ steps.plan.outputs.refuse-crd }}
+
+      - id: fresh-build
+        if: steps.plan.outputs.fresh-build == 'true'
+        uses: $/actions/terraform-apply
+        with:
+          allow-local-state: false
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+          version: ${{ steps.provider-version.outputs.version }}
+          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          install-from: artifacts
+          mode: ${{ steps.plan.outputs.fresh-build-mode }}
+
+      - id: provider-publish
+        if: steps.plan.outputs.provider-publish == 'true'
+        uses: $/actions/provider-publish
+        with:
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+          gpg-private-key: ${{ secrets.GPG_PRIVATE_KEY }}
+          gpg-passphrase: ${{ secrets.GPG_PASSPHRASE }}
+          s3cfg: ${{ secrets.S3CFG }}
+          version: ${{ steps.provider-version.outputs.version }}
+          zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+
+      - id: version-bump
+        if: steps.plan.outputs.version-bump == 'true'
+        uses: $/actions/version-bump
+        with:
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+          version: ${{ steps.provider-version.outputs.version }}
+
+      - id: registry
+        if: steps.plan.outputs.registry == 'true'
+        uses: $/actions/terraform-apply
+        with:
+          allow-local-state: false
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+          version: ${{ steps.provider-version.outputs.version }}
+          install-from: registry
+          mode: ${{ steps.plan.outputs.registry-mode }}
+
+      - if: always()
+        uses: $/actions/terraform-wait
+
+      - id: report
+        if: always()
+        uses: $/actions/report
+        with:
+          github-token: ${{ github.token }}
+          job-status: ${{ job.status }}
+
+  # Only this job may write to the repository, and it builds nothing.
   bump:
+    if: false
     needs: release
-    if: ${{ !inputs.dry-run && (inputs.operator || inputs.provider && inputs.examples) }}
     runs-on: ubuntu-latest
     permissions:
       contents: write
       pull-requests: write
-    env:
-      SLIPWAY_ENVIRONMENT: ${{ inputs.environment }}
     steps:
       - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
-      - uses: $/actions/version-bump
+
+      - id: bump
+        uses: $/actions/version-bump
         with:
-          version: ${{ inputs.examples && needs.release.outputs.version || '' }}
-          image-ref: ${{ needs.release.outputs.image-ref }}
+          handover: ${{ needs.release.outputs.handover }}
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+
       - uses: $/actions/pull-request
         with:
-          github-token: ${{ github.token }}
-          title: Use release ${{ needs.release.outputs.version || inputs.tag || github.sha }}
+          github-token: ${{ secrets.PULL_REQUEST_TOKEN || github.token }}
+          title: Use release ${{ steps.bump.outputs.release }}

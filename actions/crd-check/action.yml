@@ -8,6 +8,8 @@ inputs:
     description: "What the CRDs are compared with: a path, `git:REF` or `cluster`. Default: `cluster`."
   allow-crd:
     description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
+  allow-data-loss:
+    description: The CRD changes that may lose data in live objects, written as for `allow-crd`, or `none`. If this is set, `allow-crd` does not accept a loss of data. A list.
   refuse-crd:
     description: "Which changes to the CRDs in the cluster are refused: every `breaking` change, or only `data-loss` in live objects. Use `data-loss` for a cluster that several branches share. Default: `breaking`."
   manifests:
@@ -22,8 +24,13 @@ inputs:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+    default: (not set)
   kube-context:
     description: The kubeconfig's context to use, if not its current one.
+  kube-audience:
+    description: Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.
+  runner-kubeconfig:
+    description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
   working-directory:
     description: "The project's folder, which all relative paths start from. Default: `.`."
   config:

@@ -16,8 +16,13 @@ inputs:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+    default: (not set)
   kube-context:
     description: The kubeconfig's context to use, if not its current one.
+  kube-audience:
+    description: Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.
+  runner-kubeconfig:
+    description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:

@@ -11,7 +11,11 @@ inputs:
   mode:
     description: "`plan`, `apply`, `destroy`, or `test`, which applies on throwaway state, requires an empty second plan, and destroys. Default: on the fresh build, `test` in `staging` and otherwise `plan`; from the registry, `apply`, except in a pull request."
   merge-base:
-    description: The merge base of a pull request, as a git ref. With it, the CRDs are also compared with that commit, the image goes to `IMAGE-pr`, and the provider is not published.
+    description: The merge base of a pull request, as a git ref. With it, the CRDs are also compared with that commit, a breaking provider change that is in that commit already is accepted, the image goes to `IMAGE-pr`, and the provider is not published.
+  from-event:
+    description: "Take from the pull request that started the workflow: its merge base, its labels, whether it changes anything, and whether it gets secrets. Default: `false`."
+  release-branch:
+    description: Refuse a workflow that runs on another branch, and one that selects the provider without a `version`.
   publish:
     description: "Publish the provider if `version` is set. If false, that version is only built, checked and tried. Default: `true`."
   checks-only:
@@ -26,8 +30,6 @@ inputs:
     description: "If `parts` has `examples` but the project has none, go on with a warning instead of an error. Default: `false`."
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`.
-  api:
-    description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
   crd-output:
     description: "The folder that the CRDs are generated into. Default: `config/crd/bases`."
   examples:
@@ -38,6 +40,14 @@ inputs:
     description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
+  go-cache:
+    description: "Whether the workflow restores and saves Go's caches: `true`, `false`, or `auto`, which skips that on a runner that still has them. Default: `auto`."
+  builder:
+    description: "What builds the image: `docker` (buildx), `buildah` (no daemon) or `ko` (no Dockerfile). Default: `docker`."
+  provider-directory:
+    description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
+  api:
+    description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
   check:
     description: "Write nothing, and fail with a diff if a generated file is out of date. Default: `false`."
   controller-gen:
@@ -52,6 +62,8 @@ inputs:
     description: "What the CRDs are compared with: a path, `git:REF` or `cluster`. Default: `cluster`."
   allow-crd:
     description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
+  allow-data-loss:
+    description: The CRD changes that may lose data in live objects, written as for `allow-crd`, or `none`. If this is set, `allow-crd` does not accept a loss of data. A list.
   refuse-crd:
     description: "Which changes to the CRDs in the cluster are refused: every `breaking` change, or only `data-loss` in live objects. Use `data-loss` for a cluster that several branches share. Default: `breaking`."
   image-suffix:
@@ -62,8 +74,6 @@ inputs:
     description: "Let a version tag such as `1.2.3` move to an image from different inputs. Default: `false`."
   rebuild:
     description: "Build from freshly pulled base images, even if the registry has an image from the same inputs. Default: `false`."
-  builder:
-    description: "What builds the image: `docker` (buildx), `buildah` (no daemon) or `ko` (no Dockerfile). Default: `docker`."
   buildx-builder:
     description: The buildx builder to use, if not the current one.
   ko-package:
@@ -100,6 +110,10 @@ inputs:
     description: "How many times each request of an image push is tried. A request is repeated after a connection reset, a 5xx or a 429. Default: `6`."
   kube-context:
     description: The kubeconfig's context to use, if not its current one.
+  kube-audience:
+    description: Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.
+  runner-kubeconfig:
+    description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
   manifests:
     description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
   namespace:
@@ -124,8 +138,6 @@ inputs:
     description: "When the rollout fails, restore the objects that were updated. The step still fails. Default: `true`."
   rollback-timeout:
     description: "How long the rollback may take. Default: `rollout-timeout`."
-  provider-directory:
-    description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
   platforms:
     description: The Go targets of the release, such as `linux/amd64`. By default, a build makes linux and darwin for amd64 and arm64, and windows/amd64, and a publish takes every zip that was built. A list.
   ldflags:
@@ -142,6 +154,8 @@ inputs:
     description: "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them. Default: `false`."
   bucket:
     description: The S3 bucket of the provider registry.
+  bucket-role:
+    description: Log in to the bucket with the job's OIDC token, as the role with this ARN. The keys in `s3cfg` are then not used.
   bucket-prefix:
     description: The folder in the bucket that the registry's host serves as its root.
   s3-endpoint:
@@ -174,9 +188,9 @@ outputs:
   target-check:
     description: "`true` if this stage runs, or else `false`. Tries the credentials for each target that the run will use, if `check-targets` is true."
   crd-generate:
-    description: "`true` if this stage runs, or else `false`. Generates the CRDs and the deep-copy code, if the CRDs are selected. It is left out for CRDs that are written by hand: `crds` is set, and the project has no `api` folder."
+    description: "`true` if this stage runs, or else `false`. Generates the CRDs and the deep-copy code, if the CRDs are selected."
   merge-base:
-    description: "`true` if this stage runs, or else `false`. Compares the CRDs with those of `merge-base`, in a pull request."
+    description: "`merge-base` for `provider-check`."
   crd-check:
     description: "`true` if this stage runs, or else `false`. Compares the CRDs with the baseline, before anything is pushed."
   provider-version:
@@ -187,8 +201,6 @@ outputs:
     description: "`true` if this stage runs, or else `false`. Compares the provider's schema with the published one, if the provider is selected."
   rehearsal:
     description: "`true` if this stage runs, or else `false`. Tries the key, the bucket and the version before the cluster is changed: a dry run of the publish, in a release that is not a dry run itself."
-  bump-rehearsal:
-    description: "`true` if this stage runs, or else `false`. Checks that the examples can take the new version before the cluster is changed: a dry run of the bump, in a release with the examples selected that is not a dry run itself."
   image-publish:
     description: "`true` if this stage runs, or else `false`. Builds and pushes the image, if the operator is selected."
   crd-apply:
@@ -196,7 +208,7 @@ outputs:
   operator-deploy:
     description: "`true` if this stage runs, or else `false`. Deploys the image and waits for the rollout, if the operator is selected."
   fresh-build:
-    description: "`true` if this stage runs, or else `false`. Runs the examples with the provider that was just built, if the provider and the examples are selected. A release of the provider always does this."
+    description: "`true` if this stage runs, or else `false`. Runs the examples with the provider that was just built, if both are selected. A release does this even if the examples are not selected."
   provider-publish:
     description: "`true` if this stage runs, or else `false`. Signs and publishes the provider, in a release."
   version-bump:
@@ -205,6 +217,18 @@ outputs:
     description: "`true` if this stage runs, or else `false`. Runs the examples with the provider from the registry, if they are selected. If the provider is selected too, only a release that is not a dry run does this."
   uses-terraform:
     description: "`true` if a stage that runs needs Terraform or OpenTofu, or else `false`."
+  uses-go:
+    description: "`true` if a stage that runs needs Go, or else `false`."
+  go-version:
+    description: The newest Go that one of the project's modules asks for, for actions/setup-go.
+  go-cache:
+    description: "`true` if the workflow should restore and save Go's caches, or else `false`."
+  deploys:
+    description: "`true` if stages run and may use secrets, or else `false`."
+  checks-only:
+    description: "`true` if stages run, but only those that need no secrets, or else `false`."
+  note:
+    description: "`note` for `report`: why a pull request is not deployed, if that is so."
   stages:
     description: "The stages that run, in order: the `id` and `step` of each, and in `after` what it waits for."
   parts:
@@ -215,6 +239,12 @@ outputs:
     description: "`crds` for the stages that read the CRDs: that input, or else `crd-output`."
   merge-base-baseline:
     description: "`baseline` for the stage `merge-base`."
+  allow-crd:
+    description: "`allow-crd` for the stages that compare CRDs."
+  allow-data-loss:
+    description: "`allow-data-loss` for the stages that compare CRDs with the cluster's."
+  allow-provider:
+    description: "`allow-provider` for `provider-check`."
   refuse-crd:
     description: "`refuse-crd` for the stages that compare CRDs with the cluster's."
   image-suffix:

@@ -11,7 +11,11 @@ inputs:
   mode:
     description: "`plan`, `apply`, `destroy`, or `test`, which applies on throwaway state, requires an empty second plan, and destroys. Default: on the fresh build, `test` in `staging` and otherwise `plan`; from the registry, `apply`, except in a pull request."
   merge-base:
-    description: The merge base of a pull request, as a git ref. With it, the CRDs are also compared with that commit, the image goes to `IMAGE-pr`, and the provider is not published.
+    description: The merge base of a pull request, as a git ref. With it, the CRDs are also compared with that commit, a breaking provider change that is in that commit already is accepted, the image goes to `IMAGE-pr`, and the provider is not published.
+  from-event:
+    description: "Take from the pull request that started the workflow: its merge base, its labels, whether it changes anything, and whether it gets secrets. Default: `false`."
+  release-branch:
+    description: Refuse a workflow that runs on another branch, and one that selects the provider without a `version`.
   publish:
     description: "Publish the provider if `version` is set. If false, that version is only built, checked and tried. Default: `true`."
   checks-only:
@@ -52,6 +56,8 @@ inputs:
     description: "What the CRDs are compared with: a path, `git:REF` or `cluster`. Default: `cluster`."
   allow-crd:
     description: "Breaking CRD changes to accept: `RULE`, `RULE:PATH` such as `field-removed:.spec.size`, or `all`. A list."
+  allow-data-loss:
+    description: The CRD changes that may lose data in live objects, written as for `allow-crd`, or `none`. If this is set, `allow-crd` does not accept a loss of data. A list.
   refuse-crd:
     description: "Which changes to the CRDs in the cluster are refused: every `breaking` change, or only `data-loss` in live objects. Use `data-loss` for a cluster that several branches share. Default: `breaking`."
   image-suffix:
@@ -104,8 +110,13 @@ inputs:
     description: "How many times each request of an image push is tried. A request is repeated after a connection reset, a 5xx or a 429. Default: `6`."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+    default: (not set)
   kube-context:
     description: The kubeconfig's context to use, if not its current one.
+  kube-audience:
+    description: Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.
+  runner-kubeconfig:
+    description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
   manifests:
     description: "The operator's manifests: files, folders, globs, kustomize folders or a Helm chart. A list. Default: `deployments/k8s` or `config/default`."
   namespace:
@@ -150,6 +161,8 @@ inputs:
     description: "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them. Default: `false`."
   bucket:
     description: The S3 bucket of the provider registry.
+  bucket-role:
+    description: Log in to the bucket with the job's OIDC token, as the role with this ARN. The keys in `s3cfg` are then not used.
   bucket-prefix:
     description: The folder in the bucket that the registry's host serves as its root.
   s3-endpoint:

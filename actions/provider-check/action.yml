@@ -16,6 +16,14 @@ inputs:
     description: "Declare that no version is published yet. Needed only if the registry's host answers 403 for a missing file, as a bucket does when listing is not allowed. Default: `false`."
   allow-provider:
     description: "Changes of the provider to accept with any version bump: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`. A list."
+  merge-base:
+    description: The merge base of a pull request, as a git ref. With it, the CRDs are also compared with that commit, a breaking provider change that is in that commit already is accepted, the image goes to `IMAGE-pr`, and the provider is not published.
+  provider-directory:
+    description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
+  ldflags:
+    description: More linker flags, after `-s -w -X main.version=VERSION`.
+  build-tags:
+    description: Go build tags for the provider. A list.
   prove-upgrade:
     description: "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them. Default: `false`."
   examples:

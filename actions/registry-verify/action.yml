@@ -16,6 +16,8 @@ inputs:
     description: "The URL of the S3 store. Default: the endpoint in `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
   s3cfg:
     description: An `.s3cfg`, as a path or as content. Without it, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
+  bucket-role:
+    description: Log in to the bucket with the job's OIDC token, as the role with this ARN. The keys in `s3cfg` are then not used.
   layout:
     description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
   terraform:

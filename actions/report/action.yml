@@ -1,15 +1,19 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway report
-description: Write the job's results to its summary, and keep one pull request comment up to date.
+description: Write the job's results to its summary, and keep one pull request comment up to date. Fail if a planned stage did not run.
 inputs:
   github-token:
     description: A token for the repository, such as `github.token`. Secret.
   steps:
     description: "`toJSON(steps)`, so that the report also shows skipped steps, and failed steps of other actions."
+  job-status:
+    description: "`job.status`, so that the report knows of a cancel, and of a failed step of another action."
   environment:
     description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
   note:
     description: A sentence for the top of the report.
+  breaking-note:
+    description: A sentence that is added to `note` if a breaking change failed a step, such as how to accept it.
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
@@ -19,6 +23,8 @@ inputs:
 outputs:
   comment-url:
     description: The comment's URL. It is empty if there is no comment.
+  handover:
+    description: The version and the image that the job shipped, for `version-bump` in a later job. It is encoded, so that GitHub cannot drop it as a secret.
 runs:
   using: node24
   main: main.js

@@ -28,8 +28,13 @@ inputs:
     description: "Take over objects that belong to an installed Helm release. After that, do not use helm on them. Default: `false`."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+    default: (not set)
   kube-context:
     description: The kubeconfig's context to use, if not its current one.
+  kube-audience:
+    description: Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.
+  runner-kubeconfig:
+    description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
   pull-secret:
     description: The pull secret that is added to the pods. If `pull-username` and `pull-password` are set, the Secret is created or updated.
   pull-username:
@@ -58,6 +63,8 @@ inputs:
     description: "The URL of the S3 store. Default: the endpoint in `s3cfg`, then `AWS_ENDPOINT_URL`, then AWS."
   s3cfg:
     description: An `.s3cfg`, as a path or as content. Without it, credentials come from the AWS SDK's usual chain. The content is a secret; a path is not.
+  bucket-role:
+    description: Log in to the bucket with the job's OIDC token, as the role with this ARN. The keys in `s3cfg` are then not used.
   layout:
     description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
   first-release:

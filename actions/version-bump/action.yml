@@ -6,6 +6,8 @@ inputs:
     description: The provider's source address, such as `registry.example.com/acme/demo`.
   version:
     description: The provider's version, such as `1.2.3` or `v1.2.3`.
+  image-ref:
+    description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
   examples:
     description: "Terraform folders, or globs. For a folder without `.tf` files, its subfolders are used. Deeper folders, and fragments for the docs, are only validated. A list. Default: `examples`."
   artifacts:
@@ -14,8 +16,6 @@ inputs:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
     description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` on each line. Secret.
-  image-ref:
-    description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
   replace-image:
     description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image`, and kubebuilder's `controller`."
   image:
@@ -30,6 +30,8 @@ inputs:
     description: Values for the Helm chart, as helm's `--set` takes them, such as `replicas=2`. They override `helm-values`. One `KEY=VALUE` on each line.
   helm-release:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
+  handover:
+    description: The output `handover` of an earlier job's `report`. It replaces `version` and `image-ref`.
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
@@ -43,6 +45,8 @@ outputs:
     description: Whether any file was changed, or in a dry run would be.
   files:
     description: The changed files, relative to the working directory.
+  release:
+    description: "A name for the release: the provider's version, or else the image's tag."
   findings:
     description: "What was not changed, and why: `rule`, `severity`, `subject`, `path` and `message` of each."
 runs:

@@ -6,6 +6,8 @@ export interface Log {
   warn(text: string, at?: { file?: string; line?: number }): void;
   /** What is going on now. Only a terminal shows it, in a line that is redrawn. */
   status?(text: string): void;
+  /** Asks a question that is answered with yes or no. Without a person at a terminal, the answer is no. */
+  confirm?(question: string): Promise<boolean>;
 }
 
 export const silence: Log = { info: () => undefined, warn: () => undefined };

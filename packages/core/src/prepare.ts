@@ -1,6 +1,6 @@
 import { gather, type Problem, problemsOf, UsageError } from "./errors.ts";
 import { type Input, isContent, type Place } from "./input.ts";
-import type { Context, Result, Step } from "./step.ts";
+import type { Context, Inputs, Result, Step, Values } from "./step.ts";
 import { kebabCase } from "./wording.ts";
 
 /** A value as a user gave it. */
@@ -49,6 +49,14 @@ export async function resolveInput<T>(
       problemsOf(error).map((one) => ({ ...(one.file ? {} : where), ...one, message: `${label}: ${one.message}` })),
     );
   }
+}
+
+/** For code that reads inputs outside of a step's declaration. Throws every mistake together. */
+export async function resolveInputs<I extends Inputs>(inputs: I, context: Context): Promise<Values<I>> {
+  const resolving = Object.entries(inputs).map(
+    async ([key, input]) => [key, await resolveInput(kebabCase(key), input, context.sources, context)] as const,
+  );
+  return Object.fromEntries(await gather(resolving)) as Values<I>;
 }
 
 function describeMissing(name: string, input: Input<unknown>): Problem {

@@ -6,7 +6,7 @@ import { execute, exitCodes } from "./execute.ts";
 import { readFlags } from "./flags.ts";
 import { renderOverview, renderStepHelp } from "./help.ts";
 import { inputsOf } from "./step-inputs.ts";
-import { say, showStatus } from "./terminal.ts";
+import { confirm, say, showStatus } from "./terminal.ts";
 import { version } from "./version.ts";
 
 const label = (colour: "red" | "yellow", word: string): string =>
@@ -44,7 +44,7 @@ export async function runCommandLine([name, ...args]: string[]): Promise<number>
   const warn = (text: string): void => {
     say(`${label("yellow", "warning")} ${text}`);
   };
-  const record = await execute(name, step, { given: flags, log: { info: say, warn, status: showStatus } });
+  const record = await execute(name, step, { given: flags, log: { info: say, warn, status: showStatus, confirm } });
   for (const problem of record.problems ?? [])
     say(`${label("red", "error")} ${sanitize(describeProblem(problem, process.cwd()))}`);
   say(renderClosing(record));

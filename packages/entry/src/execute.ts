@@ -84,7 +84,7 @@ function placeAt(directory: string): Place {
 }
 
 function makeSafeLog(log: Log, secrets: Secrets): Log {
-  // Twice, as removing colour codes can join the parts of a secret, and `inert` can split one.
+  // Twice, as removing colour codes can join the parts of a secret, and `sanitize` can split one.
   const safe = (text: string): string => secrets.redact(sanitize(secrets.redact(text)));
   return {
     info: (text) => {
@@ -94,6 +94,7 @@ function makeSafeLog(log: Log, secrets: Secrets): Log {
       log.warn(safe(text), at);
     },
     status: (text) => log.status?.(safe(text)),
+    confirm: async (question) => (await log.confirm?.(safe(question))) ?? false,
   };
 }
 

@@ -1,5 +1,5 @@
 import { type Input, kebabCase, type Step } from "@slipway/core";
-import { makePipelineWorkflow, makeStagePage } from "@slipway/setup";
+import { makeOwnWorkflows, makeStagePage } from "@slipway/setup";
 import { vocabulary } from "@slipway/steps";
 import { loadSteps } from "./catalog.ts";
 import { stringify } from "yaml";
@@ -15,11 +15,9 @@ export async function generateFiles(): Promise<Map<string, string>> {
     ["slipway.schema.json", JSON.stringify(configSchema())],
     ["docs/reference.md", reference(steps)],
     ["docs/stages.md", `<!-- ${stagesNotice} -->\n\n${makeStagePage()}`],
-    [
-      ".github/workflows/pipeline.yml",
-      `# ${stagesNotice} slipway init copies this file.\n${await makePipelineWorkflow()}`,
-    ],
   ]);
+  for (const [name, text] of await makeOwnWorkflows())
+    files.set(`.github/workflows/${name}`, `# ${stagesNotice}\n${text}`);
   for (const [name, step] of [...steps].filter(([, { terminalOnly }]) => !terminalOnly)) {
     files.set(`actions/${name}/action.yml`, actionYaml(name, step));
     files.set(

@@ -1,3 +1,4 @@
+import { createInterface } from "node:readline/promises";
 import { styleText } from "node:util";
 
 const { stderr } = process;
@@ -14,4 +15,13 @@ export function showStatus(text: string): void {
   if (!stderr.isTTY || process.env.TERM === "dumb") return;
   status = text && styleText("cyan", `▸ ${text}`.slice(0, (stderr.columns || 80) - 1), { stream: stderr });
   stderr.write(eraseLine + status);
+}
+
+/** Ctrl-C and Ctrl-D count as no. */
+export async function confirm(question: string): Promise<boolean> {
+  if (!process.stdin.isTTY || !stderr.isTTY) return false;
+  const terminal = createInterface({ input: process.stdin, output: stderr });
+  const answer = await terminal.question(`${question} [y/N] `).catch(() => "");
+  terminal.close();
+  return /^y(es)?$/i.test(answer.trim());
 }

@@ -97,6 +97,13 @@ export class Forge {
     });
   }
 
+  findRunPage(id: number): Promise<string> {
+    return this.#withRetries(
+      () => false,
+      async ({ actions }) => (await actions.getWorkflowRun({ ...this.#repository, run_id: id })).data.html_url,
+    );
+  }
+
   /** The whole exchange is repeated, with its reads, so that a write whose answer was lost is not made twice. */
   async #withRetries<T>(when: (error: unknown) => boolean, exchange: (api: Octokit["rest"]) => Promise<T>): Promise<T> {
     const { rest } = await createOctokit(this.#context, this.#api, this.#token);

@@ -1,7 +1,7 @@
 import { realpath } from "node:fs/promises";
 import { join, relative, resolve } from "node:path";
 import { askGit, type Context, kindOfPath, submoduleMode } from "@slipway/core";
-import { readEvent } from "./event.ts";
+import { readEvent, type WorkflowEvent } from "./event.ts";
 
 /** Absolute paths. */
 export interface Changes {
@@ -32,7 +32,8 @@ export async function compareCommits(context: Context, given: { base?: string; h
     (await git("rev-parse", "--is-shallow-repository")) === "true"
       ? "the clone is shallow; set `fetch-depth: 0` for actions/checkout"
       : "perhaps because of a force push, or because it was never fetched";
-  const base = await commitOf(baseRef);
+  const newest = given.base === undefined ? await findNewestBase(context, event) : undefined;
+  const base = newest ?? (await commitOf(baseRef));
   if (!base) return { unknown: `${baseRef} is not in this clone (${hint})` };
 
   // The checkout of a pull request is a merge, which may hold newer changes of the base branch too.
@@ -46,6 +47,21 @@ export async function compareCommits(context: Context, given: { base?: string; h
   const root = resolve(context.directory, relative(await realpath(context.directory), top));
   const changes = await listChanges(context, root, from, head);
   return changes ? { base: from, ...changes } : { unknown: "git could not compare the two commits" };
+}
+
+/** The event's `base.sha` can be older than the base that is merged into the checkout, or into the pull request. */
+async function findNewestBase(context: Context, { pull_request: pull }: WorkflowEvent): Promise<string | undefined> {
+  if (!pull) return undefined;
+  const git = (...args: string[]): Promise<string | undefined> => askGit(context, ...args);
+  // GitHub checks out the merge of the head into the base. Gitea checks out the head.
+  const [first, second] = (await git("rev-parse", "HEAD^@"))?.split("\n") ?? [];
+  if (second !== undefined && second === pull.head?.sha) return first;
+  const tip = pull.base?.ref && (await git("rev-parse", "--verify", `refs/remotes/origin/${pull.base.ref}`));
+  if (!tip) return undefined;
+  // If the base branch has the head, the pull request is merged already.
+  const isMerged =
+    (await git("merge-base", "--is-ancestor", "--end-of-options", pull.head?.sha ?? "HEAD", tip)) !== undefined;
+  return isMerged ? undefined : tip;
 }
 
 /** With no `to`, the working tree is compared, new files included. A rename counts at both ends. */

@@ -4,3 +4,4 @@ export * from "./event.ts";
 export * from "./parts/parts.ts";
 export * from "./parts/project-layout.ts";
 export * from "./proposal.ts";
+export * from "./changed-parts.ts";

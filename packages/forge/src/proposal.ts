@@ -1,6 +1,8 @@
 // Turns the changes in the working tree into a branch on the forge. The checkout and its index stay as they are.
 import { join } from "node:path";
-import { ask, type Context, type Environment, UsageError } from "@slipway/core";
+import { ask, type Context, type Environment, Failure, problemsOf, UsageError } from "@slipway/core";
+import { ForgeError } from "./api.ts";
+import { isGiteaRunner } from "./event.ts";
 
 const author = { name: "Slipway", email: "slipway@noreply.invalid" };
 
@@ -43,7 +45,10 @@ export async function stageChanges(context: Context, program: string): Promise<S
       await git(
         ["push", "--force", "--no-verify", `${server}/${repository}.git`, `${commit}:refs/heads/${branch}`],
         makeLoginVariables(context, server, token),
-      );
+      ).catch((error: unknown) => {
+        const fix = "The token needs the permission `contents: write`, and no branch protection may cover that branch.";
+        throw new Failure(problemsOf(error).map((problem) => ({ ...problem, fix })));
+      });
     },
   };
 }
@@ -61,5 +66,21 @@ function makeLoginVariables(context: Context, server: string, token: string): Re
     GIT_CONFIG_KEY_1: key,
     GIT_CONFIG_VALUE_1: `Authorization: Basic ${login}`,
     GIT_TERMINAL_PROMPT: "0",
+  };
+}
+
+/** For `catch`. The branch is pushed already, so the user can also open the pull request by hand. */
+export function explainForbidden(env: Environment, { base, head }: { base: string; head: string }) {
+  return (error: unknown): never => {
+    if (!(error instanceof ForgeError) || error.status !== 403) throw error;
+    const { GITHUB_SERVER_URL: server = "", GITHUB_REPOSITORY: repository = "" } = env;
+    const cause = isGiteaRunner(env)
+      ? "On Gitea and Forgejo, the job's own token cannot open one."
+      : "For the job's own token, give it `pull-requests: write`, and turn on \"Allow GitHub Actions to create and approve pull requests\" in the repository's settings.";
+    throw new Failure({
+      message: `The branch ${head} was pushed, but the token may not open a pull request (403).`,
+      evidence: error.message,
+      fix: `${cause} A user's token with write access works as \`github-token\`: the workflows of \`slipway init\` take it from the secret PULL_REQUEST_TOKEN. Or open the pull request yourself: ${server}/${repository}/compare/${base}...${head}`,
+    });
   };
 }

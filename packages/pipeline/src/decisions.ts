@@ -24,11 +24,18 @@ export interface Request {
   crdsAreHandWritten: boolean;
   /** Such as `linux/amd64`. */
   hostPlatform: string;
-  /** Where the CRDs are read from, and three settings as the user wrote them, if at all. */
+  /** Where the CRDs are read from, and some settings as the user wrote them, if at all. */
   crds: string;
   refuseCrd?: string;
   imageSuffix?: string;
   platforms?: string;
+  allowCrd?: string;
+  allowProvider?: string;
+  allowDataLoss?: string;
+  /** Why no stage runs. It completes "because". */
+  skip?: string;
+  /** For the top of the report. */
+  note?: string;
 }
 
 /** What the stages' conditions ask. */
@@ -69,6 +76,10 @@ export const settingDescriptions = {
   targets: "`targets` for `target-check`.",
   crds: "`crds` for the stages that read the CRDs: that input, or else `crd-output`.",
   mergeBaseBaseline: "`baseline` for the stage `merge-base`.",
+  mergeBase: "`merge-base` for `provider-check`.",
+  allowCrd: "`allow-crd` for the stages that compare CRDs.",
+  allowDataLoss: "`allow-data-loss` for the stages that compare CRDs with the cluster's.",
+  allowProvider: "`allow-provider` for `provider-check`.",
   refuseCrd: "`refuse-crd` for the stages that compare CRDs with the cluster's.",
   imageSuffix: "`image-suffix` for the stages that push, or try to.",
   version: "`version` for `provider-version`.",
@@ -90,6 +101,10 @@ export function settingsFor(request: Request, { isPullRequest, publishes, target
     targets: targets.join(", "),
     crds: request.crds,
     mergeBaseBaseline: mergeBase ? `git:${mergeBase}` : "",
+    mergeBase: mergeBase ?? "",
+    allowCrd: request.allowCrd ?? "",
+    allowDataLoss: request.allowDataLoss ?? "",
+    allowProvider: request.allowProvider ?? "",
     // Pull requests share a cluster, so its CRDs block them only where live objects would lose data.
     refuseCrd: request.refuseCrd ?? (isPullRequest ? "data-loss" : ""),
     imageSuffix: request.imageSuffix ?? (isPullRequest ? "-pr" : ""),

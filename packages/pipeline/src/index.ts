@@ -9,3 +9,5 @@ export * from "./stage-table.ts";
 export * from "./stages.ts";
 export * from "./targets.ts";
 export * from "./targets/signing-key.ts";
+export type { Request } from "./decisions.ts";
+export { consentLabels } from "./pull-request-event.ts";

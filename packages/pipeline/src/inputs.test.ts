@@ -10,8 +10,8 @@ test("each input of a stage's step is an input of `pipeline`, is set by the tabl
   const others = steps
     .flatMap(({ inputs }) => Object.keys(inputs))
     .filter((key) => !(key in pipelineInputs) && !wired.includes(key));
-  // It asks for a build for `dev_overrides`, which is not part of a release.
-  expect([...new Set(others)].sort()).toEqual(["devDirectory"]);
+  // A build for `dev_overrides` is not part of a release, and a handover comes from an earlier job.
+  expect([...new Set(others)].sort()).toEqual(["devDirectory", "handover"]);
 });
 
 test("each input of `pipeline` is read by the plan or by a stage", () => {

@@ -14,6 +14,8 @@ export const planInputs = {
     },
   }),
   mergeBase: all.mergeBase,
+  fromEvent: all.fromEvent,
+  releaseBranch: all.releaseBranch,
   publish: all.publish,
   checksOnly: all.checksOnly,
   checkTargets: all.checkTargets,

@@ -11,8 +11,11 @@ import {
   type Output,
   output,
   resolveInput,
+  UsageError,
 } from "@slipway/core";
+import { api, builder, goCache, providerDirectory } from "@slipway/steps/inputs";
 import { settingDescriptions } from "./decisions.ts";
+import { findGoVersion, keepsGoCaches } from "./go-setup.ts";
 import { planInputs, stageInputs } from "./inputs.ts";
 import { makePlan, type Plan } from "./plan.ts";
 import { readRequest } from "./read-request.ts";
@@ -23,7 +26,14 @@ const publicInputs = Object.entries(stageInputs).filter(([, { secret }]) => !sec
 
 /** A wrong value counts only if a planned stage reads it: a fork's runner lacks the files that only a deploy needs. */
 const passedOn: Inputs = Object.fromEntries(publicInputs.map(([key, input]) => [key, lenient(input)]));
-const inputs: typeof planInputs = { ...planInputs, ...passedOn };
+const own = {
+  ...planInputs,
+  goCache,
+  builder: lenient(builder),
+  providerDirectory: lenient(providerDirectory),
+  api: lenient(api),
+};
+const inputs: typeof own = { ...own, ...passedOn };
 
 const outputs: Record<string, Output<unknown>> = {
   ...Object.fromEntries(
@@ -33,6 +43,12 @@ const outputs: Record<string, Output<unknown>> = {
     ]),
   ),
   usesTerraform: output.string("`true` if a stage that runs needs Terraform or OpenTofu, or else `false`."),
+  usesGo: output.string("`true` if a stage that runs needs Go, or else `false`."),
+  goVersion: output.string("The newest Go that one of the project's modules asks for, for actions/setup-go."),
+  goCache: output.string("`true` if the workflow should restore and save Go's caches, or else `false`."),
+  deploys: output.string("`true` if stages run and may use secrets, or else `false`."),
+  checksOnly: output.string("`true` if stages run, but only those that need no secrets, or else `false`."),
+  note: output.string("`note` for `report`: why a pull request is not deployed, if that is so."),
   stages: output.json("The stages that run, in order: the `id` and `step` of each, and in `after` what it waits for."),
   ...Object.fromEntries(Object.entries(settingDescriptions).map(([key, text]) => [key, output.string(text)])),
 };
@@ -43,18 +59,37 @@ export default defineStep({
   outputs,
   needs: {
     async plan(inputs, context) {
+      // Gitea 1.27 with an older runner turns every checkbox of a called workflow off.
+      if (inputs.parts.length === 0)
+        throw new UsageError({
+          message: "No part is selected, so nothing would be shipped.",
+          fix: "Select at least one of the `parts`.",
+        });
       const plan = makePlan(await readRequest(inputs, context));
       await gather(plan.stages.map((stage) => checkGivenValues(context, stage)));
       return plan;
     },
   },
-  run(_inputs, _context, { plan }) {
+  async run(inputs, { directory, env }, { plan }) {
     const planned = new Map(plan.stages.map((stage) => [stage.id, stage]));
-    return Promise.resolve({
+    const runs = plan.stages.length > 0;
+    const usesGo = plan.stages.some(
+      ({ usesGo, step }) => usesGo ?? (step === "image-publish" && inputs.builder === "ko"),
+    );
+    const goFolders = [directory, inputs.providerDirectory ?? [], inputs.api ?? []].flat();
+    const goVersion = usesGo ? await findGoVersion(goFolders, env) : "";
+    const goCache = inputs.goCache === "auto" ? !(await keepsGoCaches(env)) : inputs.goCache;
+    return {
       summary: summarise(plan),
       outputs: {
         ...Object.fromEntries(stages.map(({ id }) => [id, String(planned.has(id))])),
         usesTerraform: String(plan.stages.some(({ usesTerraform }) => usesTerraform)),
+        usesGo: String(goVersion !== ""),
+        goVersion,
+        goCache: String(goVersion !== "" && goCache),
+        deploys: String(runs && plan.decisions.deploys),
+        checksOnly: String(runs && !plan.decisions.deploys),
+        note: plan.note ?? "",
         stages: plan.stages.map(({ id, step, after }) => ({ id, step, after })),
         ...plan.settings,
       },
@@ -62,7 +97,7 @@ export default defineStep({
         ["Stage", "Runs", "Waits for"],
         ...stages.map(({ id }) => [id, planned.has(id) ? "yes" : "no", planned.get(id)?.after.join(", ") ?? ""]),
       ],
-    });
+    };
   },
 });
 
@@ -75,8 +110,8 @@ async function checkGivenValues(context: Context, stage: Stage): Promise<void> {
   await gather(read.map(([key, input]) => resolveInput(kebabCase(key), input, context.sources, context)));
 }
 
-function summarise({ stages, parts, decisions }: Plan): string {
-  if (stages.length === 0) return "No stage will run";
+function summarise({ stages, parts, decisions, skip }: Plan): string {
+  if (stages.length === 0) return `No stage will run${skip ? `, because ${skip}` : ""}`;
   const verb = decisions.publishes ? "release" : decisions.deploys ? "deploy" : "check";
   return `${count(stages.length, "stage")} will run${decisions.dryRun ? " as a dry run" : ""}, to ${verb} ${listed(parts)}`;
 }

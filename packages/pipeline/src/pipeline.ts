@@ -31,7 +31,7 @@ export default defineStep({
   needs: {
     async plan(inputs, context) {
       const plan = makePlan(await readRequest(inputs, context));
-      if (plan.stages.length === 0)
+      if (plan.stages.length === 0 && !plan.skip)
         throw new UsageError({
           message: "With these inputs, no stage would run.",
           fix: "Select more `parts`. With `checks-only`, only `crds` and `provider` have stages.",
@@ -46,7 +46,7 @@ export default defineStep({
     const { has, deploys } = plan.decisions;
     const [address, [folder]] = [inputs.provider, inputs.artifacts];
     const { records, artifacts } =
-      has.provider && address && folder
+      has.provider && address && folder && !plan.skip
         ? await runWithOwnArtifacts(context, plan, { address, folder, dryRun: inputs.dryRun })
         : { records: await runStages(context, plan), artifacts: "" };
     const started = records.filter(({ status }) => status !== "skipped");
@@ -71,9 +71,9 @@ export default defineStep({
     const verb = inputs.dryRun ? "Dry run of" : deploys ? "Shipped" : "Checked";
     const isHeldBack = has.provider && deploys && !plan.decisions.publishes;
     return {
-      summary:
-        headline(problems) ||
-        `${verb} ${listed(plan.parts)} in ${count(records.length, "step")}${isHeldBack ? "; the provider was not published" : ""}`,
+      summary: plan.skip
+        ? `Nothing was run, because ${plan.skip}`
+        : headline(problems) || `${verb} ${listed(plan.parts)} in ${count(records.length, "step")}${isHeldBack ? "; the provider was not published" : ""}`,
       outputs: {
         imageRef: image.imageRef ?? "",
         digest: image.digest ?? "",

@@ -5,6 +5,8 @@ import { type StageId, stages } from "./stages.ts";
 
 export interface Plan {
   parts: Request["parts"];
+  skip?: string;
+  note?: string;
   decisions: Decisions;
   settings: StageSettings;
   /** The stages that run, in the table's order. Their `after` names only stages that run. */
@@ -16,13 +18,15 @@ export type OutputsByStage = ReadonlyMap<string, Record<string, unknown>>;
 
 export function makePlan(request: Request): Plan {
   const decisions = decide(request);
-  const planned = stages.filter((stage) => stage.runsIf(decisions));
+  const planned = stages.filter((stage) => !request.skip && stage.runsIf(decisions));
   const waitsOf = ({ after }: Stage<StageId>): StageId[] =>
     stages
       .filter(({ id }) => after.includes(id))
       .flatMap((stage) => (planned.includes(stage) ? stage.id : waitsOf(stage)));
   return {
     parts: request.parts,
+    skip: request.skip,
+    note: request.note,
     decisions,
     settings: settingsFor(request, decisions),
     stages: planned.map((stage, index) => ({

@@ -1,8 +1,9 @@
 import { relative } from "node:path";
-import { type Context, lookUp, type Problem, UsageError, type Values } from "@slipway/core";
+import { type Context, type Environment, lookUp, type Problem, UsageError, type Values } from "@slipway/core";
 import { hasTerraformFiles } from "@slipway/terraform";
 import type { Request } from "./decisions.ts";
 import type { planInputs } from "./inputs.ts";
+import { applyEvent } from "./pull-request-event.ts";
 
 /** Go's names for the systems and processors that Node names differently. */
 const goNames: Record<string, string> = { win32: "windows", x64: "amd64", ia32: "386", ppc64: "ppc64le" };
@@ -20,7 +21,8 @@ export async function readRequest(inputs: Values<typeof planInputs>, context: Co
   const baseline = written("baseline") ?? "cluster";
   if (inputs.checksOnly && inputs.parts.includes("crds") && baseline !== "cluster" && inputs.mergeBase === undefined)
     context.log.warn("With `checks-only`, the CRDs are not compared with `baseline`. Set `merge-base` to a commit.");
-  return {
+  if (inputs.releaseBranch !== undefined) requireRelease(inputs, context.env);
+  const request = {
     ...inputs,
     mode,
     parts: inputs.parts.filter((part) => part !== "examples" || !lacksExamples),
@@ -32,7 +34,24 @@ export async function readRequest(inputs: Values<typeof planInputs>, context: Co
     refuseCrd: written("refuse-crd"),
     imageSuffix: written("image-suffix"),
     platforms: written("platforms"),
+    allowCrd: written("allow-crd"),
+    allowProvider: written("allow-provider"),
+    allowDataLoss: written("allow-data-loss"),
   };
+  return inputs.fromEvent ? applyEvent(request, context) : request;
+}
+
+function requireRelease({ releaseBranch = "", parts, version }: Values<typeof planInputs>, env: Environment): void {
+  if (env.GITHUB_REF !== `refs/heads/${releaseBranch}`)
+    throw new UsageError({
+      message: `A release is made from ${releaseBranch}, but this workflow runs on ${env.GITHUB_REF || "no branch"}.`,
+      fix: `Start it again, and select the branch ${releaseBranch}.`,
+    });
+  if (parts.includes("provider") && version === undefined)
+    throw new UsageError({
+      message: "The provider is selected for this release, but `version` is empty, so nothing would be published.",
+      fix: "Set `version` to patch, minor, major or a version, or do not select the provider.",
+    });
 }
 
 /** For a check that has failed, perhaps on a part that the repository does not have. */

@@ -41,11 +41,13 @@ export interface Stage<Id extends string = string> {
   withoutSecrets?: boolean;
   /** A workflow must install Terraform or OpenTofu for this stage. */
   usesTerraform?: boolean;
+  /** A workflow must install Go for this stage. */
+  usesGo?: boolean;
 }
 
 interface Row<Earlier extends StepsById, Name extends StepName> extends Pick<
   Stage,
-  "description" | "runsIf" | "withoutSecrets" | "usesTerraform"
+  "description" | "runsIf" | "withoutSecrets" | "usesTerraform" | "usesGo"
 > {
   step: Name;
   after: (keyof Earlier & string)[];

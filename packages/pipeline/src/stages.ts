@@ -2,7 +2,12 @@
 import { type OutputValues, StageTable } from "./stage-table.ts";
 
 const crds = { from: "plan", output: "crds" } as const;
-const refuseCrd = { from: "plan", output: "refuseCrd" } as const;
+const allowCrd = { from: "plan", output: "allowCrd" } as const;
+const crdPolicy = {
+  allowCrd,
+  allowDataLoss: { from: "plan", output: "allowDataLoss" },
+  refuseCrd: { from: "plan", output: "refuseCrd" },
+} as const;
 const imageSuffix = { from: "plan", output: "imageSuffix" } as const;
 const version = { from: "provider-version", output: "version" } as const;
 const zipHashes = { from: "provider-build", output: "zipHashes" } as const;
@@ -27,13 +32,14 @@ const table = new StageTable<{}>()
     step: "crd-generate",
     runsIf: ({ has, crdsAreHandWritten }) => has.crds && !crdsAreHandWritten,
     after: ["target-check"],
+    usesGo: true,
   })
   .add("merge-base", {
     description: "Compares the CRDs with those of `merge-base`, in a pull request.",
     step: "crd-check",
     runsIf: ({ has, isPullRequest }) => has.crds && isPullRequest,
     after: ["crd-generate"],
-    settings: { crds, baseline: { from: "plan", output: "mergeBaseBaseline" } },
+    settings: { crds, allowCrd, baseline: { from: "plan", output: "mergeBaseBaseline" } },
     writtenEarlier: ["crds"],
     withoutSecrets: true,
   })
@@ -42,7 +48,7 @@ const table = new StageTable<{}>()
     step: "crd-check",
     runsIf: ({ has, deploys }) => has.crds && deploys,
     after: ["crd-generate"],
-    settings: { crds, refuseCrd },
+    settings: { crds, ...crdPolicy },
     writtenEarlier: ["crds"],
   })
   .add("provider-version", {
@@ -60,13 +66,19 @@ const table = new StageTable<{}>()
     // The provider may import the generated API types.
     after: ["crd-generate"],
     settings: { version, platforms: { from: "plan", output: "platforms" } },
+    usesGo: true,
   })
   .add("provider-check", {
     description: "Compares the provider's schema with the published one, if the provider is selected.",
     step: "provider-check",
     runsIf: ({ has }) => has.provider,
     after: [],
-    settings: { version, zipHashes },
+    settings: {
+      version,
+      zipHashes,
+      mergeBase: { from: "plan", output: "mergeBase" },
+      allowProvider: { from: "plan", output: "allowProvider" },
+    },
     usesTerraform: true,
   })
   .add("rehearsal", {
@@ -99,7 +111,7 @@ const table = new StageTable<{}>()
     step: "crd-apply",
     runsIf: ({ has, deploys }) => has.crds && deploys,
     after: ["provider-check", "rehearsal", "bump-rehearsal", "image-publish"],
-    settings: { crds, refuseCrd },
+    settings: { crds, ...crdPolicy },
     writtenEarlier: ["crds"],
   })
   .add("operator-deploy", {
@@ -107,7 +119,7 @@ const table = new StageTable<{}>()
     step: "operator-deploy",
     runsIf: ({ has, deploys }) => has.operator && deploys,
     after: ["crd-apply"],
-    settings: { imageRef: { from: "image-publish", output: "imageRef" }, crds, refuseCrd },
+    settings: { imageRef: { from: "image-publish", output: "imageRef" }, crds, ...crdPolicy },
   })
   .add("fresh-build", {
     description:

@@ -5,4 +5,4 @@ export * from "./render.ts";
 export * from "./report.ts";
 export * from "./result-files.ts";
 export * from "./handover.ts";
-export * from "./planned-stages.ts";
+export * from "./job.ts";

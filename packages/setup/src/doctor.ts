@@ -9,6 +9,7 @@ import {
   readRequest,
   signingKeyCheck,
 } from "@slipway/pipeline";
+import { checkWorkflows } from "./outdated-workflows.ts";
 
 export default defineStep({
   description: "Check the tools, settings and credentials that a release needs, and change nothing.",
@@ -16,7 +17,7 @@ export default defineStep({
   inputs: pipelineInputs,
   outputs: {
     findings: output.json<Finding[]>(
-      "One for each check: `info` if it passed, `breaking` with the cause and the fix if it failed.",
+      "One for each check: `info` if it passed, `warning` for workflows that are out of date, `breaking` with the cause and the fix if it failed.",
     ),
   },
   needs: {},
@@ -47,6 +48,9 @@ export default defineStep({
       : [];
     const outcomes = await Promise.all([...ofSteps, ...ofTargets, ...ofKey]);
 
+    const workflows = await checkWorkflows(context);
+    if (workflows?.isWarning) context.log.warn(workflows.message);
+
     const failed = outcomes.filter(({ problems }) => problems.length > 0);
     const findings = outcomes.flatMap(({ name, summary, problems }): Finding[] => {
       const finding = { rule: name.replace(" ", "-"), subject: name, path: "" };
@@ -58,6 +62,16 @@ export default defineStep({
         message: `${message} ${fix ?? ""}`.trim(),
       }));
     });
+    if (workflows) {
+      const { message, isWarning } = workflows;
+      findings.push({
+        rule: "workflows",
+        subject: "workflows",
+        path: "",
+        severity: isWarning ? "warning" : "info",
+        message,
+      });
+    }
     return {
       summary:
         failed.length > 0
@@ -69,6 +83,7 @@ export default defineStep({
         ...outcomes.map(({ name, summary, problems }) =>
           problems.length > 0 ? [name, "failed", context.secrets.redact(summary).slice(0, 100)] : [name, "ok", summary],
         ),
+        ...(workflows ? [["workflows", workflows.isWarning ? "warning" : "ok", workflows.message]] : []),
       ],
       problems: [
         ...new Map(failed.flatMap(({ problems }) => problems).map((problem) => [problem.message, problem])).values(),

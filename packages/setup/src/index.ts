@@ -5,5 +5,5 @@ export const setupSteps = {
   doctor: () => import("./doctor.ts"),
   keygen: () => import("./keygen.ts"),
 } satisfies Catalog;
-export * from "./pipeline-workflow.ts";
+export { makeOwnWorkflows } from "./workflows/workflows.ts";
 export * from "./stage-page.ts";

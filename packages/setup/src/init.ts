@@ -1,138 +1,183 @@
-import { readFile } from "node:fs/promises";
+import { rm } from "node:fs/promises";
 import { join, relative } from "node:path";
 import {
+  type Context,
   count,
   defineStep,
-  type FileContent,
+  gather,
   kindOfPath,
   listed,
   optional,
   output,
+  readText,
   UsageError,
+  type Values,
   writeFiles,
 } from "@slipway/core";
+import { partNames } from "@slipway/forge";
 import { formatAddress } from "@slipway/provider";
 import {
-  actions,
   bucket,
   dryRun,
   image,
-  manifests,
   namespace,
   overwrite,
   provider,
   pullSecret,
-  runsOn,
   s3Endpoint,
-  workflowsDirectory,
+  update,
 } from "@slipway/steps/inputs";
-import { secretsToSet, makeStarterSettings, makeStarterWorkflows } from "./starter-files.ts";
-import { surveyRepository } from "./survey.ts";
-import { chooseWorkflowFiles, usualFile, workflowNames } from "./workflow-files.ts";
+import { makeStarterSettings } from "./starter-settings.ts";
+import { type Survey, surveyRepository } from "./survey.ts";
+import { askAboutEdits, showDifferences } from "./update.ts";
+import { adviseOnWorkflows } from "./workflows/advice.ts";
+import { workflowInputs } from "./workflows/choose-options.ts";
+import { type Drafts, draftWorkflows } from "./workflows/drafts.ts";
+import { usualFile } from "./workflows/files.ts";
+import { secretsToSet } from "./workflows/secrets.ts";
+
+const inputs = {
+  ...workflowInputs,
+  image: optional(image),
+  namespace,
+  pullSecret,
+  provider: optional(provider),
+  bucket: optional(bucket),
+  s3Endpoint,
+  update,
+  overwrite,
+  dryRun,
+};
+
+/** A file as it is and as init would write it. Either is missing if there is no such file. */
+interface Change {
+  path: string;
+  text?: string;
+  wanted?: string;
+}
 
 export default defineStep({
   description: "Inspect the repository, and write slipway.yaml and the workflows for pull requests and releases.",
   terminalOnly: true,
-  inputs: {
-    actions,
-    runsOn,
-    workflowsDirectory,
-    image: optional(image),
-    manifests: optional({ ...manifests, default: { says: "the manifests that `init` finds" } }),
-    namespace,
-    pullSecret,
-    provider: optional(provider),
-    bucket: optional(bucket),
-    s3Endpoint,
-    overwrite,
-    dryRun,
-  },
+  inputs,
   outputs: {
     files: output.json<string[]>("The files that were written."),
+    removed: output.json<string[]>("The files of `init` that are no longer needed, and were removed."),
     kept: output.json<string[]>("The files of `init` that exist with other content, and were not changed."),
     secrets: output.json<string[]>("The names of the secrets and variables to set."),
   },
   needs: {
-    async project(inputs, context) {
-      const given = inputs.manifests?.map((path) => relative(context.directory, path) || ".");
-      const project = await surveyRepository(context, given?.[0]);
-      if (given && given.length > 1) project.settings.manifests = given.join(", ");
-      if (project.parts.length > 0) return project;
-      throw new UsageError({
-        message: `There are no API types, manifests, provider or examples in ${context.directory}.`,
-        fix: "Run this in the repository of the operator or the provider.",
-      });
+    async found(inputs, context) {
+      const project = await surveyRepository(context, inputs.manifests);
+      const drafting = draftWorkflows(context, inputs, project, { isUpdate: inputs.update });
+      await gather<unknown>([drafting, Promise.resolve(project).then(requireParts(context))]);
+      return { project, workflows: await drafting };
     },
   },
-  async run(inputs, context, { project }) {
-    const { top, parts } = project;
-    const given = {
-      image: inputs.image?.name,
-      namespace: inputs.namespace,
-      "pull-secret": inputs.pullSecret,
-      provider: inputs.provider && formatAddress(inputs.provider),
-      bucket: inputs.bucket,
-      "s3-endpoint": inputs.s3Endpoint,
-    };
-    const settings = makeStarterSettings(
-      { ...project.settings, ...Object.fromEntries(Object.entries(given).filter(([, value]) => value)) },
-      parts,
-    );
-    const folder =
-      inputs.workflowsDirectory ??
-      [".forgejo", ".gitea"].map((forge) => join(top, forge, "workflows")).find(kindOfPath) ??
-      join(top, ".github/workflows");
-    const workflowFiles = await chooseWorkflowFiles(folder);
-    const workflows = await makeStarterWorkflows({
-      ...project,
-      files: workflowFiles,
-      actions: inputs.actions,
-      runsOn: inputs.runsOn,
-      workflows: relative(top, folder),
-    });
-    const wanted = [
-      [join(context.directory, "slipway.yaml"), settings.text] as const,
-      ...workflows.map(([name, text]) => [join(folder, name), text] as const),
-    ];
-
-    const [files, kept] = [[], []] as [string[], string[]];
-    const contents: FileContent[] = [];
-    for (const [file, text] of wanted) {
-      const current = kindOfPath(file) && (await readFile(file, "utf8"));
-      // Git and editors on Windows change line ends, and add a BOM.
-      if (current?.replace(/^\uFEFF|\r(?=\n)/g, "") === text) continue;
-      const isKept = current !== undefined && !inputs.overwrite;
-      (isKept ? kept : files).push(relative(context.directory, file));
-      if (!isKept) contents.push({ file, content: text });
-    }
-    if (!inputs.dryRun) await writeFiles(contents);
-
+  async run(inputs, context, { found: { project, workflows } }) {
     const { log } = context;
-    log.info(
-      `Found: ${listed(parts)}.${files.map((file) => `\n${inputs.dryRun ? "Would write" : "Wrote"} ${file}`).join("")}`,
-    );
-    for (const name of workflowNames.filter((one) => workflowFiles[one] !== usualFile(one)))
-      if (kindOfPath(join(folder, usualFile(name))))
-        log.info(`${usualFile(name)} is your own workflow, so Slipway's workflow is ${workflowFiles[name]}.`);
-    if (project.otherCharts.length > 0)
-      log.warn(
-        `The operator is deployed from ${project.manifests ?? ""}. To use the chart in ${listed(project.otherCharts, "or")} instead, set \`manifests\` to that folder.`,
-      );
+    const { options, drafts } = workflows;
+    const nameOf = ({ path }: Change): string => relative(context.directory, path);
+    const differs = ({ text, wanted }: Change): boolean => text !== wanted;
+    const settings = inputs.update ? undefined : await draftSettings(inputs, context, project);
+    const changes = [...(settings ? [settings] : []), ...drafts].filter(differs);
+
+    if (inputs.update) showDifferences(context, drafts.filter(differs));
+    const problems =
+      inputs.update && !inputs.overwrite ? await askAboutEdits(context, drafts.filter(differs), inputs.dryRun) : [];
+    const isMade = ({ text }: Change): boolean =>
+      inputs.update ? problems.length === 0 : inputs.overwrite || text === undefined;
+    const written = changes
+      .filter(isMade)
+      .flatMap(({ path, wanted }) => (wanted === undefined ? [] : [{ path, wanted }]));
+    const removed = changes.filter((change) => isMade(change) && change.wanted === undefined);
+    const kept = changes.filter((change) => !isMade(change)).map(nameOf);
+    const secrets = secretsToSet(options);
+    const outputs = {
+      files: written.map(nameOf),
+      removed: removed.map(nameOf),
+      kept,
+      secrets: secrets.map(([, name = ""]) => name),
+    };
+    if (problems.length > 0) return { summary: "No file was changed", outputs, problems };
+    if (!inputs.dryRun) {
+      await writeFiles(written.map(({ path, wanted }) => ({ file: path, content: wanted })));
+      for (const { path } of removed) await rm(path);
+    }
+
+    log.info(`Found: ${listed(options.parts)}. The forge is ${options.forge}; if that is wrong, set \`forge\`.`);
+    for (const file of outputs.files) log.info(`${inputs.dryRun ? "Would write" : "Wrote"} ${file}`);
+    for (const file of outputs.removed)
+      log.info(`${inputs.dryRun ? "Would remove" : "Removed"} ${file}, which no workflow calls`);
+    for (const { name, file, path } of drafts)
+      if (file !== usualFile(name) && kindOfPath(join(path, "..", usualFile(name))))
+        log.info(`${usualFile(name)} is your own workflow, so Slipway's workflow is ${file}.`);
     if (kept.length > 0)
-      log.warn(`These files exist and were not changed: ${listed(kept)}. To replace them, use --overwrite.`);
-    if (settings.open.length > 0)
       log.warn(
-        `In slipway.yaml, fill in those of these settings that you need: ${listed(settings.open.map((name) => `\`${name}\``))}.`,
+        `These files exist and were not changed: ${listed(kept)}. Use --update for the workflows, or --overwrite to replace all of them.`,
       );
-    if (project.runsExamples && !project.hasBackends)
-      log.warn(
-        `The examples have no backend, so a release will not apply them. Add a backend, or set \`allow-local-state\` in ${workflowFiles.release}.`,
-      );
-    const secrets = secretsToSet(parts.filter((part) => part !== "examples" || project.runsExamples));
+    for (const warning of [
+      ...adviseOnProject(project, workflows, settings?.open ?? []),
+      ...adviseOnWorkflows(workflows),
+    ])
+      log.warn(warning);
     return {
-      summary: `${inputs.dryRun ? "Dry run: would write" : "Wrote"} ${count(files.length, "file")}. Set the secrets and variables above in the repository, then run \`slipway doctor\``,
-      outputs: { files, kept, secrets: secrets.map(([, name = ""]) => name) },
+      summary:
+        inputs.update && changes.length === 0
+          ? "The workflows are up to date"
+          : `${inputs.dryRun ? "Dry run: would write" : "Wrote"} ${count(written.length, "file")}. Set the secrets and variables above in the repository, then run \`slipway doctor\``,
+      outputs,
       table: [["Kind", "Name", "Value"], ...secrets],
     };
   },
 });
+
+const requireParts =
+  ({ directory }: Context) =>
+  ({ parts }: Survey): void => {
+    if (parts.length === 0)
+      throw new UsageError({
+        message: `There are no API types, manifests, provider or examples in ${directory}.`,
+        fix: "Run this in the repository of the operator or the provider.",
+      });
+  };
+
+/** `open` names the settings that the user still has to fill in. */
+async function draftSettings(
+  given: Values<typeof inputs>,
+  { directory }: Context,
+  project: Survey,
+): Promise<Change & { open: string[] }> {
+  const chosen = {
+    image: given.image?.name,
+    builder: given.builder,
+    namespace: given.namespace,
+    "pull-secret": given.pullSecret,
+    provider: given.provider && formatAddress(given.provider),
+    bucket: given.bucket,
+    "s3-endpoint": given.s3Endpoint,
+    terraform: given.terraform,
+  };
+  const { text: wanted, open } = makeStarterSettings(
+    { ...project.settings, ...Object.fromEntries(Object.entries(chosen).filter(([, value]) => value)) },
+    partNames.filter((part) => (given.parts ?? project.parts).includes(part)),
+  );
+  const path = join(directory, "slipway.yaml");
+  // Git and editors on Windows change line ends.
+  const text = kindOfPath(path) && (await readText(path)).replaceAll("\r\n", "\n");
+  return { path, text, wanted, open };
+}
+
+function adviseOnProject(project: Survey, { options, drafts }: Drafts, open: string[]): string[] {
+  const release = drafts.find(({ name }) => name === "release")?.file ?? "";
+  return [
+    project.otherCharts.length > 0 &&
+      `The operator is deployed from ${project.manifests ?? ""}. To use the chart in ${listed(project.otherCharts, "or")} instead, set \`manifests\` to that folder.`,
+    open.length > 0 &&
+      `In slipway.yaml, fill in those of these settings that you need: ${listed(open.map((name) => `\`${name}\``))}.`,
+    project.runsExamples &&
+      !project.hasBackends &&
+      !options.allowLocalState &&
+      `The examples have no backend, so a release will not apply them. Add a backend, or set \`allow-local-state\` in ${release}.`,
+  ].filter((text) => text !== false);
+}

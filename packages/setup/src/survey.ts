@@ -22,8 +22,9 @@ export interface Survey {
 }
 
 /** Reads a repository for what `init` need not ask. What it cannot find stays unset. */
-export async function surveyRepository(context: Context, givenManifests?: string): Promise<Survey> {
+export async function surveyRepository(context: Context, givenManifests?: string[]): Promise<Survey> {
   const { directory } = context;
+  const given = givenManifests?.map((path) => relative(directory, path) || ".") ?? [];
   const exists = (path: string): boolean => kindOfPath(join(directory, path)) !== undefined;
   const read = (path: string): Promise<string> => readText(join(directory, path), 8 * mebibyte).catch(() => "");
   const readAll = async (pattern: string): Promise<Files> => {
@@ -35,8 +36,8 @@ export async function surveyRepository(context: Context, givenManifests?: string
   const goFolders = new Set(["terraform/provider", "provider", ...modules.map(([file]) => dirname(file))]);
   const goFiles = await Promise.all([...goFolders].map((folder) => readAll(`${folder}/*.go`)));
   const module = findProvider(modules, goFiles.flat());
-  const examples = await readAll("examples/**/*.tf");
-  const operator = await surveyOperator(context, givenManifests);
+  const examples = await readAll("examples/**/*.{tf,tofu}");
+  const operator = await surveyOperator(context, given[0]);
   const { manifests } = operator;
   // Beside a provider, a folder's name proves nothing: `api` is often its client, and `deploy` holds anything.
   const apis = ["api", "apis", "pkg/apis"].filter(exists);
@@ -57,11 +58,14 @@ export async function surveyRepository(context: Context, givenManifests?: string
     ...(has.operator && {
       image: operator.image,
       manifests: manifests === ["deployments/k8s", "config/default"].find(exists) ? undefined : manifests,
+      ...(given.length > 1 && { manifests: given.join(", ") }),
+      builder: exists(".ko.yaml") && !exists("Dockerfile") ? "ko" : undefined,
       namespace: operator.namespace,
       "pull-secret": operator.pullSecret,
     }),
     provider: module && findAddress(examples, await read(join(module, "main.go"))),
     "provider-directory": module === "terraform/provider" || module === "provider" ? undefined : module,
+    terraform: exists(".opentofu-version") || (await readAll("examples/**/*.tofu")).length > 0 ? "tofu" : undefined,
   };
   return {
     parts: (Object.keys(has) as Part[]).filter((part) => has[part]),

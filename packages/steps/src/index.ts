@@ -7,3 +7,4 @@ export * from "./provider/registry-access.ts";
 export * from "./provider/version-or-step.ts";
 export * from "./vocabulary.ts";
 export * from "./cluster/cluster-access.ts";
+export * from "./forge/locations.ts";

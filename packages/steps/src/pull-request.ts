@@ -1,5 +1,5 @@
 import { count, defineStep, findTool, output } from "@slipway/core";
-import { findBaseBranch, Forge, stageChanges } from "@slipway/forge";
+import { explainForbidden, findBaseBranch, Forge, stageChanges } from "@slipway/forge";
 import { dryRun } from "./inputs/run.ts";
 import { branch, githubToken, title } from "./inputs/workflow.ts";
 
@@ -20,12 +20,14 @@ export default defineStep({
     if (dryRun) return { summary: `Dry run: would open a pull request with ${files}`, outputs: { url: "" }, table };
 
     await changes.push({ branch, message: title, token });
-    const url = await forge.openPullRequest({
-      head: branch,
-      base,
-      title,
-      body: "These files now use the new release.",
-    });
+    const url = await forge
+      .openPullRequest({
+        head: branch,
+        base,
+        title,
+        body: "These files now use the new release.",
+      })
+      .catch(explainForbidden(context.env, { base, head: branch }));
     return { summary: `The pull request ${url} has ${files}`, outputs: { url }, table };
   },
 });

@@ -1,6 +1,8 @@
 import { realpath } from "node:fs/promises";
 import {
   defineStep,
+  type Place,
+  type Values,
   dropUnchanged,
   type Finding,
   isBreaking,
@@ -15,35 +17,54 @@ import { bumpExamples, readFoldersToBump } from "@slipway/terraform";
 import { chartInputs, imageChoiceInputs } from "./cluster/operator-inputs.ts";
 import { findingsOfImages, resultOfBump } from "./examples/bump-result.ts";
 import { manifests } from "./inputs/cluster.ts";
+import { imageRef } from "./inputs/image.ts";
 import { artifacts, provider, version } from "./inputs/provider.ts";
 import { dryRun } from "./inputs/run.ts";
 import { examples } from "./inputs/terraform.ts";
+import { handover } from "./inputs/workflow.ts";
 import { openRegistry, tokenInputs } from "./provider/registry-access.ts";
+
+const releaseInputs = { version: optional(version), imageRef };
+
+async function chooseRelease(
+  inputs: Values<typeof releaseInputs & { handover: typeof handover }>,
+  place: Place,
+): Promise<Values<typeof releaseInputs>> {
+  const { handover } = inputs;
+  if (!handover) return { version: inputs.version, imageRef: inputs.imageRef };
+  return {
+    version: handover.version && (await version.parse(handover.version, place)),
+    imageRef: handover.imageRef ? await imageRef.parse(handover.imageRef, place) : undefined,
+  };
+}
 
 export default defineStep({
   description: "Raise the provider's version in the examples and their lock files, and the image in the manifests.",
   inputs: {
     provider: optional(provider),
-    version: optional(version),
+    ...releaseInputs,
     examples: optional(examples),
     artifacts,
     ...tokenInputs,
     ...imageChoiceInputs,
     manifests: optional(manifests),
     ...chartInputs,
+    handover,
     dryRun,
   },
   outputs: {
     changed: output.boolean("Whether any file was changed, or in a dry run would be."),
     files: output.json<string[]>("The changed files, relative to the working directory."),
+    release: output.string("A name for the release: the provider's version, or else the image's tag."),
     findings: output.json<Finding[]>(
       "What was not changed, and why: `rule`, `severity`, `subject`, `path` and `message` of each.",
     ),
   },
   needs: {
-    folders(inputs, context) {
-      if (inputs.version === undefined) {
-        if (!inputs.imageRef)
+    async folders(inputs, context) {
+      const { version, imageRef } = await chooseRelease(inputs, context);
+      if (version === undefined) {
+        if (!imageRef && !inputs.handover)
           throw new UsageError("Neither `version` nor `image-ref` is set, so there is nothing to write.");
         return [];
       }
@@ -51,10 +72,14 @@ export default defineStep({
         throw new UsageError(`\`${inputs.provider ? "examples" : "provider"}\` is not set, and \`version\` needs it.`);
       return readFoldersToBump(context, inputs.examples, formatAddress(inputs.provider));
     },
-    images: (inputs, context) => bumpImage(context, inputs),
+    async images(inputs, context) {
+      const { imageRef } = await chooseRelease(inputs, context);
+      return imageRef ? bumpImage(context, { ...inputs, imageRef }) : { rewrites: [], left: [] };
+    },
   },
   async run(inputs, context, { folders, images }) {
-    const { provider, version, artifacts, dryRun } = inputs;
+    const { provider, artifacts, dryRun } = inputs;
+    const { version, imageRef } = await chooseRelease(inputs, context);
     const bump =
       provider && version !== undefined
         ? await bumpExamples(context, folders, { client: openRegistry(inputs, context, provider), version, artifacts })
@@ -66,6 +91,7 @@ export default defineStep({
     const findings = [...bump.findings, ...findingsOfImages(images, project)];
     for (const finding of findings.filter((one) => !isBreaking(one)))
       context.log.warn(`${finding.subject}: ${finding.message}`, finding);
-    return resultOfBump(rewrites, findings, { project, dryRun });
+    const result = resultOfBump(rewrites, findings, { project, dryRun });
+    return { ...result, outputs: { ...result.outputs, release: version ?? imageRef?.tag ?? "" } };
   },
 });

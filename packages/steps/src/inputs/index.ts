@@ -7,3 +7,4 @@ export * from "./run.ts";
 export * from "./terraform.ts";
 export * from "./workflow.ts";
 export * from "./pipeline.ts";
+export * from "./init.ts";

@@ -1,4 +1,4 @@
-import { flag, list, matching, oneOf, optional, parseBoolean, text } from "@slipway/core";
+import { flag, list, matching, oneOf, optional, parseBoolean, text, verbatim } from "@slipway/core";
 import { partNames } from "@slipway/forge";
 
 export const parts = list(
@@ -24,6 +24,32 @@ export const mergeBase = optional(
     },
     matching(/^[^\s-]\S*$/, "a git ref"),
   ),
+);
+
+export const fromEvent = flag({
+  description:
+    "Take from the pull request that started the workflow: its merge base, its labels, whether it changes anything, and whether it gets secrets.",
+  oneRun: true,
+});
+
+export const releaseBranch = optional(
+  text(
+    {
+      description:
+        "Refuse a workflow that runs on another branch, and one that selects the provider without a `version`.",
+      oneRun: true,
+    },
+    verbatim,
+  ),
+);
+
+export const goCache = text(
+  {
+    description:
+      "Whether the workflow restores and saves Go's caches: `true`, `false`, or `auto`, which skips that on a runner that still has them.",
+    default: "auto",
+  },
+  (value) => (value.toLowerCase() === "auto" ? "auto" : parseBoolean(value)),
 );
 
 export const publish = flag({

@@ -1,4 +1,4 @@
-import { flag, matching, optional, outputFolder, text, verbatim } from "@slipway/core";
+import { matching, oneOf, optional, text, verbatim } from "@slipway/core";
 
 export const base = optional(
   text(
@@ -39,6 +39,33 @@ export const steps = optional(
 
 export const note = optional(text({ description: "A sentence for the top of the report." }, verbatim));
 
+export const breakingNote = optional(
+  text(
+    { description: "A sentence that is added to `note` if a breaking change failed a step, such as how to accept it." },
+    verbatim,
+  ),
+);
+
+export const jobStatus = optional(
+  text(
+    {
+      description: "`job.status`, so that the report knows of a cancel, and of a failed step of another action.",
+      oneRun: true,
+    },
+    oneOf("success", "failure", "cancelled"),
+  ),
+);
+
+export const handover = optional(
+  text(
+    {
+      description: "The output `handover` of an earlier job's `report`. It replaces `version` and `image-ref`.",
+      oneRun: true,
+    },
+    async (value) => (await import("@slipway/report")).decodeHandover(value),
+  ),
+);
+
 export const branch = text(
   { description: "The branch to push the changes to. It is replaced.", default: "slipway/version-bump" },
   matching(/^\w[\w./-]*$/, "a branch's name"),
@@ -48,33 +75,3 @@ export const title = text(
   { description: "The title of the commit and of the pull request.", default: "Use the new release" },
   matching(/^[^\n]+$/, "one line"),
 );
-
-export const actions = text(
-  {
-    description:
-      "Where workflows get Slipway: `OWNER/REPO@REF`, or `https://HOST/OWNER/REPO@REF` on Gitea and Forgejo.",
-  },
-  matching(/^(https?:\/\/[\w.:/-]+\/)?[\w.-]+\/[\w.-]+@[\w./-]+$/, "a repository and a ref, such as OWNER/slipway@v1"),
-);
-
-export const workflowsDirectory = optional(
-  text(
-    {
-      description: "The folder for the workflows.",
-      default: {
-        says: "the repository's `.forgejo/workflows` or `.gitea/workflows` if it has one, or else `.github/workflows`",
-      },
-    },
-    outputFolder,
-  ),
-);
-
-export const runsOn = text(
-  { description: "The label of runners that can reach the cluster and the registries.", default: "ubuntu-latest" },
-  matching(/^\w[\w.-]*$/, "a runner's label"),
-);
-
-export const overwrite = flag({
-  description: "Replace `slipway.yaml`, and the workflows that `init` wrote.",
-  oneRun: true,
-});

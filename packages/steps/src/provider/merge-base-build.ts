@@ -1,6 +1,6 @@
 import { mkdtemp, realpath } from "node:fs/promises";
 import { join, relative } from "node:path";
-import { type Context, findGo, optional, type Values, writeCommitFiles, lenient, UsageError } from "@slipway/core";
+import { type Context, findGo, type Values, writeCommitFiles, lenient, UsageError } from "@slipway/core";
 import { type Address, buildZips, chooseCgo, detectProtocols, readRelease } from "@slipway/provider";
 import { type Installation, selectFreshBuild, type Tool } from "@slipway/terraform";
 import { mergeBase } from "../inputs/pipeline.ts";
@@ -9,7 +9,7 @@ import { buildTags, ldflags, providerDirectory } from "../inputs/provider.ts";
 export const mergeBaseInputs = {
   mergeBase,
   providerDirectory: lenient(providerDirectory),
-  ldflags: optional(ldflags),
+  ldflags,
   buildTags,
 };
 

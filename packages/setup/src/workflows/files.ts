@@ -1,0 +1,71 @@
+// Which file each of init's workflows is in. A workflow that init did not write is never touched.
+import { readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { kindOfPath, readText, UsageError } from "@slipway/core";
+import { parseDocument } from "yaml";
+import { isMarked } from "./fingerprint.ts";
+import { type WorkflowName, workflowNames } from "./workflows.ts";
+
+export const usualFile = (name: WorkflowName): string => `${name}.yml`;
+
+/** In the order in which Forgejo and Gitea look for them. They read only the first that exists. */
+export const workflowFolders = {
+  forgejo: ".forgejo/workflows",
+  gitea: ".gitea/workflows",
+  github: ".github/workflows",
+};
+
+export interface WorkflowFile {
+  name: WorkflowName;
+  /** The file's name in the folder. */
+  file: string;
+  /** What init wrote, perhaps with edits. It is missing if there is no file yet. */
+  text?: string;
+}
+
+/** The first release wrote no mark. Its files are known by these jobs. */
+const unmarkedJobs: Record<WorkflowName, string[]> = {
+  pipeline: ["ship"],
+  "pr-deploy": ["changes", "deploy", "fork"],
+  release: ["branch", "release", "bump"],
+};
+
+function isWrittenByInit(name: WorkflowName, text: string): boolean {
+  if (isMarked(text)) return true;
+  const document = parseDocument(text);
+  const paths = [["env", "SLIPWAY_WORKING_DIRECTORY"], ...unmarkedJobs[name].map((job) => ["jobs", job])];
+  return paths.every((path) => document.hasIn(path));
+}
+
+/** With line ends as init writes them. Git and editors on Windows change those. */
+const read = async (path: string): Promise<string> => (await readText(path).catch(() => "")).replaceAll("\r\n", "\n");
+
+/**
+ * The usual name, unless the repository has a workflow of its own there. A file that init wrote keeps its name. The
+ * reusable workflow is listed only if init has written it.
+ */
+export async function findWorkflowFiles(folder: string): Promise<WorkflowFile[]> {
+  const find = async (name: WorkflowName): Promise<WorkflowFile[]> => {
+    const candidates = [usualFile(name), `slipway-${usualFile(name)}`];
+    const taken = candidates.filter((file) => kindOfPath(join(folder, file)));
+    for (const file of taken) {
+      const text = await read(join(folder, file));
+      if (isWrittenByInit(name, text)) return [{ name, file, text }];
+    }
+    if (name === "pipeline") return [];
+    const free = candidates.find((file) => !taken.includes(file));
+    if (free) return [{ name, file: free }];
+    throw new UsageError({
+      message: `${folder} has both ${candidates.join(" and ")}, and \`slipway init\` did not write either of them.`,
+      fix: "Rename one of them.",
+    });
+  };
+  return (await Promise.all(workflowNames.map(find))).flat();
+}
+
+/** Whether one of the user's own workflows calls this file. */
+export async function isCalled(folder: string, { file }: WorkflowFile, all: WorkflowFile[]): Promise<boolean> {
+  const others = (await readdir(folder)).filter((one) => /\.ya?ml$/i.test(one) && !all.some((own) => own.file === one));
+  const texts = await Promise.all(others.map((one) => read(join(folder, one))));
+  return texts.some((text) => text.includes(`/workflows/${file}`));
+}

@@ -1,0 +1,52 @@
+import type { Part } from "@slipway/forge";
+import type { forgeNames } from "@slipway/steps/inputs";
+
+export type ForgeName = (typeof forgeNames)[number];
+
+/** What the user chooses. `init --update` finds these again in the workflows. */
+export interface Choices {
+  /** `OWNER/REPO@REF`, perhaps as a URL. In Slipway's own repository it is `$`. */
+  actions: string;
+  forge: ForgeName;
+  labels: { release: string; pullRequest: string; fork: string };
+  defaultBranch: string;
+  terraformVersion: string;
+  oidc: ("bucket" | "cluster")[];
+  allowLocalState: boolean;
+}
+
+/** All that the workflows are generated from. */
+export interface Options extends Choices {
+  /** The project's folder, from the repository's root. */
+  folder: string;
+  parts: Part[];
+  /** False if the examples are all fragments for the docs. */
+  runsExamples: boolean;
+  dialect: "terraform" | "tofu";
+  usesHelm: boolean;
+  usesKo: boolean;
+}
+
+export const hostedLabel = "ubuntu-latest";
+
+/** The versions that the tests run. */
+export const testedVersions = { terraform: "1.15.5", tofu: "1.11.5", helm: "4.2.0", ko: "0.18.1" };
+
+export const isGitHub = (forge: ForgeName): boolean => forge === "github" || forge === "github-enterprise";
+
+/** For the workflows in Slipway's own repository. */
+export const exampleOptions: Options = {
+  actions: "$",
+  forge: "github",
+  labels: { release: hostedLabel, pullRequest: hostedLabel, fork: hostedLabel },
+  defaultBranch: "main",
+  terraformVersion: testedVersions.terraform,
+  oidc: [],
+  allowLocalState: false,
+  folder: ".",
+  parts: ["crds", "operator", "provider", "examples"],
+  runsExamples: true,
+  dialect: "terraform",
+  usesHelm: false,
+  usesKo: false,
+};

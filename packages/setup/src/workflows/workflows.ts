@@ -1,0 +1,30 @@
+import { exampleOptions, type Options } from "./options.ts";
+import { makePullRequestWorkflow } from "./pull-request.ts";
+import { makeReleaseWorkflow } from "./release.ts";
+import { makeReusableWorkflow } from "./reusable.ts";
+import { renderWorkflow, type Workflow } from "./yaml.ts";
+
+export const workflowNames = ["pipeline", "pr-deploy", "release"] as const;
+
+export type WorkflowName = (typeof workflowNames)[number];
+
+export const makeWorkflow: Record<WorkflowName, (options: Options) => Promise<Workflow>> = {
+  pipeline: makeReusableWorkflow,
+  "pr-deploy": makePullRequestWorkflow,
+  release: makeReleaseWorkflow,
+};
+
+/** The texts of the files in Slipway's own .github/workflows, by name. */
+export async function makeOwnWorkflows(): Promise<[string, string][]> {
+  const make = async (name: WorkflowName): Promise<[string, string]> => {
+    const workflow = await makeWorkflow[name](exampleOptions);
+    if (name === "pipeline") return [`${name}.yml`, renderWorkflow(workflow)];
+    for (const [id, { if: condition, comment, ...job }] of Object.entries(workflow.jobs)) {
+      const comments = [comment, condition && `Its real condition is ${condition}`].filter(Boolean);
+      workflow.jobs[id] = { comment: comments.join("\n ") || undefined, if: false, ...job };
+    }
+    const heading = "# An example of what slipway init writes for GitHub. Its jobs are turned off, also in a mirror.";
+    return [`${name}.yml`, `${heading}\n${renderWorkflow(workflow)}`];
+  };
+  return Promise.all(workflowNames.map(make));
+}

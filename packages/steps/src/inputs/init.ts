@@ -1,0 +1,88 @@
+import { flag, type Input, list, matching, oneOf, optional, outputFolder, text } from "@slipway/core";
+
+export const actions = text(
+  {
+    description:
+      "Where workflows get Slipway: `OWNER/REPO@REF`, or `https://HOST/OWNER/REPO@REF` on Gitea and Forgejo. It is required, except with `update`.",
+  },
+  matching(/^(https?:\/\/[\w.:/-]+\/)?[\w.-]+\/[\w.-]+@[\w./-]+$/, "a repository and a ref, such as OWNER/slipway@v1"),
+);
+
+export const forgeNames = ["github", "github-enterprise", "gitea", "forgejo"] as const;
+
+export const forge = optional(
+  text(
+    {
+      description: "What runs the workflows: `github`, `github-enterprise`, `gitea` or `forgejo`.",
+      default: { says: "what the workflows' folder, `actions` and the remote `origin` show" },
+    },
+    oneOf(...forgeNames),
+  ),
+);
+
+export const workflowsDirectory = optional(
+  text(
+    {
+      description: "The folder for the workflows.",
+      default: {
+        says: "the first of `.forgejo/workflows`, `.gitea/workflows` and `.github/workflows` that exists, or else the folder of `forge`, or `.github/workflows`",
+      },
+    },
+    outputFolder,
+  ),
+);
+
+const label = (description: string, says: string): Input<string | undefined> =>
+  optional(text({ description, default: { says } }, matching(/^\w[\w.-]*$/, "a runner's label")));
+
+export const runsOn = label(
+  "The label of the runners for releases. They must reach the clusters and the registries.",
+  "`ubuntu-latest`",
+);
+
+export const pullRequestRunsOn = label(
+  "The label of the runners that deploy pull requests. They must reach staging and the image registry.",
+  "`runs-on`",
+);
+
+export const forkRunsOn = label(
+  "The label of the runners for the jobs that get no secrets, such as the checks of a pull request from a fork.",
+  "`pull-request-runs-on`",
+);
+
+export const terraformVersion = optional(
+  text(
+    {
+      description: "The version of Terraform or OpenTofu that the workflows install.",
+      default: {
+        says: "that of the project's version file, or else of the installed program, or else one that Slipway was tested with",
+      },
+    },
+    (value) => matching(/^\d+\.\d+\.\d+(-\w+)?$/, "an exact version, such as 1.15.5")(value.replace(/^v/, "")),
+  ),
+);
+
+export const oidc = optional(
+  list(
+    {
+      description:
+        "What the workflows log in to with OIDC instead of stored credentials: `bucket`, `cluster`, or `none`.",
+    },
+    (value) => {
+      const target = oneOf("bucket", "cluster", "none")(value);
+      return target === "none" ? [] : target;
+    },
+  ),
+);
+
+export const update = flag({
+  description:
+    "Rewrite the workflows that `init` wrote, and show the difference. Their choices are kept, unless you give new ones. `slipway.yaml` is not changed.",
+  oneRun: true,
+});
+
+export const overwrite = flag({
+  description:
+    "Replace `slipway.yaml`, and the workflows that `init` wrote. With `update`, only drop your edits to the workflows without asking.",
+  oneRun: true,
+});
