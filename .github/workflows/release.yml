@@ -185,6 +185,14 @@ jobs:
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
           dry-run: true
 
+      - id: bump-rehearsal
+        if: steps.plan.outputs.bump-rehearsal == 'true'
+        uses: $/actions/version-bump
+        with:
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+          version: ${{ steps.provider-version.outputs.version }}
+          dry-run: true
+
       - id: image-publish
         if: steps.plan.outputs.image-publish == 'true'
         uses: $/actions/image-publish

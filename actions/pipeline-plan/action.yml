@@ -30,6 +30,8 @@ inputs:
     description: "If `parts` has `examples` but the project has none, go on with a warning instead of an error. Default: `false`."
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`.
+  api:
+    description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
   crd-output:
     description: "The folder that the CRDs are generated into. Default: `config/crd/bases`."
   examples:
@@ -46,8 +48,6 @@ inputs:
     description: "What builds the image: `docker` (buildx), `buildah` (no daemon) or `ko` (no Dockerfile). Default: `docker`."
   provider-directory:
     description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
-  api:
-    description: "The folders of the Go API types, with their subfolders. A list. Default: `api`, `apis` or `pkg/apis`."
   check:
     description: "Write nothing, and fail with a diff if a generated file is out of date. Default: `false`."
   controller-gen:
@@ -188,7 +188,7 @@ outputs:
   target-check:
     description: "`true` if this stage runs, or else `false`. Tries the credentials for each target that the run will use, if `check-targets` is true."
   crd-generate:
-    description: "`true` if this stage runs, or else `false`. Generates the CRDs and the deep-copy code, if the CRDs are selected."
+    description: "`true` if this stage runs, or else `false`. Generates the CRDs and the deep-copy code, if the CRDs are selected. It is left out for CRDs that are written by hand: `crds` is set, and the project has no `api` folder."
   merge-base:
     description: "`merge-base` for `provider-check`."
   crd-check:
@@ -201,6 +201,8 @@ outputs:
     description: "`true` if this stage runs, or else `false`. Compares the provider's schema with the published one, if the provider is selected."
   rehearsal:
     description: "`true` if this stage runs, or else `false`. Tries the key, the bucket and the version before the cluster is changed: a dry run of the publish, in a release that is not a dry run itself."
+  bump-rehearsal:
+    description: "`true` if this stage runs, or else `false`. Checks that the examples can take the new version before the cluster is changed: a dry run of the bump, in a release with the examples selected that is not a dry run itself."
   image-publish:
     description: "`true` if this stage runs, or else `false`. Builds and pushes the image, if the operator is selected."
   crd-apply:
@@ -208,7 +210,7 @@ outputs:
   operator-deploy:
     description: "`true` if this stage runs, or else `false`. Deploys the image and waits for the rollout, if the operator is selected."
   fresh-build:
-    description: "`true` if this stage runs, or else `false`. Runs the examples with the provider that was just built, if both are selected. A release does this even if the examples are not selected."
+    description: "`true` if this stage runs, or else `false`. Runs the examples with the provider that was just built, if the provider and the examples are selected. A release of the provider always does this."
   provider-publish:
     description: "`true` if this stage runs, or else `false`. Signs and publishes the provider, in a release."
   version-bump:

@@ -136,6 +136,14 @@ install_kubebuilder() {
   rm -rf "$cache/kubebuilder"
 }
 
+# No package registry has a build of it. The flag gives it the version that it reports to Gitea.
+install_gitea_runner() {
+  local module=gitea.com/gitea/runner version
+  version=$(cat "$root/scripts/pins/gitea-runner.txt")
+  GOBIN="$cache/bin" CGO_ENABLED=0 go install -trimpath -ldflags "-s -w -X $module/internal/pkg/ver.version=$version" "$module@$version"
+  mv "$cache/bin/runner" "$cache/bin/gitea-runner"
+}
+
 lock_cache() {
   mkdir -p "$cache/stamps" "$cache/logs"
   exec 9>"$cache/lock"
@@ -182,12 +190,13 @@ install_sample() {
   exec 9>&-
 }
 
-# For the test of a stock kubebuilder project, which needs the node.
+# For the tests of a stock kubebuilder project and of the workflows, which need the node.
 install_scaffold() {
   [ "$(id -u)" = 0 ] || return 0
   lock_cache
   once kubebuilder "Installing kubebuilder, and compiling its project's base image (minutes)" "$cache/conda/go/VERSION" \
     "$root/scripts/pins/kubebuilder.txt" "$root"/test/sandbox/{make-images,offline-go,scaffold-kubebuilder}
+  once gitea_runner "Compiling Gitea's runner (minutes)" "$root/scripts/pins/gitea-runner.txt"
   exec 9>&-
 }
 

@@ -73,7 +73,8 @@ export default defineStep({
     return {
       summary: plan.skip
         ? `Nothing was run, because ${plan.skip}`
-        : headline(problems) || `${verb} ${listed(plan.parts)} in ${count(records.length, "step")}${isHeldBack ? "; the provider was not published" : ""}`,
+        : headline(problems) ||
+          `${verb} ${listed(plan.parts)} in ${count(records.length, "step")}${isHeldBack ? "; the provider was not published" : ""}`,
       outputs: {
         imageRef: image.imageRef ?? "",
         digest: image.digest ?? "",

@@ -174,7 +174,7 @@ function adviseOnProject(project: Survey, { options, drafts }: Drafts, open: str
     project.otherCharts.length > 0 &&
       `The operator is deployed from ${project.manifests ?? ""}. To use the chart in ${listed(project.otherCharts, "or")} instead, set \`manifests\` to that folder.`,
     open.length > 0 &&
-      `In slipway.yaml, fill in those of these settings that you need: ${listed(open.map((name) => `\`${name}\``))}.`,
+      `In slipway.yaml, fill in the settings that you need: ${listed(open.map((name) => `\`${name}\``))}.`,
     project.runsExamples &&
       !project.hasBackends &&
       !options.allowLocalState &&

@@ -12,14 +12,16 @@ const fingerprintLine = /^# Fingerprint, to notice your edits: (\w+)/m;
 
 /** The first release wrote none into its files. */
 const firstRelease: Record<WorkflowName, string> = {
-  pipeline: "PIPELINE",
-  "pr-deploy": "PRDEPLOY",
-  release: "RELEASE",
+  pipeline: "fe63f36365c724df",
+  "pr-deploy": "1301a0618cfd2dae",
+  release: "9ee5cd7dcd641e29",
 };
 
 type Kept = FoundChoices & Pick<Options, "folder">;
 
-export const isMarked = (text: string): boolean => text.split("\n").some((line) => line.startsWith(mark));
+const isHeading = (line: string): boolean => line.startsWith(mark) || fingerprintLine.test(line);
+
+export const isMarked = (text: string): boolean => text.split("\n").some(isHeading);
 
 export function addHeading(text: string, options: Options): string {
   return [
@@ -35,7 +37,7 @@ export function originalFingerprintOf(name: WorkflowName, text: string): string 
 }
 
 export function fingerprintOf(text: string, kept: Kept): string {
-  const lines = text.split("\n").filter((line) => !line.startsWith(mark) && !fingerprintLine.test(line));
+  const lines = text.split("\n").filter((line) => !isHeading(line));
   // Update tools write the version of an action after its `uses:`.
   const comments = lines.flatMap((line) =>
     /^[\s-]*uses:/.test(line) ? [] : (/(?<=^|\s)#.*/.exec(line)?.[0].trim() ?? []),
@@ -57,9 +59,10 @@ function isChoice(value: unknown, path: string[], kept: Kept): boolean {
   const [key = "", parent = ""] = path.toReversed();
   const { release, pullRequest, fork } = kept.labels;
   const labelOfJob: Record<string, string | undefined> = { release, bump: release, deploy: pullRequest };
-  // These are inputs of pipeline.yml.
-  if (key === "default" && path[1] === "workflow_call")
-    return parent === "runs-on" || parent === "terraform-version" || partNames.some((part) => part === parent);
+  // The first release ticked the parts that it found. Now a form has only those, all ticked.
+  if (key === "default" && partNames.some((part) => part === parent))
+    return path[1] === "workflow_call" || kept.forge === undefined;
+  if (key === "default" && path[1] === "workflow_call") return parent === "runs-on" || parent === "terraform-version";
   if (key === "runs-on") return path[1] === "branch" || value === (labelOfJob[path[1] ?? ""] ?? fork);
   if (key === "allow-local-state") return typeof value === "boolean";
   if (/^(terraform|tofu)_version$/.test(key)) return value === kept.terraformVersion;

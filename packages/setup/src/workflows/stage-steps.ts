@@ -23,6 +23,7 @@ export function findPossibleStages(requests: (Partial<Request> & Pick<Request, "
     parallel: false,
     crossBuild: "release",
     dryRun: false,
+    crdsAreHandWritten: false,
     foundExamples: requests.some(({ parts }) => parts.includes("examples")),
     hostPlatform: "",
     crds: "",
