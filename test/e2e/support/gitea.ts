@@ -55,6 +55,8 @@ async function install(site, url) {
     INSTALL_LOCK = true
     [cron.update_checker]
     ENABLED = false
+    [actions]
+    DEFAULT_ACTIONS_URL = self
     [log]
     LEVEL = warn`.replace(/^ +/gm, ""),
   );
