@@ -98,6 +98,14 @@ test("against the cluster, the live objects that would lose data or become inval
   expect(lenient.outputs.findings.filter(({ severity }) => severity === "breaking")).toMatchObject([
     { path: ".spec.note" },
   ]);
+
+  const withConsent = (loss) => run("crd-check", [kind.crd(after)], { "allow-crd": "all", "allow-data-loss": loss });
+  const waived = await withConsent("none");
+  expect([waived.status, waived.stderr.match(/set `allow-.*/g)]).toEqual([
+    1,
+    ["set `allow-data-loss` to field-removed:.spec.note"],
+  ]);
+  expect((await withConsent("field-removed:.spec.note")).status).toBe(0);
 });
 
 test("crd-apply writes nothing if one CRD breaks or is refused, and nothing in a dry run", async () => {

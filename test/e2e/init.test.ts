@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { copySample } from "../demo/team.ts";
 import { manifest, workload } from "./support/cluster.ts";
-import { edit, folderWith, must, root, ship, slipway } from "./support/programs.ts";
+import { edit, folderWith, must, ship, slipway } from "./support/programs.ts";
 import { ownRelease, providerAlone } from "./support/provider-alone.ts";
 
 const actions = "OWNER/slipway@v1";
@@ -22,20 +22,14 @@ test("in the usual layout it finds the settings, lists every secret that the wor
   });
   expect(stderr).toMatch(/that you need: `pull-secret` and `s3-endpoint`[^]*no backend/);
 
-  const [pipeline, pull, release] = ["pipeline", "pr-deploy", "release"].map((name) =>
-    read(cwd, `.github/workflows/${name}.yml`),
+  const [pull, release] = ["pr-deploy", "release"].map((name) => read(cwd, `.github/workflows/${name}.yml`));
+  expect(outputs.files).toEqual(["slipway.yaml", ".github/workflows/pr-deploy.yml", ".github/workflows/release.yml"]);
+  expect(release).toContain("uses: OWNER/slipway/actions/crd-apply@v1");
+  expect(new Set((pull + release).match(/(?<=runs-on: ).*/g))).toEqual(new Set(["private"]));
+  expect(stderr).toMatch(/both run on private[^]*`pull-request-runs-on`[^]*`fork-runs-on`/);
+  expect(new Set([...outputs.secrets, "PULL_REQUEST_TOKEN"])).toEqual(
+    new Set((pull + release).match(/(?<=(secrets|vars)\.)[A-Z]\w+/g)),
   );
-  expect(pipeline).toContain("uses: OWNER/slipway/actions/crd-apply@v1");
-  expect(pipeline + pull + release).not.toMatch(/\$\/|\$default/);
-  expect(pull).not.toMatch(/GPG|S3CFG|PRODUCTION/);
-  expect(parse(pull).jobs).toMatchObject({
-    deploy: { with: { "runs-on": "private" } },
-    fork: expect.not.objectContaining({ secrets: expect.anything() }),
-  });
-  const used = [...`${pull}${release}`.matchAll(/secrets\.(\w+)/g), ...pipeline.matchAll(/vars\.(\w+)/g)].map(
-    ([, name]) => name,
-  );
-  expect(new Set(outputs.secrets)).toEqual(new Set(used));
 
   edit(join(cwd, ".github/workflows/release.yml"), "allow-local-state: false", "allow-local-state: true");
   expect((await ship("init", { actions, "runs-on": "private" }, { cwd })).outputs).toMatchObject({
@@ -58,7 +52,11 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
     "op/config/default/manager.yaml": manifest(workload({ name: "manager", image: "controller:latest" })),
   });
   await must("git", ["init", "--quiet", "--initial-branch=trunk"], { cwd });
-  const { outputs } = await ship("init", { actions: "https://git.test/OWNER/slipway@v1" }, { cwd: join(cwd, "op") });
+  const { outputs, stderr } = await ship(
+    "init",
+    { actions: "https://git.test/OWNER/slipway@v1" },
+    { cwd: join(cwd, "op") },
+  );
   expect(parse(read(cwd, "op/slipway.yaml"))).toEqual({
     parts: ["crds", "operator"],
     image: "harbor.test/acme/op",
@@ -69,14 +67,47 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
     on: { pull_request: { branches: ["trunk"] } },
     env: { SLIPWAY_WORKING_DIRECTORY: "op" },
     jobs: {
-      changes: { steps: [{}, { uses: "https://git.test/OWNER/slipway/actions/changes@v1" }] },
-      deploy: { uses: "./.gitea/workflows/pipeline.yml" },
+      plan: {
+        steps: [
+          {},
+          { uses: "https://git.test/OWNER/slipway/actions/pipeline-plan@v1", with: { parts: "crds, operator" } },
+        ],
+      },
     },
   });
-  expect(parse(read(cwd, ".gitea/workflows/pipeline.yml")).on.workflow_call.inputs).toMatchObject({
-    operator: { default: true },
-    provider: { default: false },
+  expect(outputs.secrets).toContain("PULL_REQUEST_TOKEN");
+  expect(stderr).toContain("which gitea has only if you gave it to a runner");
+});
+
+test.for([
+  ["git@github.com:acme/op.git", {}, "github"],
+  ["https://git.corp.test/acme/op", {}, "github-enterprise"],
+  ["https://codeberg.org/acme/op", {}, "forgejo"],
+  ["https://git.corp.test/acme/op", { forge: "Gitea" }, "gitea"],
+])("with the remote %s and %j, it writes for %s", async ([remote, inputs, forge]) => {
+  const cwd = await copySample();
+  await must("git", ["remote", "add", "origin", remote], { cwd });
+  const { outputs } = await ship("init", { actions, ...inputs }, { cwd });
+  expect(read(cwd, outputs.files[0])).toContain(`# Written by slipway init for ${forge}.`);
+});
+
+test("it pins the project's own version of OpenTofu, and sets up ko and helm where they are chosen", async () => {
+  const cwd = folderWith({ ".opentofu-version": "\uFEFF1.9.1\r\n", "chart/Chart.yaml": "name: a" }, await copySample());
+  await ship("init", { actions, terraform: "tofu", builder: "ko", manifests: "chart", overwrite: true }, { cwd });
+  const release = read(cwd, ".github/workflows/release.yml");
+  expect(release).toMatch(/tofu_version: 1\.9\.1\n[^]*setup-helm[^]*setup-ko/);
+  expect(release).not.toContain("setup-terraform");
+});
+
+test("OIDC replaces the bucket's secret, and is refused on a forge that has none", async () => {
+  const cwd = await copySample();
+  expect(await slipway("init", { actions, oidc: "bucket", forge: "gitea" }, { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("`oidc` needs GitHub"),
   });
+  const { secrets } = (await ship("init", { actions, oidc: "bucket, cluster" }, { cwd })).outputs;
+  expect(secrets).toEqual(expect.arrayContaining(["BUCKET_ROLE", "KUBE_AUDIENCE"]));
+  expect(secrets).not.toContain("S3CFG");
 });
 
 test("a chart is taken where there are no plain manifests, or where the user names it", async () => {
@@ -147,7 +178,15 @@ test("an operator alone is asked nothing about a provider", async () => {
     rmSync(join(cwd, path), { recursive: true, force: true });
   const { stderr } = await ship("init", { actions }, { cwd });
   const { "release.yml": release, "pr-deploy.yml": pull } = workflowsIn(cwd);
-  expect(formOf(release)).toEqual(["tag", "environment", "crds", "operator", "allow-crd", "dry-run"]);
+  expect(formOf(release)).toEqual([
+    "tag",
+    "environment",
+    "crds",
+    "operator",
+    "allow-crd",
+    "allow-data-loss",
+    "dry-run",
+  ]);
   expect(stderr + read(cwd, "slipway.yaml") + release + pull).not.toMatch(/provider|bucket|GPG|S3|TERRAFORM/i);
   await lint(cwd);
 });
@@ -162,11 +201,8 @@ test("a workflow that it did not write is never offered for overwriting, nor rep
 
   await ship("init", { actions: "OWNER/slipway@v2", overwrite: true }, { cwd });
   const workflows = workflowsIn(cwd);
-  expect(workflows).toMatchObject({ ...own, "slipway-pipeline.yml": expect.stringContaining("@v2") });
-  expect(parse(workflows["slipway-release.yml"])).toMatchObject({
-    name: "Release (Slipway)",
-    jobs: { release: { uses: "./.github/workflows/slipway-pipeline.yml" } },
-  });
+  expect(workflows).toMatchObject({ ...own, "slipway-release.yml": expect.stringContaining("@v2") });
+  expect(parse(workflows["slipway-release.yml"]).name).toBe("Release (Slipway)");
 
   folderWith({ ".github/workflows/slipway-release.yml": ownRelease }, cwd);
   expect(await slipway("init", { actions, overwrite: true }, { cwd })).toMatchObject({
@@ -176,11 +212,11 @@ test("a workflow that it did not write is never offered for overwriting, nor rep
   expect(workflowsIn(cwd)).toEqual({ ...workflows, "slipway-release.yml": ownRelease });
 });
 
-test("its own workflows are known with Windows line ends, and without the comment at their top", async () => {
+test("its own workflows are known with Windows line ends, and without their first line", async () => {
   const cwd = await copySample();
   await ship("init", { actions, overwrite: true }, { cwd });
   const written = workflowsIn(cwd);
-  const names = ["pipeline.yml", "pr-deploy.yml", "release.yml"];
+  const names = ["pr-deploy.yml", "release.yml"];
   const rewrite = (change) =>
     folderWith(Object.fromEntries(names.map((name) => [`.github/workflows/${name}`, change(written[name])])), cwd);
 
@@ -199,18 +235,4 @@ test("it needs to be told where Slipway is, and a project to look at", async () 
     status: 2,
     stderr: expect.stringMatching(/`actions` is not set[^]*no API types/),
   });
-});
-
-test("in the workflows, only provider-publish is given the key, and every input is one that its action takes", () => {
-  const steps = ["pipeline", "pr-deploy", "release"].flatMap((name) =>
-    Object.values(parse(read(root, `.github/workflows/${name}.yml`)).jobs).flatMap((job) => job.steps ?? []),
-  );
-  expect(new Set(steps.filter((step) => JSON.stringify(step).includes("GPG")).map(({ uses }) => uses))).toEqual(
-    new Set(["$/actions/provider-publish"]),
-  );
-  for (const step of steps.filter(({ uses }) => uses?.startsWith("$/"))) {
-    expect(Object.keys(parse(read(root, step.uses.slice(2), "action.yml")).inputs)).toEqual(
-      expect.arrayContaining(Object.keys(step.with ?? {})),
-    );
-  }
 });

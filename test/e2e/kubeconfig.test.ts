@@ -181,3 +181,15 @@ test("no config, a malformed one, a wrong token and a cluster that is closed or 
     expect(ran.stderr).not.toContain(token);
   }
 });
+
+test("in a workflow, an empty kubeconfig is refused, unless the runner's own was chosen", async () => {
+  const deploy = (inputs, env) => action("operator-deploy", { "dry-run": "true", ...inputs }, { cwd: project(), env });
+  const refusal = { status: 2, log: expect.stringContaining("The runner's own cluster is not used instead") };
+  const home = { HOME: folderWith({ ".kube/config": configWith({ token }) }) };
+  expect(await deploy({ kubeconfig: " \n" })).toMatchObject(refusal);
+  expect(await deploy({}, { ...home, KUBECONFIG: "" })).toMatchObject(refusal);
+  expect(await deploy({}, { SLIPWAY_KUBECONFIG: "" })).toMatchObject(refusal);
+  expect((await deploy({ kubeconfig: "", "runner-kubeconfig": "true" })).status).toBe(0);
+  // This is the default in action.yml, which the runner passes for an input that is left out.
+  expect((await deploy({ kubeconfig: "(not set)" })).status).toBe(0);
+});

@@ -118,3 +118,17 @@ test("pull-request offers tracked changes once, and leaves the checkout alone", 
     "## main\n M examples/function/versions.tf\n?? untracked.tfvars",
   );
 });
+
+test("a job in which a planned stage did not run is failed", async () => {
+  const [cwd, env] = [await copySample(), { RUNNER_TEMP: folderWith() }];
+  const step = (name, inputs, id = name) => action(name, inputs, { cwd, env: { ...env, GITHUB_ACTION: id } });
+  await step("pipeline-plan", { parts: "crds", "checks-only": "true", "merge-base": "main" });
+  await step("crd-check", { baseline: "git:main" }, "merge-base");
+  expect(await step("report", { "job-status": "success" })).toMatchObject({
+    status: 1,
+    log: expect.stringContaining("These stages were planned, but did not run: crd-generate."),
+    summary: expect.stringContaining("❌ Slipway"),
+  });
+  await step("crd-generate", { check: "true" }, "an-id-of-the-user");
+  expect((await step("report", { "job-status": "success" })).status).toBe(0);
+});

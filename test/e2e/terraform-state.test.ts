@@ -262,7 +262,7 @@ test.for(tools)(
   },
 );
 
-test("Terraform still saves and unlocks after the runner's last signal has killed the step", async () => {
+test("Terraform still saves and unlocks after the runner's last signal has killed the step, and terraform-wait waits for that", async () => {
   const backend = await stateServer();
   const flags = folderWith();
   const repo = project({
@@ -272,7 +272,8 @@ test("Terraform still saves and unlocks after the runner's last signal has kille
   const { promise, resolve: release } = Promise.withResolvers();
   backend.beforeWrite = promise;
   let child;
-  const ending = action("terraform-apply", {}, { cwd: repo.cwd, onStart: (one) => (child = one) });
+  const env = { RUNNER_TEMP: folderWith() };
+  const ending = action("terraform-apply", {}, { cwd: repo.cwd, env, onStart: (one) => (child = one) });
   await vi.waitUntil(() => existsSync(join(flags, "started")), { timeout: 120_000 });
   child.kill("SIGINT");
   await vi.waitUntil(() => backend.requests.includes("POST /a"), { timeout: 120_000 });
@@ -281,9 +282,19 @@ test("Terraform still saves and unlocks after the runner's last signal has kille
   expect((await ending).status).toBeNull();
   expect([...backend.locks]).toEqual(["/a"]);
 
-  release();
-  await vi.waitUntil(() => backend.locks.size === 0, { timeout: 30_000 });
+  expect(await action("terraform-wait", { "wait-timeout": "1" }, { env })).toMatchObject({
+    status: 1,
+    log: expect.stringContaining("Terraform is still running after 1 s"),
+  });
+
+  const onStart = ({ stdout }) => stdout.on("data", (text) => text.includes("Waiting for Terraform") && release());
+  expect(await action("terraform-wait", {}, { env, onStart })).toMatchObject({
+    status: 0,
+    outputs: { waited: "true" },
+  });
+  expect([...backend.locks]).toEqual([]);
   expect(namesIn(backend.states.get("/a"))).toEqual(["slow"]);
+  expect((await action("terraform-wait", {}, { env })).outputs).toEqual({ waited: "false" });
 });
 
 test("a cancelled test names the state file of its resources", async () => {

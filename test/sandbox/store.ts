@@ -12,23 +12,8 @@ export async function startStore(
   certificates: Certificates,
   ports: { s3: number; front: number },
 ): Promise<Record<string, string>> {
-  const endpoint = `http://127.0.0.1:${ports.s3}`;
   const credentials = { accessKeyId: randomBytes(8).toString("hex"), secretAccessKey: randomBytes(20).toString("hex") };
-  await site.start({
-    program: "minio",
-    args: [
-      ...["server", site.path("minio"), "--certs-dir", site.path("minio-certs")],
-      ...["--address", `127.0.0.1:${ports.s3}`, "--console-address", `127.0.0.1:${await freePort()}`],
-    ],
-    env: {
-      MINIO_ROOT_USER: credentials.accessKeyId,
-      MINIO_ROOT_PASSWORD: credentials.secretAccessKey,
-      MINIO_BROWSER: "off",
-      MINIO_UPDATE: "off",
-      MINIO_CALLHOME_ENABLE: "off",
-    },
-    ready: async () => (await fetch(`${endpoint}/minio/health/cluster`)).ok,
-  });
+  const endpoint = await startMinio(site, ports.s3, credentials);
   await createPublicBucket(new S3Client({ endpoint, credentials, region: "us-east-1", forcePathStyle: true }), bucket);
 
   return {
@@ -38,6 +23,33 @@ export async function startStore(
     SANDBOX_BUCKET: bucket,
     SANDBOX_PROVIDER_HOST: await startFront(site, certificates, ports.front, `${endpoint}/${bucket}/`),
   };
+}
+
+/** Returns its endpoint. */
+export async function startMinio(
+  site: Site,
+  port: number,
+  credentials: { accessKeyId: string; secretAccessKey: string },
+  settings: Record<string, string> = {},
+): Promise<string> {
+  const endpoint = `http://127.0.0.1:${port}`;
+  await site.start({
+    program: "minio",
+    args: [
+      ...["server", site.path("minio"), "--certs-dir", site.path("minio-certs")],
+      ...["--address", `127.0.0.1:${port}`, "--console-address", `127.0.0.1:${await freePort()}`],
+    ],
+    env: {
+      MINIO_ROOT_USER: credentials.accessKeyId,
+      MINIO_ROOT_PASSWORD: credentials.secretAccessKey,
+      MINIO_BROWSER: "off",
+      MINIO_UPDATE: "off",
+      MINIO_CALLHOME_ENABLE: "off",
+      ...settings,
+    },
+    ready: async () => (await fetch(`${endpoint}/minio/health/cluster`)).ok,
+  });
+  return endpoint;
 }
 
 export async function createPublicBucket(s3: S3Client, name: string): Promise<void> {

@@ -42,7 +42,9 @@ test("the workflows release it, and stop a pull request whose fragment has an un
   await commitAll(cwd, "Change");
   const stopped = await openPullRequest(forge);
   expect(stopped.jobs, stopped.log).toMatchObject({ deploy: "failure", result: "failure" });
-  expect(await stopped.comments()).toEqual([expect.stringMatching(/garden.+bed\/resource\.tf[^]*rose.* is not expected/)]);
+  expect(await stopped.comments()).toEqual([
+    expect.stringMatching(/garden.+bed\/resource\.tf[^]*rose.* is not expected/),
+  ]);
 });
 
 test("a workflow that calls pipeline.yml publishes, ships no part that is unticked, and can be a dry run", async () => {

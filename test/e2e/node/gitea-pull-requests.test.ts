@@ -70,7 +70,12 @@ test("a breaking change waits for its label, and no other label starts a deploy 
   expect(await team.shipped()).toEqual(nothingShipped);
 
   const unrelated = await pull.addLabel("question");
-  expect(unrelated.jobs, unrelated.log).toEqual({ plan: "success", deploy: "skipped", checks: "skipped", label: "success" });
+  expect(unrelated.jobs, unrelated.log).toEqual({
+    plan: "success",
+    deploy: "skipped",
+    checks: "skipped",
+    label: "success",
+  });
   expect(await pull.statuses()).toMatchObject({ "Pull request / result (pull_request)": "failure" });
   expect(await team.shipped()).toEqual(nothingShipped);
 
@@ -87,9 +92,16 @@ test("a breaking change waits for its label, and no other label starts a deploy 
   expect(await kubectl(["get", "crd/jobs.pulls.slipway.test", "--output=yaml"])).toContain("minimum: 5");
   const [comment, another] = await pull.comments();
   expect(another).toBeUndefined();
-  expect(comment).toMatch(RegExp(`✅ Slipway[^]*${shipped.image.slice(-64)}[^]*examples/function \\| done .* 2 to add`));
+  expect(comment).toMatch(
+    RegExp(`✅ Slipway[^]*${shipped.image.slice(-64)}[^]*examples/function \\| done .* 2 to add`),
+  );
   expect(comment).toContain(`[Log](<${accepted.page}>)`);
 
   // This runner keeps its disk, so no cache is restored.
-  expect(Object.keys(askedFor(accepted.log)).sort()).toEqual(["cache", "go-version", "terraform_version", "terraform_wrapper"]);
+  expect(Object.keys(askedFor(accepted.log)).sort()).toEqual([
+    "cache",
+    "go-version",
+    "terraform_version",
+    "terraform_wrapper",
+  ]);
 });

@@ -21,7 +21,9 @@ export async function teamUnderAct(name, gitea, options) {
       `--workflows=.github/workflows/${file}`,
       `--eventpath=${join(folderWith({ event: JSON.stringify(event) }), "event")}`,
       ...others.map((action) => `--local-repository=${action}=${idleStandIn()}`),
-      ...Object.entries({ ...forge.env, RUNNER_ENVIRONMENT: "github-hosted" }).map(([name, value]) => `--env=${name}=${value}`),
+      ...Object.entries({ ...forge.env, RUNNER_ENVIRONMENT: "github-hosted" }).map(
+        ([name, value]) => `--env=${name}=${value}`,
+      ),
     ];
     const all = { GITHUB_TOKEN: gitea.token, ...secrets };
     const ran = await runWorkflow({ repository: cwd, slipway: bundle, args, secrets: all, vars });

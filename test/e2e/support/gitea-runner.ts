@@ -38,7 +38,8 @@ async function host(gitea, name, folder, ref) {
 /** The mirror has Slipway's own workflows too. A stand-in has a tag that is named like the commit that is pinned. */
 async function hostActions(gitea) {
   const mirror = folderWith();
-  for (const path of ["actions", "dist", "package.json"]) cpSync(join(bundle, path), join(mirror, path), { recursive: true });
+  for (const path of ["actions", "dist", "package.json"])
+    cpSync(join(bundle, path), join(mirror, path), { recursive: true });
   cpSync(join(root, ".github"), join(mirror, ".github"), { recursive: true });
   const others = otherActionsIn(readFileSync(join(root, ".github/workflows/pipeline.yml"), "utf8"));
   for (const username of new Set(["tools", ...others.map((action) => action.split("/")[0])]))

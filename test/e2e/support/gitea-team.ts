@@ -16,7 +16,8 @@ export async function teamOnGitea(name, gitea, environment) {
       return openPullRequest(team.forge, options);
     },
     /** The pull request that ends a release would be deployed like any other. */
-    ignorePullRequests: () => team.forge.api("PUT", `/repos/${team.forge.name}/actions/workflows/pr-deploy.yml/disable`),
+    ignorePullRequests: () =>
+      team.forge.api("PUT", `/repos/${team.forge.name}/actions/workflows/pr-deploy.yml/disable`),
     release: (inputs, branch) => runs.run(() => runs.dispatch("release.yml", inputs, branch)),
   };
 }

@@ -45,3 +45,14 @@ test("an example whose upgrade was not tested needs no larger bump", () => {
   const untested = { ...drift, rule: "upgrade-unproven", severity: "warning" };
   expect(judge({ upgradeFindings: [untested] })).toMatchObject({ bump: "patch", problems: [] });
 });
+
+test("a change that the merge base has too is reported, but only the pull request's own changes fail", () => {
+  const own = { ...removed, path: "colour", message: "Gone too." };
+  expect(judge({ changes: [removed], upgradeFindings: [drift], inherited: [removed, drift] })).toMatchObject({
+    problems: [],
+    findings: [{ message: "Gone. The merge base has this change too." }, { severity: "breaking" }],
+  });
+  expect(judge({ changes: [removed, own], inherited: [removed] }).problems).toMatchObject([
+    { evidence: "demo_job: Gone too." },
+  ]);
+});
