@@ -235,7 +235,7 @@ jobs:
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
-          merge-base: ${{ steps.plan.outputs.merge-base }}
+          merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
       - id: rehearsal

@@ -160,7 +160,7 @@ jobs:
           terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
-          merge-base: ${{ steps.plan.outputs.merge-base }}
+          merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
       - id: image-publish
@@ -307,7 +307,7 @@ jobs:
         with:
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
-          merge-base: ${{ steps.plan.outputs.merge-base }}
+          merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
       - id: report

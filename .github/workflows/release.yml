@@ -170,7 +170,7 @@ jobs:
           terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
-          merge-base: ${{ steps.plan.outputs.merge-base }}
+          merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
       - id: rehearsal

@@ -190,7 +190,7 @@ outputs:
   crd-generate:
     description: "`true` if this stage runs, or else `false`. Generates the CRDs and the deep-copy code, if the CRDs are selected. It is left out for CRDs that are written by hand: `crds` is set, and the project has no `api` folder."
   merge-base:
-    description: "`merge-base` for `provider-check`."
+    description: "`true` if this stage runs, or else `false`. Compares the CRDs with those of `merge-base`, in a pull request."
   crd-check:
     description: "`true` if this stage runs, or else `false`. Compares the CRDs with the baseline, before anything is pushed."
   provider-version:
@@ -241,6 +241,8 @@ outputs:
     description: "`crds` for the stages that read the CRDs: that input, or else `crd-output`."
   merge-base-baseline:
     description: "`baseline` for the stage `merge-base`."
+  base-commit:
+    description: "`merge-base` for `provider-check`."
   allow-crd:
     description: "`allow-crd` for the stages that compare CRDs."
   allow-data-loss:

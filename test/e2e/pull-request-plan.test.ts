@@ -59,13 +59,13 @@ test("the merge base is that of the checkout, although the event has an older on
   // GitHub checks out a merge.
   await git("switch", "--detach", "main");
   await git("merge", "--no-edit", "change");
-  expect((await plan())["merge-base"]).toBe(newest);
+  expect((await plan())["base-commit"]).toBe(newest);
 
   // Gitea checks out the head, with or without the newest base in it.
   await git("switch", "change");
-  expect((await plan())["merge-base"]).toBe(start);
+  expect((await plan())["base-commit"]).toBe(start);
   await git("merge", "--no-edit", "main");
-  expect((await plan({ head: { ...sides.head, sha: await git("rev-parse", "HEAD") } }))["merge-base"]).toBe(newest);
+  expect((await plan({ head: { ...sides.head, sha: await git("rev-parse", "HEAD") } }))["base-commit"]).toBe(newest);
 });
 
 test("Go is new enough for every module, and its caches are restored only on a runner that starts empty", async () => {

@@ -1,4 +1,4 @@
-// The one order of a release. `pipeline` runs this table, and pipeline.yml and docs/stages.md are generated from it.
+// The one order of a release. `pipeline` runs this table, and the workflows and docs/stages.md are generated from it.
 import { type OutputValues, StageTable } from "./stage-table.ts";
 
 const crds = { from: "plan", output: "crds" } as const;
@@ -76,7 +76,7 @@ const table = new StageTable<{}>()
     settings: {
       version,
       zipHashes,
-      mergeBase: { from: "plan", output: "mergeBase" },
+      mergeBase: { from: "plan", output: "baseCommit" },
       allowProvider: { from: "plan", output: "allowProvider" },
     },
     usesTerraform: true,

@@ -1,6 +1,7 @@
 import { Failure, jsonOf } from "@slipway/core";
 import { BadStatus, isTransient, isTransientStatus, NoResponse, transientAdvice } from "@slipway/http";
 import * as z from "zod";
+import type { Access } from "./kubeconfig.ts";
 
 const statusSchema = z.object({
   message: z.string(),
@@ -56,7 +57,7 @@ export function ignoreStatus(...statuses: number[]): (error: unknown) => undefin
 }
 
 /** Any error that is not from the transport is returned as it is. */
-export function toApiError(error: unknown, server: string, contextName: string): unknown {
+export function toApiError(error: unknown, server: string, { name, idToken }: Access): unknown {
   if (error instanceof NoResponse) {
     const message = `The cluster at ${server} ${error.outcome}.`;
     if (error.isTooLarge) return new ResponseTooLarge(0, message);
@@ -67,10 +68,16 @@ export function toApiError(error: unknown, server: string, contextName: string):
   }
   if (!(error instanceof BadStatus)) return error;
   const { status, body, request } = error.reply;
+  if (status === 401 && idToken)
+    return new ApiError(
+      status,
+      `The cluster at ${server} refused the job's OIDC token (401).`,
+      "The API server must trust the forge as an issuer, and accept the audience in `kube-audience`.",
+    );
   if (status === 401)
     return new ApiError(
       status,
-      `The cluster at ${server} refused the credentials of context ${contextName} (401).`,
+      `The cluster at ${server} refused the credentials of context ${name} (401).`,
       "The credentials may have expired. Renew them in the kubeconfig.",
     );
   const text = body.toString();

@@ -126,7 +126,7 @@ export class Cluster {
       );
       return body.toString();
     } catch (error) {
-      throw toApiError(error, this.server, this.access.name);
+      throw toApiError(error, this.server, this.access);
     }
   }
 

@@ -5,7 +5,7 @@ import { type Given, makeStageSteps } from "./stage-steps.ts";
 import { makeToolSteps } from "./tool-steps.ts";
 import { expression, type With, type WorkflowStep } from "./yaml.ts";
 
-/** Where the workflows differ from `pipeline` with its defaults. docs/workflows.md gives the reasons. */
+/** Where the workflows differ from `pipeline` with its defaults. docs/pipeline.md gives the reasons. */
 const planSettings: With = { parallel: false, "cross-build": "release" };
 const stageSettings: With = { check: true, baseline: "cluster" };
 

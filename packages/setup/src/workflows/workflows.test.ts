@@ -48,7 +48,7 @@ const forAnyOptions = (check) =>
     { seed: 15, numRuns: 25 },
   );
 
-const actionOf = ({ uses = "" }) => /\/actions\/([a-z-]+)(@|$)/.exec(uses)?.[1];
+const actionOf = ({ uses = "" }) => /(?<!github\.com)\/actions\/([a-z-]+)(@|$)/.exec(uses)?.[1];
 const declarations = new Map();
 const declarationOf = (action) =>
   declarations.get(action) ?? declarations.set(action, parse(read(`actions/${action}/action.yml`))).get(action);
