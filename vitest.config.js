@@ -1,6 +1,10 @@
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
-const slow = { testTimeout: 600_000, hookTimeout: 600_000 };
+// The tests start Slipway thousands of times, and Node would compile its bundle each time.
+const env = { NODE_COMPILE_CACHE: join(tmpdir(), "slipway-compile-cache") };
+const slow = { testTimeout: 600_000, hookTimeout: 600_000, env };
 
 export default defineConfig({
   test: {

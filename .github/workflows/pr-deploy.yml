@@ -319,11 +319,11 @@ jobs:
           note: ${{ steps.plan.outputs.note }}
           breaking-note: To accept a breaking change, add the label breaking-change. A loss of live data needs the label data-loss.
 
-  # Require this check. After an unrelated label it has another name, so that it cannot hide a failure.
+  # Require this check. An unrelated label does not change its result.
   # Its real condition is always()
   result:
     if: false
-    name: ${{ github.event.action == 'labeled' && !(github.event.label.name == 'breaking-change') && !(github.event.label.name == 'data-loss') && 'label' || 'result' }}
+    name: ${{ github.event.action == 'labeled' && github.event.label.name != 'breaking-change' && github.event.label.name != 'data-loss' && 'label' || 'result' }}
     needs: [plan, deploy, checks]
     runs-on: ubuntu-latest
     steps:

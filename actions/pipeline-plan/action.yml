@@ -229,6 +229,8 @@ outputs:
     description: "`true` if stages run and may use secrets, or else `false`."
   checks-only:
     description: "`true` if stages run, but only those that need no secrets, or else `false`."
+  other-label:
+    description: "`true` if only an unrelated label has started the run, or else `false`."
   note:
     description: "`note` for `report`: why a pull request is not deployed, if that is so."
   stages:

@@ -32,6 +32,8 @@ const commentSchema = z.object({
   user: userSchema.nullish(),
 });
 const pullSchema = z.object({ html_url: z.string(), head: z.object({ ref: z.string() }) });
+/** As Gitea and Forgejo write it. */
+const statusSchema = z.object({ id: z.number(), context: z.string(), status: z.string() });
 const maxPages = 200;
 
 const hasStatus = (error: unknown, status: number): error is BadStatus =>
@@ -95,6 +97,18 @@ export class Forge {
       );
       return (open ?? pullSchema.parse((await pulls.create({ ...this.#repository, ...request })).data)).html_url;
     });
+  }
+
+  /** The state of the newest check with this name that has ended, if there is one. */
+  async findLastResult(commit: string, isWanted: (name: string) => boolean): Promise<string | undefined> {
+    const ended = await this.#withRetries(isRetryable, ({ repos }) =>
+      this.#findAll(
+        (page) => repos.listCommitStatusesForRef({ ...this.#repository, ref: commit, ...page }),
+        statusSchema,
+        ({ context, status }) => isWanted(context) && status !== "pending",
+      ),
+    );
+    return ended.sort((a, b) => b.id - a.id)[0]?.status;
   }
 
   findRunPage(id: number): Promise<string> {

@@ -34,6 +34,8 @@ export interface Request {
   allowDataLoss?: string;
   /** Why no stage runs. It completes "because". */
   skip?: string;
+  /** Only a label that gives no consent has started the run. */
+  isOtherLabel?: boolean;
   /** For the top of the report. */
   note?: string;
 }

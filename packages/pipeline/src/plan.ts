@@ -3,10 +3,7 @@ import { decide, type Decisions, type Request, settingsFor, type StageSettings }
 import type { Stage } from "./stage-table.ts";
 import { type StageId, stages } from "./stages.ts";
 
-export interface Plan {
-  parts: Request["parts"];
-  skip?: string;
-  note?: string;
+export interface Plan extends Pick<Request, "parts" | "skip" | "isOtherLabel" | "note"> {
   decisions: Decisions;
   settings: StageSettings;
   /** The stages that run, in the table's order. Their `after` names only stages that run. */
@@ -26,6 +23,7 @@ export function makePlan(request: Request): Plan {
   return {
     parts: request.parts,
     skip: request.skip,
+    isOtherLabel: request.isOtherLabel,
     note: request.note,
     decisions,
     settings: settingsFor(request, decisions),

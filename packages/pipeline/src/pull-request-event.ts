@@ -17,7 +17,7 @@ export async function applyEvent(request: Request, context: Context): Promise<Re
   const added = addedLabelsOf(event);
   const consents = Object.values(consentLabels);
   if (added && !added.some((name) => consents.includes(name.toLowerCase())))
-    return { ...request, skip: `only the labels ${listed(consents)} start a run` };
+    return { ...request, isOtherLabel: true, skip: `only the labels ${listed(consents)} start a run` };
 
   const { comparison, changed } = await findChangedParts(context, {
     ...(await resolveInputs(locationInputs, context)),

@@ -18,5 +18,6 @@ export const singleSteps = {
   "terraform-apply": () => import("./terraform-apply.ts"),
   "terraform-wait": () => import("./terraform-wait.ts"),
   "pull-request": () => import("./pull-request.ts"),
+  "last-result": () => import("./last-result.ts"),
   report: () => import("./report.ts"),
 } satisfies Catalog;

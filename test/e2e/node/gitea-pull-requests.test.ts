@@ -32,9 +32,13 @@ test("the workflows in a mirror of Slipway run nothing", async () => {
 });
 
 test("a pull request that changes only docs passes, and ships nothing", async () => {
-  const { jobs, log } = await unchanged.pullRequest(() => folderWith({ "README.md": "Words" }, unchanged.cwd));
+  const { jobs, log, addLabel } = await unchanged.pullRequest(() =>
+    folderWith({ "README.md": "Words" }, unchanged.cwd),
+  );
   expect(jobs, log).toEqual({ plan: "success", deploy: "skipped", checks: "skipped", result: "success" });
   expect(log).toContain("the pull request changes nothing that is shipped");
+  const labelled = await addLabel("docs");
+  expect([labelled.jobs, labelled.used], labelled.log).toEqual([jobs, ["pipeline-plan", "last-result"]]);
   expect(await unchanged.shipped()).toEqual(nothingShipped);
 });
 
@@ -74,8 +78,9 @@ test("a breaking change waits for its label, and no other label starts a deploy 
     plan: "success",
     deploy: "skipped",
     checks: "skipped",
-    label: "success",
+    result: "failure",
   });
+  expect(unrelated.log).toContain("the last run on this commit has failed");
   expect(await pull.statuses()).toMatchObject({ "Pull request / result (pull_request)": "failure" });
   expect(await team.shipped()).toEqual(nothingShipped);
 

@@ -11,7 +11,7 @@ export const apiOf =
       body: JSON.stringify(body),
     });
     const text = await response.text();
-    if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
+    if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text.slice(0, 1000)}`);
     return text && response.headers.get("content-type").includes("json") ? JSON.parse(text) : text;
   };
 
@@ -26,6 +26,7 @@ export async function hostOn(gitea, cwd) {
   const { full_name: name } = await api("POST", "/user/repos", { name: unique("operator"), default_branch: "main" });
   const push = (refspec) => pushTo(gitea, name, cwd, refspec);
   await push("main");
+  await until("Gitea to learn of the push", async () => !(await api("GET", `/repos/${name}`)).empty);
 
   async function fork() {
     const { username: organization } = await api("POST", "/orgs", { username: unique("stranger") });

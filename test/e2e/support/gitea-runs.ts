@@ -7,7 +7,10 @@ export function workflowRunsOf({ api, name }) {
   const at = (path) => `/repos/${name}/actions/${path}`;
   const runs = async () => (await api("GET", at("runs?limit=50"))).workflow_runs;
   const jobsOf = async (id) => (await api("GET", at(`runs/${id}/jobs`))).jobs;
-  const logOf = async ({ id }) => (await api("GET", at(`jobs/${id}/logs`)).catch(() => "")).replace(/^\S+Z /gm, "");
+  const logOf = async ({ id }) =>
+    (await api("GET", at(`jobs/${id}/logs`)).catch(() => ""))
+      .replace(/^\S+Z /gm, "")
+      .replace(/^::set-output::.*\n/gm, "");
 
   /** Does something that starts a run, and returns the run's id. */
   async function start(cause) {

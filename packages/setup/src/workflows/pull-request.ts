@@ -1,5 +1,5 @@
 import { consentLabels } from "@slipway/pipeline";
-import { checkoutStep } from "./actions.ts";
+import { checkoutStep, ownAction } from "./actions.ts";
 import { environmentKeys, makeJobSteps, permissionsOf, planStep } from "./job.ts";
 import { isGitHub, type Options } from "./options.ts";
 import { pullRequestCredentials, usesOidc } from "./secrets.ts";
@@ -19,7 +19,11 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
     plan: {
       "runs-on": labels.fork,
       permissions: permissionsOf(options, { contents: "read" }),
-      outputs: { deploys: planned("deploys"), "checks-only": planned("checks-only") },
+      outputs: {
+        deploys: planned("deploys"),
+        "checks-only": planned("checks-only"),
+        "other-label": isGitHub(options.forge) ? undefined : planned("other-label"),
+      },
       steps: [checkoutStep(options), planStep(options, plan)],
     },
     deploy: {
@@ -72,28 +76,36 @@ function describeLabels({ parts }: Options): string | undefined {
   return parts.includes("provider") ? breaking : undefined;
 }
 
-/** A forge counts a skipped job as passed, and shows only the newest result of a name. */
-function makeResultJob({ labels, forge }: Options, needs: string[]): Job {
-  const [action, added] =
-    forge === "gitea"
-      ? ["label_updated", (name: string) => `contains(github.event.changes.added_labels.*.name, '${name}')`]
-      : [forge === "forgejo" ? "label_updated" : "labeled", (name: string) => `(github.event.label.name == '${name}')`];
+/**
+ * A forge counts a skipped job as passed, and shows only the newest result of a name. So the run for an unrelated label
+ * must not report a success. On GitHub its job gets another name. Gitea takes no expression there, so it repeats the
+ * last result.
+ */
+function makeResultJob(options: Options, needs: string[]): Job {
+  const onGitHub = isGitHub(options.forge);
   const isOtherLabel = [
-    `github.event.action == '${action}'`,
-    ...Object.values(consentLabels).map((name) => `!${added(name)}`),
+    "github.event.action == 'labeled'",
+    ...Object.values(consentLabels).map((name) => `github.event.label.name != '${name}'`),
   ].join(" && ");
+  const repeat = {
+    if: "needs.plan.outputs.other-label == 'true'",
+    uses: ownAction(options, "last-result"),
+    with: { "github-token": expression("github.token") },
+  };
   return {
-    comment: "Require this check. After an unrelated label it has another name, so that it cannot hide a failure.",
-    name: expression(`${isOtherLabel} && 'label' || 'result'`),
+    comment: "Require this check. An unrelated label does not change its result.",
+    name: onGitHub ? expression(`${isOtherLabel} && 'label' || 'result'`) : undefined,
     needs,
     if: "always()",
-    "runs-on": labels.fork,
+    "runs-on": options.labels.fork,
+    permissions: onGitHub ? undefined : permissionsOf(options, { contents: "read" }),
     steps: [
       {
         name: "Fail if a job has failed",
         env: { RESULTS: needs.map((id) => expression(`needs.${id}.result`)).join(" ") },
         run: 'echo "$RESULTS" | grep -vE "failure|cancelled"',
       },
+      ...(onGitHub ? [] : [repeat]),
     ],
   };
 }

@@ -1,0 +1,16 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway last-result
+description: On Gitea and Forgejo, fail unless this job passed the last time on the pull request's commit. It is for a run that has checked nothing.
+inputs:
+  github-token:
+    description: A token for the repository, such as `github.token`. Secret. Required.
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
+  environment:
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
+outputs: {}
+runs:
+  using: node24
+  main: main.js
