@@ -57,7 +57,7 @@ test("without its kubeconfig secret, a pull request is not deployed to the runne
   const team = await teamOnGitea("secretless", gitea, "PRODUCTION");
   const { jobs, log } = await team.pullRequest(() => changeExample(team));
   expect(jobs, log).toMatchObject({ deploy: "failure", result: "failure" });
-  expect(log).toMatch(/`kubeconfig` is empty[^]*`runner-kubeconfig`/);
+  expect(log).toMatch(/`kubeconfig` is empty.*`runner-kubeconfig: true`/);
   expect(await team.shipped()).toEqual(nothingShipped);
 });
 

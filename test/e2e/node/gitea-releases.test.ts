@@ -6,14 +6,11 @@ import { until } from "../../sandbox/processes.ts";
 import { kubectl } from "../support/cluster.ts";
 import { startGiteaWithRunner } from "../support/gitea-runner.ts";
 import { teamOnGitea } from "../support/gitea-team.ts";
-import { edit, ship } from "../support/programs.ts";
+import { edit } from "../support/programs.ts";
 import { nothingShipped } from "../support/team.ts";
 
-let gitea, unchanged;
-beforeAll(async () => {
-  gitea = await startGiteaWithRunner();
-  unchanged = await teamOnGitea("untouched", gitea, "PRODUCTION");
-});
+let gitea;
+beforeAll(async () => (gitea = await startGiteaWithRunner()) && undefined);
 afterAll(() => gitea?.stop());
 
 const first = { version: "minor", tag: "1.0.0" };
@@ -29,15 +26,8 @@ const firstReleaseOf = (name) => ({
   versions: ["0.1.0"],
 });
 
-test("a dry run ships nothing, and offers nothing", async () => {
-  const { jobs, used, log } = await unchanged.release({ ...first, "dry-run": "true" });
-  expect(jobs, log).toEqual(passed);
-  expect(used).toEqual(expect.arrayContaining(["image-publish", "operator-deploy", "provider-publish"]));
-  expect(await unchanged.shipped()).toEqual(nothingShipped);
-  expect(await unchanged.forge.pulls()).toEqual([]);
-});
-
 test("a release from another branch is refused", async () => {
+  const unchanged = await teamOnGitea("untouched", gitea, "PRODUCTION");
   await unchanged.forge.api("POST", `/repos/${unchanged.forge.name}/branches`, { new_branch_name: "other" });
   const { jobs, log } = await unchanged.release(first, "other");
   expect(jobs, log).toEqual({ release: "failure", bump: "skipped" });
@@ -45,18 +35,29 @@ test("a release from another branch is refused", async () => {
   expect(await unchanged.shipped()).toEqual(nothingShipped);
 });
 
-test("a release ships everything, and names the token that its pull request needs; the same release again only opens that", async () => {
-  const team = await teamOnGitea("flows", gitea, "PRODUCTION");
+// Each team's first image takes long to build, so one team goes through it all.
+test("a dry run, a release that a second dispatch cancels and finishes, the same again, and each part unticked", async () => {
+  const team = await teamOnGitea("parts", gitea, "PRODUCTION");
+  const { cwd, forge, runs } = team;
+  await team.ignorePullRequests();
+
+  const rehearsed = await team.release({ ...first, "dry-run": "true" });
+  expect(rehearsed.jobs, rehearsed.log).toEqual(passed);
+  expect(rehearsed.used).toEqual(expect.arrayContaining(["image-publish", "operator-deploy", "provider-publish"]));
+  expect([await team.shipped(), await forge.pulls()]).toEqual([nothingShipped, []]);
+
+  const interrupted = await runs.start(() => runs.dispatch("release.yml", first));
+  await until("the release's first write", async () => (await team.shipped()).crds.length > 0, 300_000);
   const released = await team.release(first);
+  expect((await runs.finish(interrupted)).jobs).toEqual({ release: "cancelled", bump: "cancelled" });
   expect(released.jobs, released.log).toEqual({ release: "success", bump: "failure" });
   expect(released.labels).toEqual({ release: "releases", bump: "releases" });
   expect(released.log).toMatch(/may not open a pull request \(403\)[^]*PULL_REQUEST_TOKEN/);
   const shipped = await team.shipped();
-  expect(shipped).toEqual(firstReleaseOf("flows"));
+  expect(shipped).toEqual(firstReleaseOf("parts"));
   for (const secret of Object.values(team.secretsFor("PRODUCTION"))) expect(released.log).not.toContain(secret);
 
-  await team.runs.configure({ secrets: { PULL_REQUEST_TOKEN: await team.forge.token(["write:repository"]) } });
-  await team.ignorePullRequests();
+  await runs.configure({ secrets: { PULL_REQUEST_TOKEN: await forge.token(["write:repository"]) } });
   const again = await team.release(first);
   expect(again.jobs, again.log).toEqual(passed);
   expect(again.log).toMatch(/This commit has version 0\.1\.0 already[^]*Reused [^]*0\.1\.0 is published already/);
@@ -64,38 +65,23 @@ test("a release ships everything, and names the token that its pull request need
   const offers = await offersOf(team);
   expect(offers).toMatchObject([{ title: "Use release 0.1.0" }]);
   expect(await (await fetch(offers[0].diff_url)).text()).toContain(`+          image: ${shipped.image}`);
-});
-
-test("a second dispatch cancels a release and finishes it; after that, a part that is unticked stays as it is", async () => {
-  const team = await teamOnGitea("parts", gitea, "PRODUCTION");
-  const { cwd, forge, runs } = team;
-  await runs.configure({ secrets: { PULL_REQUEST_TOKEN: gitea.token } });
-  await team.ignorePullRequests();
-
-  const interrupted = await runs.start(() => runs.dispatch("release.yml", first));
-  await until("the release's first write", async () => (await team.shipped()).crds.length > 0, 300_000);
-  const second = await team.release(first);
-  expect((await runs.finish(interrupted)).jobs).toEqual({ release: "cancelled", bump: "cancelled" });
-  expect(second.jobs, second.log).toEqual(passed);
-  expect(await team.shipped()).toEqual(firstReleaseOf("parts"));
 
   const crd = "crd/jobs.parts.slipway.test";
   const get = (object, path) => kubectl(["get", object, "--namespace=parts", `--output=jsonpath={${path}}`]);
   const readParts = async () => {
     const { image, versions } = await team.shipped();
     return {
-      crds: await get(crd, ".spec.names.shortNames"),
+      crds: await get(crd, ".spec.versions[0].additionalPrinterColumns[0].name"),
       operator: image,
       provider: versions.join(),
       examples: await get("jobs.parts.slipway.test/greet", ".spec.timeoutSec"),
     };
   };
-  edit(join(cwd, "api/v1alpha1/job_types.go"), /^type Job struct/m, "// +kubebuilder:resource:shortName=new\n$&");
-  await ship("crd-generate", {}, { cwd });
 
   for (const [index, unticked] of ["crds", "operator", "provider", "examples"].entries()) {
     // Every part now differs from what is shipped.
-    await kubectl(["patch", crd, "--type=merge", '--patch={"spec":{"names":{"shortNames":["old"]}}}']);
+    const rename = { op: "replace", path: "/spec/versions/0/additionalPrinterColumns/0/name", value: "Old" };
+    await kubectl(["patch", crd, "--type=json", `--patch=${JSON.stringify([rename])}`]);
     edit(join(cwd, "examples/function/main.tf"), /timeout_sec = \d+/, `timeout_sec = ${100 + index}`);
     await commitAll(cwd, "Change");
     await forge.push("main");

@@ -58,7 +58,8 @@ async function startRunner(gitea, site) {
       fetch_interval_max: "200ms",
       labels: [...Object.values(labels), "ubuntu-latest"].map((label) => `${label}:host`),
     },
-    cache: { enabled: false },
+    // Otherwise it fetches the mirror again for each step.
+    cache: { enabled: false, offline_mode: true },
     container: { docker_host: "-" },
     host: { workdir_parent: site.path("work") },
   };
