@@ -45,7 +45,7 @@ on:
         type: string
         default: ""
       allow-data-loss:
-        description: CRD changes that may lose data in live objects, or none. Without it, allow-crd decides.
+        description: CRD changes that may lose data in live objects, or none. Without it, `allow-crd` decides.
         type: string
         default: ""
       allow-provider:

@@ -275,7 +275,7 @@ jobs:
           job-status: ${{ job.status }}
 
   # Only this job may write to the repository, and it builds nothing.
-  bump:
+  bump: # zizmor: ignore[secrets-outside-env] An environment would ask for a second approval.
     if: false
     needs: release
     runs-on: ubuntu-latest

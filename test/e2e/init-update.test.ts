@@ -31,7 +31,7 @@ test("the first release's workflows become today's, with their choices, and slip
   expect(await doctorSays(cwd)).toMatch(/out of date: .*release\.yml.*slipway init --update/);
 
   const rehearsed = await update(cwd, { "dry-run": true });
-  expect(rehearsed.stderr).toMatch(/^-    uses: \.\/\.github\/workflows\/pipeline\.yml$/m);
+  expect(rehearsed.stderr).toMatch(/^- {4}uses: \.\/\.github\/workflows\/pipeline\.yml$/m);
   expect(filesOf(cwd)).toEqual(before);
 
   const { status, outputs, stderr } = await update(cwd);
@@ -46,8 +46,7 @@ test("the first release's workflows become today's, with their choices, and slip
 test("those of a provider alone, as an editor on Windows saves them, count as not edited", async ({ skip }) => {
   const cwd = await providerAlone();
   await ship("init", { actions, overwrite: true }, { cwd, entry: (await releasedBundle(skip)).entry });
-  const { "slipway.yaml": _, ...workflows } = filesOf(cwd);
-  for (const [name, text] of Object.entries(workflows))
+  for (const [name, text] of Object.entries(filesOf(cwd)).filter(([name]) => name.endsWith(".yml")))
     folderWith({ [name]: `\uFEFF${text.replaceAll("\n", "\r\n")}` }, at(cwd, ""));
   const { status, stderr } = await update(cwd);
   expect(status, stderr).toBe(0);

@@ -20,7 +20,8 @@ describe("pipeline-plan", () => {
     expect(stepsOf(stages).join(" ")).toBe(
       "target-check crd-generate crd-check crd-check image-publish crd-apply operator-deploy",
     );
-    expect(Object.keys(outputs).filter((name) => outputs[name] === "true")).toEqual(stages.map(({ id }) => id));
+    const trueOnes = Object.keys(outputs).filter((name) => outputs[name] === "true");
+    expect(trueOnes).toEqual([...stages.map(({ id }) => id), "uses-go", "deploys"]);
     expect(outputs).toMatchObject({
       "provider-publish": "false",
       "uses-terraform": "false",

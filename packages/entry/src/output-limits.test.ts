@@ -7,8 +7,8 @@ const finding = fc.record(
   { noNullPrototype: true },
 );
 
-test("a list keeps its order and what fits, and says so exactly when it drops something", () => {
-  fc.assert(
+test("a list keeps its order and what fits, and says so exactly when it drops something", async () => {
+  await fc.assert(
     fc.property(fc.array(finding, { maxLength: 60, size: "max" }), (findings) => {
       const { value, warning } = capOutput("findings", findings);
       expect(Buffer.byteLength(JSON.stringify(value))).toBeLessThanOrEqual(12 * 1024);

@@ -2,9 +2,9 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { decodeHandover, encodeHandover } from "./handover.ts";
 
-test("a handover comes back whole, and no secret in ASCII can be a part of it", () => {
+test("a handover comes back whole, and no secret in ASCII can be a part of it", async () => {
   const text = fc.string({ unit: "grapheme" });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, (version, imageRef) => {
       const encoded = encodeHandover({ version, imageRef });
       expect(encoded).not.toMatch(/\p{ASCII}/u);

@@ -33,17 +33,18 @@ export async function makeJobSteps(
   ];
 }
 
-/** Forgejo ignores them. */
-export function permissionsOf({ forge }: Options, permissions: With): With | undefined {
-  return forge === "forgejo" ? undefined : permissions;
-}
-
 /**
  * The keys that tie a deploy to its environment, for the workflow and for its job. Deploys to one environment wait for
  * each other. Forgejo can do that only for a whole workflow, and only GitHub has environments.
  */
 export function environmentKeys({ forge }: Options, name: string): { workflow: object; job: object } {
   const concurrency = { group: `slipway-${name}`, "cancel-in-progress": false };
-  if (forge === "forgejo") return { workflow: { concurrency }, job: {} };
-  return { workflow: {}, job: { environment: isGitHub(forge) ? name : undefined, concurrency } };
+  if (isGitHub(forge)) return { workflow: {}, job: { environment: name, concurrency } };
+  const remark = withoutEnvironment("This forge has no environments.");
+  return forge === "forgejo"
+    ? { workflow: { concurrency }, job: { remark } }
+    : { workflow: {}, job: { concurrency, remark } };
 }
+
+/** The remark for a job that reads secrets outside an environment, which the linter zizmor reports. */
+export const withoutEnvironment = (reason: string): string => `zizmor: ignore[secrets-outside-env] ${reason}`;

@@ -1,6 +1,6 @@
 import { consentLabels } from "@slipway/pipeline";
 import { checkoutStep, ownAction } from "./actions.ts";
-import { environmentKeys, makeJobSteps, permissionsOf, planStep } from "./job.ts";
+import { environmentKeys, makeJobSteps, planStep } from "./job.ts";
 import { isGitHub, type Options } from "./options.ts";
 import { pullRequestCredentials, usesOidc } from "./secrets.ts";
 import { findPossibleStages, planned } from "./stage-steps.ts";
@@ -18,7 +18,7 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
   const jobs: Record<string, Job> = {
     plan: {
       "runs-on": labels.fork,
-      permissions: permissionsOf(options, { contents: "read" }),
+      permissions: { contents: "read" },
       outputs: {
         deploys: planned("deploys"),
         "checks-only": planned("checks-only"),
@@ -31,7 +31,7 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
       needs: "plan",
       if: "needs.plan.outputs.deploys == 'true'",
       "runs-on": labels.pullRequest,
-      permissions: permissionsOf(options, { ...permissions, "id-token": usesOidc(credentials) ? "write" : undefined }),
+      permissions: { ...permissions, "id-token": usesOidc(credentials) ? "write" : undefined },
       ...staging.job,
       steps: await makeJobSteps(options, {
         stages: findPossibleStages([{ parts, mergeBase: "base" }]),
@@ -48,7 +48,7 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
       needs: "plan",
       if: "needs.plan.outputs.checks-only == 'true'",
       "runs-on": labels.fork,
-      permissions: permissionsOf(options, permissions),
+      permissions: permissions,
       steps: await makeJobSteps(options, {
         stages: checks,
         plan: { ...plan, "checks-only": true },
@@ -63,7 +63,7 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
       pull_request: { branches: [options.defaultBranch], types: ["opened", "reopened", "synchronize", "labeled"] },
       merge_group: isGitHub(options.forge) ? { types: ["checks_requested"] } : undefined,
     },
-    permissions: permissionsOf(options, {}),
+    permissions: {},
     ...staging.workflow,
     env: { SLIPWAY_WORKING_DIRECTORY: options.folder, SLIPWAY_ENVIRONMENT: "staging" },
     jobs: { ...jobs, result: makeResultJob(options, Object.keys(jobs)) },
@@ -98,7 +98,7 @@ function makeResultJob(options: Options, needs: string[]): Job {
     needs,
     if: "always()",
     "runs-on": options.labels.fork,
-    permissions: onGitHub ? undefined : permissionsOf(options, { contents: "read" }),
+    permissions: onGitHub ? undefined : { contents: "read" },
     steps: [
       {
         name: "Fail if a job has failed",

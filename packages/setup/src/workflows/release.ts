@@ -1,6 +1,6 @@
 import type { Part } from "@slipway/forge";
 import { checkoutStep, ownAction } from "./actions.ts";
-import { environmentKeys, makeJobSteps, permissionsOf } from "./job.ts";
+import { environmentKeys, makeJobSteps, withoutEnvironment } from "./job.ts";
 import type { Options } from "./options.ts";
 import { closesWithPullRequest, environments, pullRequestToken, releaseCredentials, usesOidc } from "./secrets.ts";
 import { findPossibleStages } from "./stage-steps.ts";
@@ -55,7 +55,7 @@ export async function makeReleaseWorkflow(options: Options): Promise<Workflow> {
 
   const release: Job = {
     "runs-on": options.labels.release,
-    permissions: permissionsOf(options, { contents: "read", "id-token": usesOidc(credentials) ? "write" : undefined }),
+    permissions: { contents: "read", "id-token": usesOidc(credentials) ? "write" : undefined },
     ...keys.job,
     outputs: bump && { handover: expression("steps.report.outputs.handover") },
     steps: await makeJobSteps(options, {
@@ -77,7 +77,7 @@ export async function makeReleaseWorkflow(options: Options): Promise<Workflow> {
   return {
     name: "Release",
     on: { workflow_dispatch: { inputs: Object.fromEntries(form.map(([name, [, field]]) => [name, field])) } },
-    permissions: permissionsOf(options, {}),
+    permissions: {},
     ...keys.workflow,
     env: {
       SLIPWAY_WORKING_DIRECTORY: options.folder,
@@ -92,9 +92,10 @@ function makeBumpJob(options: Options, credentials: With): Job {
   const writesVersion = options.parts.includes("provider") && options.parts.includes("examples");
   return {
     comment: "Only this job may write to the repository, and it builds nothing.",
+    remark: withoutEnvironment("An environment would ask for a second approval."),
     needs: "release",
     "runs-on": options.labels.release,
-    permissions: permissionsOf(options, { contents: "write", "pull-requests": "write" }),
+    permissions: { contents: "write", "pull-requests": "write" },
     steps: [
       checkoutStep(options, { withHistory: false }),
       ...makeHelmSteps(options),

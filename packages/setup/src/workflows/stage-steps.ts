@@ -47,8 +47,11 @@ export async function makeStageSteps(options: Options, given: Given): Promise<Wo
 async function makeStageStep(options: Options, stage: Stage<StageId>, given: Given): Promise<WorkflowStep> {
   const taken = Object.keys((await loadStageStep(stage)).inputs).map(kebabCase);
   const offered = Object.entries({ ...given.settings, ...(!stage.withoutSecrets && given.credentials) });
+  const usesCluster = options.parts.includes("crds") || options.parts.includes("operator");
   const wired = Object.entries(stage.settings).flatMap(([key, value]): [string, string | boolean][] => {
     if (typeof value !== "object") return [[kebabCase(key), value]];
+    // Without those parts, nothing reads these.
+    if (!usesCluster && (value.output === "crds" || value.output === "imageSuffix")) return [];
     const isThere = value.from === "plan" || given.stages.some(({ id }) => id === value.from);
     return isThere ? [[kebabCase(key), expression(outputOf(value.from, value.output))]] : [];
   });

@@ -15,6 +15,8 @@ export interface WorkflowStep {
 export interface Job {
   /** It is written above the job. */
   comment?: string;
+  /** It is written after the job's id. */
+  remark?: string;
   if?: string | false;
   steps: WorkflowStep[];
   [key: string]: unknown;
@@ -38,6 +40,10 @@ export function renderWorkflow(workflow: Workflow): string {
       if (isMap(value) && value.has("comment") && isScalar(key)) {
         key.commentBefore = ` ${String(value.get("comment"))}`;
         value.delete("comment");
+      }
+      if (isMap(value) && value.has("remark") && isScalar(key)) {
+        key.comment = ` ${String(value.get("remark"))}`;
+        value.delete("remark");
       }
       if (isSeq(value)) value.flow = String(key) !== "steps";
       if (String(key) === "steps" && isSeq(value))
