@@ -135,6 +135,7 @@ jobs:
           publish: ${{ inputs.version != '' }}
           check-targets: ${{ inputs.check-targets }}
           allow-no-examples: true
+          allow-local-state: ${{ inputs.allow-local-state }}
           parallel: false
           cross-build: release
 

@@ -214,7 +214,7 @@ jobs:
           github-token: ${{ github.token }}
           job-status: ${{ job.status }}
           note: ${{ steps.plan.outputs.note }}
-          breaking-note: To accept a breaking change, add the label breaking-change. A loss of live data needs the label data-loss.
+          breaking-note: "In a pull request, add a label instead of setting the input that the error names: breaking-change accepts a breaking change, and data-loss accepts that live objects lose data."
 
   # A pull request from a fork or from Dependabot gets no secrets.
   # Its real condition is needs.plan.outputs.checks-only == 'true'
@@ -317,7 +317,7 @@ jobs:
           github-token: ${{ github.token }}
           job-status: ${{ job.status }}
           note: ${{ steps.plan.outputs.note }}
-          breaking-note: To accept a breaking change, add the label breaking-change. A loss of live data needs the label data-loss.
+          breaking-note: "In a pull request, add a label instead of setting the input that the error names: breaking-change accepts a breaking change, and data-loss accepts that live objects lose data."
 
   # Require this check. An unrelated label does not change its result.
   # Its real condition is always()

@@ -78,6 +78,7 @@ jobs:
           allow-crd: ${{ github.event.inputs.allow-crd }}
           allow-data-loss: ${{ github.event.inputs.allow-data-loss || 'none' }}
           allow-provider: ${{ github.event.inputs.allow-provider }}
+          allow-local-state: false
           parallel: false
           cross-build: release
 
@@ -296,4 +297,5 @@ jobs:
       - uses: $/actions/pull-request
         with:
           github-token: ${{ secrets.PULL_REQUEST_TOKEN || github.token }}
-          title: Use release ${{ steps.bump.outputs.release }}
+          branch: slipway/version-bump${{ github.event.inputs.environment == 'staging' && '-staging' || '' }}
+          title: Use release ${{ steps.bump.outputs.release }}${{ github.event.inputs.environment == 'staging' && ' from staging' || '' }}

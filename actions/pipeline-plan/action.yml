@@ -7,7 +7,7 @@ inputs:
   version:
     description: The provider's version, such as `1.2.3` or `v1.2.3`. This step also takes `patch`, `minor` or `major`, which bump the last published version. Without `version`, the build is not for release.
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples on the fresh build in `test` mode by default.
   mode:
     description: "`plan`, `apply`, `destroy`, or `test`, which applies on throwaway state, requires an empty second plan, and destroys. Default: on the fresh build, `test` in `staging` and otherwise `plan`; from the registry, `apply`, except in a pull request."
   merge-base:

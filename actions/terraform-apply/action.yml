@@ -39,7 +39,7 @@ inputs:
   config:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
   environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples in `test` mode by default.
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples on the fresh build in `test` mode by default.
 outputs:
   results:
     description: "One entry for each example: `example`, `status`, the plan's counts (`add`, `change`, `remove` and any `import`), the provider's `version`, and the path of any local `state`."

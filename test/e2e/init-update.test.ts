@@ -1,10 +1,12 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { copySample } from "../demo/team.ts";
+import { manifest, things, workload } from "./support/cluster.ts";
 import { cliEntry, edit, folderWith, ship, slipway, start } from "./support/programs.ts";
 import { providerAlone } from "./support/provider-alone.ts";
 import { releasedBundle } from "./support/released.ts";
+import { repositoryWith } from "./support/repositories.ts";
 
 const actions = "OWNER/slipway@v1";
 const at = (cwd, name) => join(cwd, ".github/workflows", name);
@@ -104,4 +106,31 @@ test("without workflows of `init`, there is nothing to update", async () => {
     status: 2,
     stderr: expect.stringContaining("has no workflow that `slipway init` wrote"),
   });
+});
+
+test("a renamed workflow keeps its name, a deleted one comes back, and a branch that is gone is replaced", async () => {
+  const cwd = await initialised({ "runs-on": "self-hosted, big", "default-branch": "gone" });
+  renameSync(at(cwd, "pr-deploy.yml"), at(cwd, "checks.yml"));
+  rmSync(at(cwd, "release.yml"));
+  expect(await doctorSays(cwd)).toContain("out of date: .github/workflows/release.yml.");
+  expect((await update(cwd)).outputs.files).toEqual([".github/workflows/checks.yml", ".github/workflows/release.yml"]);
+  expect(filesOf(cwd)["release.yml"]).toMatch(/runs-on: \[self-hosted, big\][^]*release-branch: main/);
+});
+
+test("the workflows of a project in a subfolder are not replaced from another folder", async () => {
+  const cwd = await repositoryWith({
+    "svc/crds/a.yaml": manifest(things().crd({})),
+    "svc/deployments/k8s/a.yaml": manifest(workload({})),
+    "deployments/k8s/a.yaml": manifest(workload({})),
+  });
+  await ship("init", { actions }, { cwd: join(cwd, "svc") });
+  expect(readFileSync(join(cwd, "svc/slipway.yaml"), "utf8")).toContain("crds: crds");
+  const release = readFileSync(at(cwd, "release.yml"), "utf8");
+  expect(release).toContain("crd-apply");
+  expect(release).not.toMatch(/crd-generate|setup-go/);
+  expect(await update(cwd, { overwrite: true })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("are for the project in"),
+  });
+  expect(readFileSync(at(cwd, "release.yml"), "utf8")).toBe(release);
 });

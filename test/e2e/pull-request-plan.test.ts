@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { copySample } from "../demo/team.ts";
-import { action, edit, folderWith } from "./support/programs.ts";
+import { action, edit, folderWith, unique } from "./support/programs.ts";
 import { commitFiles, gitIn } from "./support/repositories.ts";
 
 const repo = { full_name: "acme/operator" };
@@ -88,4 +88,20 @@ test("a release that would publish nothing is refused", async () => {
     (await action("pipeline-plan", { "release-branch": "main", ...inputs }, { cwd, env })).log;
   expect(await refusal({ version: "" })).toContain("`version` is empty, so nothing would be published");
   expect(await refusal({ parts: "crds=false, provider=false" })).toContain("No part is selected");
+});
+
+test("a release whose examples would lose their state, and a pull login without its Secret, are refused before any write", async () => {
+  const cwd = await copySample();
+  expect(await action("pipeline-plan", { version: "patch" }, { cwd })).toMatchObject({
+    status: 2,
+    log: expect.stringContaining("`allow-local-state`"),
+  });
+  expect((await action("pipeline-plan", { version: "patch", "allow-local-state": "true" }, { cwd })).status).toBe(0);
+
+  edit(join(cwd, "slipway.yaml"), /^pull-secret.*/m, "");
+  const login = { targets: "cluster", "pull-username": "puller", "pull-password": unique("password") };
+  expect(await action("target-check", login, { cwd })).toMatchObject({
+    status: 2,
+    log: expect.stringContaining("`pull-secret` is not set"),
+  });
 });

@@ -98,19 +98,19 @@ test("a read-only token gives a warning and the summary", async () => {
 test("pull-request offers tracked changes once, and leaves the checkout alone", async () => {
   const cwd = await copySample();
   const forge = await hostOn(gitea, cwd);
-  const offer = () =>
+  const offer = (title = "") =>
     action(
       "pull-request",
-      { "github-token": gitea.token },
+      { "github-token": gitea.token, title },
       { cwd, env: { ...forge.env, GITHUB_REF: "refs/heads/main" } },
     );
   expect((await offer()).outputs.url).toBe("");
 
   edit(join(folderWith({ "untracked.tfvars": "" }, cwd), "examples/function/versions.tf"), "0.1.0", "0.1.1");
-  const [first, second] = [await offer(), await offer()];
+  const [first, second] = [await offer("Use 1"), await offer("Use 2")];
   expect(second.outputs, second.log).toEqual(first.outputs);
-  const [{ html_url, number }, another] = await forge.pulls();
-  expect([html_url, another]).toEqual([first.outputs.url, undefined]);
+  const [{ html_url, number, title }, another] = await forge.pulls();
+  expect([html_url, title, another]).toEqual([first.outputs.url, "Use 2", undefined]);
   expect(
     (await forge.api("GET", `/repos/${forge.name}/pulls/${number}/files`)).map(({ filename }) => filename),
   ).toEqual(["examples/function/versions.tf"]);

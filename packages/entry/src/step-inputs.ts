@@ -42,7 +42,7 @@ export function describeInput(input: Input<unknown>): string {
     input.shape === "pairs" && "One `KEY=VALUE` on each line.",
     input.secret === "value" && "Secret.",
     input.secret === "content" && "The content is a secret; a path is not.",
-    fallback && `Default: ${fallback}.`,
+    fallback && `Default: ${fallback === "." ? "the current folder" : fallback}.`,
     input.default === undefined && !input.optional && "Required.",
   ];
   return notes.filter(Boolean).join(" ");

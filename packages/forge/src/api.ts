@@ -31,7 +31,7 @@ const commentSchema = z.object({
   html_url: z.string(),
   user: userSchema.nullish(),
 });
-const pullSchema = z.object({ html_url: z.string(), head: z.object({ ref: z.string() }) });
+const pullSchema = z.object({ number: z.number(), html_url: z.string(), head: z.object({ ref: z.string() }) });
 /** As Gitea and Forgejo write it. */
 const statusSchema = z.object({ id: z.number(), context: z.string(), status: z.string() });
 const maxPages = 200;
@@ -85,7 +85,7 @@ export class Forge {
     });
   }
 
-  /** Opens a pull request, unless its branch has an open one. Returns its URL. */
+  /** Opens a pull request, or gives its branch's open one the new title and text. Returns its URL. */
   openPullRequest(request: { head: string; base: string; title: string; body: string }): Promise<string> {
     // Gitea sees a pushed branch a moment later, and answers 404 until then.
     const when = (error: unknown): boolean => isRetryable(error) || hasStatus(error, 404);
@@ -95,7 +95,11 @@ export class Forge {
         pullSchema,
         ({ head }) => head.ref === request.head,
       );
-      return (open ?? pullSchema.parse((await pulls.create({ ...this.#repository, ...request })).data)).html_url;
+      const { title, body } = request;
+      const { data } = open
+        ? await pulls.update({ ...this.#repository, pull_number: open.number, title, body })
+        : await pulls.create({ ...this.#repository, ...request });
+      return pullSchema.parse(data).html_url;
     });
   }
 

@@ -14,6 +14,7 @@ import {
   UsageError,
 } from "@slipway/core";
 import { api, builder, goCache, providerDirectory } from "@slipway/steps/inputs";
+import { checkStateAhead } from "./check-state.ts";
 import { settingDescriptions } from "./decisions.ts";
 import { findGoVersion, keepsGoCaches } from "./go-setup.ts";
 import { planInputs, stageInputs } from "./inputs.ts";
@@ -68,6 +69,7 @@ export default defineStep({
         });
       const plan = makePlan(await readRequest(inputs, context));
       await gather(plan.stages.map((stage) => checkGivenValues(context, stage)));
+      await checkStateAhead(context, plan);
       return plan;
     },
   },

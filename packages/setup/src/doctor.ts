@@ -76,7 +76,7 @@ export default defineStep({
       summary:
         failed.length > 0
           ? `${failed.length} of ${count(outcomes.length, "check")} failed`
-          : `All ${outcomes.length} checks passed`,
+          : `${count(outcomes.length, "check")} passed, and none failed`,
       outputs: { findings },
       table: [
         ["Check", "Result", ""],

@@ -6,7 +6,9 @@ import {
   defineStep,
   gather,
   kindOfPath,
+  lenient,
   listed,
+  lookUp,
   optional,
   output,
   readText,
@@ -15,9 +17,11 @@ import {
   writeFiles,
 } from "@slipway/core";
 import { partNames } from "@slipway/forge";
+import { consentLabels } from "@slipway/pipeline";
 import { formatAddress } from "@slipway/provider";
 import {
   bucket,
+  crds,
   dryRun,
   image,
   namespace,
@@ -38,6 +42,7 @@ import { secretsToSet } from "./workflows/secrets.ts";
 
 const inputs = {
   ...workflowInputs,
+  crds: lenient(crds),
   image: optional(image),
   namespace,
   pullSecret,
@@ -69,7 +74,10 @@ export default defineStep({
   needs: {
     async found(inputs, context) {
       const project = await surveyRepository(context, inputs.manifests);
-      const drafting = draftWorkflows(context, inputs, project, { isUpdate: inputs.update });
+      const drafting = draftWorkflows(context, inputs, project, {
+        isUpdate: inputs.update,
+        replaces: inputs.update || inputs.overwrite,
+      });
       await gather<unknown>([drafting, Promise.resolve(project).then(requireParts(context))]);
       return { project, workflows: await drafting };
     },
@@ -105,12 +113,15 @@ export default defineStep({
       for (const { path } of removed) await rm(path);
     }
 
-    log.info(`Found: ${listed(options.parts)}. The forge is ${options.forge}; if that is wrong, set \`forge\`.`);
+    log.info(`Found: ${listed(options.parts)}.`);
+    log.info(
+      `The forge is ${options.forge}, and the default branch is ${options.defaultBranch}. If that is wrong, set \`forge\` or \`default-branch\`.`,
+    );
     for (const file of outputs.files) log.info(`${inputs.dryRun ? "Would write" : "Wrote"} ${file}`);
     for (const file of outputs.removed)
       log.info(`${inputs.dryRun ? "Would remove" : "Removed"} ${file}, which no workflow calls`);
     for (const { name, file, path } of drafts)
-      if (file !== usualFile(name) && kindOfPath(join(path, "..", usualFile(name))))
+      if (file === `slipway-${usualFile(name)}` && kindOfPath(join(path, "..", usualFile(name))))
         log.info(`${usualFile(name)} is your own workflow, so Slipway's workflow is ${file}.`);
     if (kept.length > 0)
       log.warn(
@@ -121,11 +132,12 @@ export default defineStep({
       ...adviseOnWorkflows(workflows),
     ])
       log.warn(warning);
+    if (inputs.update && changes.length === 0) return { summary: "The workflows are up to date", outputs };
+    log.info(
+      `On the forge, require the check "result", and create the labels ${listed(Object.values(consentLabels))}.`,
+    );
     return {
-      summary:
-        inputs.update && changes.length === 0
-          ? "The workflows are up to date"
-          : `${inputs.dryRun ? "Dry run: would write" : "Wrote"} ${count(written.length, "file")}. Set the secrets and variables above in the repository, then run \`slipway doctor\``,
+      summary: `${inputs.dryRun ? "Dry run: would write" : "Wrote"} ${count(written.length, "file")}. Set the secrets and variables above in the repository, then run \`slipway doctor\``,
       outputs,
       table: [["Kind", "Name", "Value"], ...secrets],
     };
@@ -145,10 +157,11 @@ const requireParts =
 /** `open` names the settings that the user still has to fill in. */
 async function draftSettings(
   given: Values<typeof inputs>,
-  { directory }: Context,
+  { directory, sources }: Context,
   project: Survey,
 ): Promise<Change & { open: string[] }> {
   const chosen = {
+    crds: given.crds && lookUp("crds", sources)?.text.trim(),
     image: given.image?.name,
     builder: given.builder,
     namespace: given.namespace,
@@ -175,9 +188,9 @@ function adviseOnProject(project: Survey, { options, drafts }: Drafts, open: str
       `The operator is deployed from ${project.manifests ?? ""}. To use the chart in ${listed(project.otherCharts, "or")} instead, set \`manifests\` to that folder.`,
     open.length > 0 &&
       `In slipway.yaml, fill in the settings that you need: ${listed(open.map((name) => `\`${name}\``))}.`,
-    project.runsExamples &&
+    options.runsExamples &&
       !project.hasBackends &&
       !options.allowLocalState &&
-      `The examples have no backend, so a release will not apply them. Add a backend, or set \`allow-local-state\` in ${release}.`,
+      `The examples have no backend, so a release that selects them will be refused: their state would be lost. Add a backend, or set each \`allow-local-state\` in ${release} to true.`,
   ].filter((text) => text !== false);
 }

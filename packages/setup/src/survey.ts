@@ -19,6 +19,8 @@ export interface Survey {
   top: string;
   folder: string;
   defaultBranch: string;
+  /** The local branches, and those of `origin`. */
+  branches: string[];
 }
 
 /** Reads a repository for what `init` need not ask. What it cannot find stays unset. */
@@ -46,8 +48,15 @@ export async function surveyRepository(context: Context, givenManifests?: string
       .flat()
       .some(([, text]) => /\+kubebuilder:|\+groupName=|\bTypeMeta\s+`/.test(text));
   const crds = apis.length > 0 && (module === undefined || (await hasKubernetesTypes()));
+  const findHandWritten = async (): Promise<string | undefined> => {
+    const files = await readAll("{config/crd/bases,config/crd,config/crds,crd,crds,deploy/crds}/*.{yaml,yml}");
+    const [file] = files.find(([, text]) => /^kind: *["']?CustomResourceDefinition\b/m.test(text)) ?? [];
+    return file && dirname(file);
+  };
+  const handWritten =
+    apis.length > 0 || (module !== undefined && !operator.hasWorkload) ? undefined : await findHandWritten();
   const has = {
-    crds,
+    crds: crds || handWritten !== undefined,
     operator: manifests !== undefined && (module === undefined || crds || operator.hasWorkload),
     provider: module !== undefined,
     examples: examples.length > 0,
@@ -55,6 +64,7 @@ export async function surveyRepository(context: Context, givenManifests?: string
 
   const settings = {
     ...(crds && { "crd-output": operator.crdFolder, crds: operator.crdFolder }),
+    ...(handWritten && { crds: handWritten }),
     ...(has.operator && {
       image: operator.image,
       manifests: manifests === ["deployments/k8s", "config/default"].find(exists) ? undefined : manifests,
@@ -79,14 +89,20 @@ export async function surveyRepository(context: Context, givenManifests?: string
   };
 }
 
-async function readGitFacts(context: Context): Promise<Pick<Survey, "top" | "folder" | "defaultBranch">> {
-  const [up = "", prefix = "", remote, usual = "", current] = await Promise.all([
+async function readGitFacts(context: Context): Promise<Pick<Survey, "top" | "folder" | "defaultBranch" | "branches">> {
+  const [up = "", prefix = "", remote, usual = "", current, all = ""] = await Promise.all([
     askGit(context, "rev-parse", "--show-cdup"),
     askGit(context, "rev-parse", "--show-prefix"),
     askGit(context, "symbolic-ref", "--short", "refs/remotes/origin/HEAD"),
-    askGit(context, "branch", "--list", "--format=%(refname:short)", "main", "master"),
+    askGit(context, "branch", "--list", "--format=%(refname:short)", "main", "master", "trunk"),
     askGit(context, "branch", "--show-current"),
+    askGit(context, "branch", "--all", "--format=%(refname:short)"),
   ]);
   const defaultBranch = [remote?.replace(/^origin\//, ""), usual.split("\n")[0], current].find(Boolean) ?? "main";
-  return { top: join(context.directory, up), folder: prefix.replace(/\/$/, "") || ".", defaultBranch };
+  return {
+    top: join(context.directory, up),
+    folder: prefix.replace(/\/$/, "") || ".",
+    defaultBranch,
+    branches: all.split("\n").map((name) => name.replace(/^origin\//, "")),
+  };
 }

@@ -1,5 +1,6 @@
 import { count, defineStep, findTool, output } from "@slipway/core";
 import { explainForbidden, findBaseBranch, Forge, stageChanges } from "@slipway/forge";
+import { makeFooter } from "./forge/comment.ts";
 import { dryRun } from "./inputs/run.ts";
 import { branch, githubToken, title } from "./inputs/workflow.ts";
 
@@ -25,7 +26,7 @@ export default defineStep({
         head: branch,
         base,
         title,
-        body: "These files now use the new release.",
+        body: `These files now use the new release.\n\n${await makeFooter(context, token, undefined)}`.trim(),
       })
       .catch(explainForbidden(context.env, { base, head: branch }));
     return { summary: `The pull request ${url} has ${files}`, outputs: { url }, table };

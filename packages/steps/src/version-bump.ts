@@ -92,6 +92,8 @@ export default defineStep({
     for (const finding of findings.filter((one) => !isBreaking(one)))
       context.log.warn(`${finding.subject}: ${finding.message}`, finding);
     const result = resultOfBump(rewrites, findings, { project, dryRun });
-    return { ...result, outputs: { ...result.outputs, release: version ?? imageRef?.tag ?? "" } };
+    const summary =
+      version === undefined && !imageRef ? "The release has shipped nothing to write down" : result.summary;
+    return { ...result, summary, outputs: { ...result.outputs, release: version ?? imageRef?.tag ?? "" } };
   },
 });

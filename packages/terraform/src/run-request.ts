@@ -25,12 +25,15 @@ export interface RunRequest {
   allowLocalState: boolean;
 }
 
+/** What can be checked before there is a build. */
+type ExampleRequest = Omit<RunRequest, "dryRun" | "artifacts" | "zipHashes">;
+
 export interface CheckedExamples extends ExampleFolders {
   /** `undefined` in a test, which ignores backends. */
   backends?: Map<Example, Backend>;
 }
 
-const pinsProvider = ({ installFrom, version }: RunRequest): boolean =>
+const pinsProvider = ({ installFrom, version }: ExampleRequest): boolean =>
   installFrom === "artifacts" || version !== undefined;
 
 export function requireAddress(request: RunRequest): void {
@@ -40,7 +43,11 @@ export function requireAddress(request: RunRequest): void {
 }
 
 /** Reports all mistakes together. */
-export async function checkExamples(context: Context, request: RunRequest, dialect: Dialect): Promise<CheckedExamples> {
+export async function checkExamples(
+  context: Context,
+  request: ExampleRequest,
+  dialect: Dialect,
+): Promise<CheckedExamples> {
   const { mode, provider } = request;
   const { examples, others } = await requireExamples(context.directory, request.examples, dialect);
   if (examples.length === 0) return { examples, others };

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import {
   ask,
   type Command,
@@ -178,3 +179,6 @@ function withDiagnostics(error: unknown, diagnostics: Diagnostic[]): unknown {
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   return error instanceof CommandFailure && errors.length > 0 ? new TerraformFailure(errors) : error;
 }
+
+/** For before the program is installed. */
+export const dialectOfName = (program = ""): Dialect => (/tofu/i.test(basename(program)) ? "tofu" : "terraform");

@@ -69,7 +69,9 @@ test("a breaking change waits for its label, and no other label starts a deploy 
   });
   expect(pull.jobs, pull.log).toEqual({ plan: "success", deploy: "failure", checks: "skipped", result: "failure" });
   expect(await pull.comments()).toEqual([
-    expect.stringMatching(/add the label breaking-change[^]*operator-deploy \| ⏭️ skipped[^]*minimum-tightened:\.spec/),
+    expect.stringMatching(
+      /breaking-change accepts a breaking change[^]*operator-deploy \| ⏭️ skipped[^]*minimum-tightened:\.spec/,
+    ),
   ]);
   expect(await team.shipped()).toEqual(nothingShipped);
 

@@ -1,6 +1,6 @@
 import { defineStep, lenient, optional } from "@slipway/core";
 import { readCrdsIfAny } from "@slipway/crd";
-import { checkDeploy } from "@slipway/kube";
+import { checkDeploy, pullLoginOf } from "@slipway/kube";
 import { operatorInputs, readClusterAccess } from "@slipway/steps";
 import { crds, manifests, parts } from "@slipway/steps/inputs";
 import { check, passed } from "./check.ts";
@@ -8,7 +8,7 @@ import { check, passed } from "./check.ts";
 export const cluster = defineStep({
   ...check,
   inputs: { ...operatorInputs, parts, manifests: optional(manifests), crds: lenient(crds) },
-  needs: { access: readClusterAccess },
+  needs: { access: readClusterAccess, login: (inputs) => inputs.parts.includes("operator") && pullLoginOf(inputs) },
   async run(inputs, context, { access }) {
     const crds = inputs.parts.includes("crds") ? await readCrdsIfAny(context, inputs.crds) : [];
     const manifests = inputs.parts.includes("operator") ? inputs.manifests : undefined;

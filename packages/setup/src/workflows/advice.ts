@@ -1,6 +1,6 @@
 // What the user should know about the workflows that init has written.
 import type { Drafts } from "./drafts.ts";
-import { hostedLabel, isGitHub } from "./options.ts";
+import { forgeTitles, hostedLabel, isGitHub } from "./options.ts";
 
 export function adviseOnWorkflows({ options, drafts }: Drafts): string[] {
   const { forge, labels, actions } = options;
@@ -9,16 +9,19 @@ export function adviseOnWorkflows({ options, drafts }: Drafts): string[] {
   return [
     forge !== "github" &&
       Object.values(labels).includes(hostedLabel) &&
-      `Some jobs run on the label ${hostedLabel}, which ${forge} has only if you gave it to a runner. Set \`runs-on\` to the label of your runners.`,
+      `Some jobs run on the label ${hostedLabel}, which ${forgeTitles[forge]} has only if you gave it to a runner. Set \`runs-on\` to the label of your runners.`,
     labels.pullRequest === labels.release &&
       !isHosted(labels.release) &&
-      `Pull requests and releases both run on ${labels.release}. If that runner keeps its disk, the code of a pull request can change what a release builds with, and can take the signing key. Set \`pull-request-runs-on\` to other runners.`,
+      `Pull requests and releases both run on ${labels.release}. If that runner keeps its disk, the code of a pull request can change what a release builds with, and can take the release's secrets. Set \`pull-request-runs-on\` to other runners.`,
     forge === "github" &&
       !isHosted(labels.fork) &&
       `The code of a pull request from a fork runs on ${labels.fork}. To keep it out of your network, set \`fork-runs-on\` to ${hostedLabel}.`,
     !isGitHub(forge) &&
       !/^https?:/.test(actions) &&
-      `${forge} looks ${actions} up on its default host for actions. If your mirror is not there, set \`actions\` to the mirror's URL.`,
+      `${forgeTitles[forge]} looks ${actions} up on its default host for actions. If your mirror is not there, set \`actions\` to the mirror's URL.`,
+    options.oidc.includes("bucket") &&
+      !options.parts.includes("provider") &&
+      "`oidc` has `bucket`, but there is no provider, so no workflow uses a bucket.",
     calledBefore &&
       isGitHub(forge) &&
       "If a GitHub environment has the secret KUBECONFIG or TERRAFORM_ENV, rename it: the new workflows read only the names that start with STAGING_ or PRODUCTION_.",

@@ -11,6 +11,8 @@ export interface FoundChoices extends Partial<Omit<Choices, "labels">> {
   labels: Partial<Choices["labels"]>;
   /** The program that `terraformVersion` is of. */
   dialect?: Options["dialect"];
+  /** The project that the workflows are for, from the repository's root. */
+  folder?: string;
 }
 
 /** Nothing, if the text is not valid YAML. */
@@ -37,11 +39,13 @@ export function readChoices(files: WorkflowFile[]): FoundChoices {
   // The first release called pipeline.yml, and passed the label to it.
   const labelOf = (workflow: unknown, ...jobs: string[]): string | undefined =>
     find(
-      jobs.flatMap((job) => [
-        valueAt(workflow, "jobs", job, "runs-on"),
-        valueAt(workflow, "jobs", job, "with", "runs-on"),
-      ]),
-      /^\w[\w.-]*$/,
+      jobs
+        .flatMap((job) => [
+          valueAt(workflow, "jobs", job, "runs-on"),
+          valueAt(workflow, "jobs", job, "with", "runs-on"),
+        ])
+        .map((value) => (Array.isArray(value) ? value.join() : value)),
+      /^\w[\w.,-]*$/,
     )?.[0];
 
   const action = find(valuesOf("uses"), /^(.+)\/actions\/(?:pipeline-plan|changes|version-bump|report)(@.+)$/);
@@ -49,6 +53,7 @@ export function readChoices(files: WorkflowFile[]): FoundChoices {
   const forge = /^# Written by slipway init for ([\w-]+)\./m.exec(textOf("release") + textOf("pr-deploy"))?.[1];
   return {
     actions: action?.slice(1).join(""),
+    folder: find(valuesOf("SLIPWAY_WORKING_DIRECTORY"), /^[^$]+$/)?.[0],
     forge: forgeNames.find((name) => name === forge),
     labels: {
       release: labelOf(release, "release"),

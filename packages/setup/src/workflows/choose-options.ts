@@ -1,9 +1,9 @@
 // Decides what the workflows are generated from: the user's inputs, then earlier choices, then the repository.
-import { basename, join } from "node:path";
-import { askGit, type Context, kindOfPath, optional, readText, UsageError, type Values } from "@slipway/core";
+import { join } from "node:path";
+import { askGit, type Context, kindOfPath, lenient, optional, readText, UsageError, type Values } from "@slipway/core";
 import { findChart } from "@slipway/kube";
 import * as inputs from "@slipway/steps/inputs";
-import { findTerraform } from "@slipway/terraform";
+import { dialectOfName, findTerraform } from "@slipway/terraform";
 import type { Survey } from "../survey.ts";
 import type { FoundChoices } from "./choices.ts";
 import { workflowFolders } from "./files.ts";
@@ -16,6 +16,8 @@ export const workflowInputs = {
   pullRequestRunsOn: inputs.pullRequestRunsOn,
   forkRunsOn: inputs.forkRunsOn,
   oidc: inputs.oidc,
+  defaultBranch: inputs.defaultBranch,
+  api: lenient(inputs.api),
   terraformVersion: inputs.terraformVersion,
   workflowsDirectory: inputs.workflowsDirectory,
   parts: optional({ ...inputs.parts, default: { says: "the parts that `init` finds" } }),
@@ -65,7 +67,7 @@ export async function chooseOptions(
       fix: "Write OWNER/REPO@REF, or set `forge`.",
     });
 
-  const dialect = /tofu/i.test(basename(given.terraform ?? project.settings.terraform ?? "")) ? "tofu" : "terraform";
+  const dialect = dialectOfName(given.terraform ?? project.settings.terraform);
   const manifests = given.manifests ?? (project.manifests ? [join(context.directory, project.manifests)] : []);
   const parts = given.parts ?? project.parts;
   const runsTerraform = parts.includes("provider") || parts.includes("examples");
@@ -73,7 +75,8 @@ export async function chooseOptions(
     actions,
     forge,
     labels: chooseLabels(given, earlier, forge),
-    defaultBranch: earlier.defaultBranch ?? project.defaultBranch,
+    defaultBranch:
+      given.defaultBranch ?? project.branches.find((name) => name === earlier.defaultBranch) ?? project.defaultBranch,
     terraformVersion:
       given.terraformVersion ??
       (earlier.dialect === dialect ? earlier.terraformVersion : undefined) ??
@@ -83,7 +86,8 @@ export async function chooseOptions(
     allowLocalState: earlier.allowLocalState ?? false,
     folder: project.folder,
     parts,
-    runsExamples: project.runsExamples,
+    runsExamples: project.runsExamples && parts.includes("examples"),
+    crdsAreHandWritten: given.api === undefined,
     dialect,
     usesHelm: parts.includes("operator") && manifests.some(findChart),
     usesKo: (given.builder ?? project.settings.builder) === "ko",
@@ -106,7 +110,7 @@ function chooseLabels(
 ): Options["labels"] {
   // The first release ran these jobs on GitHub's own runners, whatever the forge.
   const isLeftover = marked === undefined && forge !== "github" && labels.fork === hostedLabel;
-  const release = given.runsOn ?? labels.release ?? hostedLabel;
+  const release = given.runsOn ?? labels.release ?? labels.pullRequest ?? hostedLabel;
   const pullRequest =
     given.pullRequestRunsOn ?? (labels.pullRequest === labels.release ? release : labels.pullRequest) ?? release;
   const isOwn =

@@ -23,6 +23,9 @@ export interface WorkflowFile {
   text?: string;
 }
 
+/** A file that the user has renamed is known by its mark and by this job. */
+const mainJobs: Record<WorkflowName, string> = { pipeline: "ship", "pr-deploy": "deploy", release: "release" };
+
 /** The first release wrote no mark. Its files are known by these jobs. */
 const unmarkedJobs: Record<WorkflowName, string[]> = {
   pipeline: ["ship"],
@@ -45,12 +48,17 @@ const read = async (path: string): Promise<string> => (await readText(path).catc
  * reusable workflow is listed only if init has written it.
  */
 export async function findWorkflowFiles(folder: string): Promise<WorkflowFile[]> {
+  const all = await readdir(folder).catch(() => []);
   const find = async (name: WorkflowName): Promise<WorkflowFile[]> => {
     const candidates = [usualFile(name), `slipway-${usualFile(name)}`];
     const taken = candidates.filter((file) => kindOfPath(join(folder, file)));
     for (const file of taken) {
       const text = await read(join(folder, file));
       if (isWrittenByInit(name, text)) return [{ name, file, text }];
+    }
+    for (const file of all.filter((one) => /\.ya?ml$/i.test(one))) {
+      const text = await read(join(folder, file));
+      if (isMarked(text) && parseDocument(text).hasIn(["jobs", mainJobs[name]])) return [{ name, file, text }];
     }
     if (name === "pipeline") return [];
     const free = candidates.find((file) => !taken.includes(file));

@@ -46,6 +46,7 @@ export function fingerprintOf(text: string, kept: Kept): string {
 }
 
 function omitChoices(data: unknown, path: string[], kept: Kept): unknown {
+  if (Array.isArray(data) && path.at(-1) === "runs-on") return omitChoices(data.join(), path, kept);
   if (Array.isArray(data)) return data.map((item) => omitChoices(item, path, kept));
   if (isRecord(data))
     return Object.entries(data).map(([key, value]) => [key, omitChoices(value, [...path, key], kept)]);

@@ -8,6 +8,7 @@ export interface Choices {
   /** `OWNER/REPO@REF`, perhaps as a URL. In Slipway's own repository it is `$`. */
   actions: string;
   forge: ForgeName;
+  /** Each is one label, or several with commas. */
   labels: { release: string; pullRequest: string; fork: string };
   defaultBranch: string;
   terraformVersion: string;
@@ -22,6 +23,7 @@ export interface Options extends Choices {
   parts: Part[];
   /** False if the examples are all fragments for the docs. */
   runsExamples: boolean;
+  crdsAreHandWritten: boolean;
   dialect: "terraform" | "tofu";
   usesHelm: boolean;
   usesKo: boolean;
@@ -33,6 +35,16 @@ export const hostedLabel = "ubuntu-latest";
 export const testedVersions = { terraform: "1.15.5", tofu: "1.11.5", helm: "4.2.0", ko: "0.18.1" };
 
 export const isGitHub = (forge: ForgeName): boolean => forge === "github" || forge === "github-enterprise";
+
+export const forgeTitles = {
+  github: "GitHub",
+  "github-enterprise": "GitHub Enterprise",
+  gitea: "Gitea",
+  forgejo: "Forgejo",
+};
+
+/** The value of `runs-on`. */
+export const runsOn = (labels: string): string | string[] => (labels.includes(",") ? labels.split(",") : labels);
 
 /** For the workflows in Slipway's own repository. */
 export const exampleOptions: Options = {
@@ -46,6 +58,7 @@ export const exampleOptions: Options = {
   folder: ".",
   parts: ["crds", "operator", "provider", "examples"],
   runsExamples: true,
+  crdsAreHandWritten: false,
   dialect: "terraform",
   usesHelm: false,
   usesKo: false,

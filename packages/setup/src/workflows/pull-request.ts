@@ -1,7 +1,7 @@
 import { consentLabels } from "@slipway/pipeline";
 import { checkoutStep, ownAction } from "./actions.ts";
 import { environmentKeys, makeJobSteps, planStep } from "./job.ts";
-import { isGitHub, type Options } from "./options.ts";
+import { isGitHub, type Options, runsOn } from "./options.ts";
 import { pullRequestCredentials, usesOidc } from "./secrets.ts";
 import { findPossibleStages, planned } from "./stage-steps.ts";
 import { expression, type Job, type Workflow } from "./yaml.ts";
@@ -13,11 +13,11 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
   const permissions = { contents: "read", "pull-requests": "write" };
   const credentials = pullRequestCredentials(options);
   const report = { note: planned("note"), "breaking-note": describeLabels(options) };
-  const checks = findPossibleStages([{ parts, mergeBase: "base", checksOnly: true }]);
+  const checks = findPossibleStages(options, [{ parts, mergeBase: "base", checksOnly: true }]);
 
   const jobs: Record<string, Job> = {
     plan: {
-      "runs-on": labels.fork,
+      "runs-on": runsOn(labels.fork),
       permissions: { contents: "read" },
       outputs: {
         deploys: planned("deploys"),
@@ -30,11 +30,11 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
       comment: "Every part is deployed, because another pull request may have used the cluster last.",
       needs: "plan",
       if: "needs.plan.outputs.deploys == 'true'",
-      "runs-on": labels.pullRequest,
+      "runs-on": runsOn(labels.pullRequest),
       permissions: { ...permissions, "id-token": usesOidc(credentials) ? "write" : undefined },
       ...staging.job,
       steps: await makeJobSteps(options, {
-        stages: findPossibleStages([{ parts, mergeBase: "base" }]),
+        stages: findPossibleStages(options, [{ parts, mergeBase: "base" }]),
         plan,
         settings: {},
         credentials,
@@ -47,7 +47,7 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
       comment: "A pull request from a fork or from Dependabot gets no secrets.",
       needs: "plan",
       if: "needs.plan.outputs.checks-only == 'true'",
-      "runs-on": labels.fork,
+      "runs-on": runsOn(labels.fork),
       permissions: permissions,
       steps: await makeJobSteps(options, {
         stages: checks,
@@ -71,9 +71,14 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
 }
 
 function describeLabels({ parts }: Options): string | undefined {
-  const breaking = `To accept a breaking change, add the label ${consentLabels.breaking}.`;
-  if (parts.includes("crds")) return `${breaking} A loss of live data needs the label ${consentLabels.dataLoss}.`;
-  return parts.includes("provider") ? breaking : undefined;
+  const labels = [
+    `${consentLabels.breaking} accepts a breaking change`,
+    ...(parts.includes("crds") ? [`${consentLabels.dataLoss} accepts that live objects lose data`] : []),
+  ];
+  const hasChecks = parts.includes("crds") || parts.includes("provider");
+  return hasChecks
+    ? `In a pull request, add a label instead of setting the input that the error names: ${labels.join(", and ")}.`
+    : undefined;
 }
 
 /**
@@ -97,7 +102,7 @@ function makeResultJob(options: Options, needs: string[]): Job {
     name: onGitHub ? expression(`${isOtherLabel} && 'label' || 'result'`) : undefined,
     needs,
     if: "always()",
-    "runs-on": options.labels.fork,
+    "runs-on": runsOn(options.labels.fork),
     permissions: onGitHub ? undefined : { contents: "read" },
     steps: [
       {

@@ -1,7 +1,7 @@
 import type { Part } from "@slipway/forge";
 import { checkoutStep, ownAction } from "./actions.ts";
 import { environmentKeys, makeJobSteps, withoutEnvironment } from "./job.ts";
-import type { Options } from "./options.ts";
+import { type Options, runsOn } from "./options.ts";
 import { closesWithPullRequest, environments, pullRequestToken, releaseCredentials, usesOidc } from "./secrets.ts";
 import { findPossibleStages } from "./stage-steps.ts";
 import { makeHelmSteps } from "./tool-steps.ts";
@@ -54,12 +54,15 @@ export async function makeReleaseWorkflow(options: Options): Promise<Workflow> {
   const bump = closesWithPullRequest(options) ? makeBumpJob(options, credentials) : undefined;
 
   const release: Job = {
-    "runs-on": options.labels.release,
+    "runs-on": runsOn(options.labels.release),
     permissions: { contents: "read", "id-token": usesOidc(credentials) ? "write" : undefined },
     ...keys.job,
     outputs: bump && { handover: expression("steps.report.outputs.handover") },
     steps: await makeJobSteps(options, {
-      stages: findPossibleStages(subsetsOf(parts).map((selected) => ({ parts: selected, version: "patch" }))),
+      stages: findPossibleStages(
+        options,
+        subsetsOf(parts).map((selected) => ({ parts: selected, version: "patch" })),
+      ),
       plan: {
         "release-branch": options.defaultBranch,
         parts: parts.map((part) => `${part}=${expression(answerTo(part))}`).join(", "),
@@ -68,6 +71,7 @@ export async function makeReleaseWorkflow(options: Options): Promise<Workflow> {
         "allow-crd": answer("allow-crd"),
         "allow-data-loss": answer("allow-data-loss", " || 'none'"),
         "allow-provider": answer("allow-provider"),
+        "allow-local-state": parts.includes("examples") ? options.allowLocalState : undefined,
       },
       settings: { tag: answer("tag"), "allow-local-state": options.allowLocalState },
       credentials,
@@ -89,12 +93,13 @@ export async function makeReleaseWorkflow(options: Options): Promise<Workflow> {
 }
 
 function makeBumpJob(options: Options, credentials: With): Job {
+  const isStaging = `${answerTo("environment")} == 'staging'`;
   const writesVersion = options.parts.includes("provider") && options.parts.includes("examples");
   return {
     comment: "Only this job may write to the repository, and it builds nothing.",
     remark: withoutEnvironment("An environment would ask for a second approval."),
     needs: "release",
-    "runs-on": options.labels.release,
+    "runs-on": runsOn(options.labels.release),
     permissions: { contents: "write", "pull-requests": "write" },
     steps: [
       checkoutStep(options, { withHistory: false }),
@@ -112,7 +117,9 @@ function makeBumpJob(options: Options, credentials: With): Job {
         uses: ownAction(options, "pull-request"),
         with: {
           "github-token": expression(`secrets.${pullRequestToken} || github.token`),
-          title: `Use release ${expression("steps.bump.outputs.release")}`,
+          // A release to staging must not replace the pull request of a release to production.
+          branch: `slipway/version-bump${expression(`${isStaging} && '-staging' || ''`)}`,
+          title: `Use release ${expression("steps.bump.outputs.release")}${expression(`${isStaging} && ' from staging' || ''`)}`,
         },
       },
     ],

@@ -14,7 +14,10 @@ const checkbox = (description: string, value: boolean): object => ({ description
 const callInputsOf = ({ labels, parts, terraformVersion }: Options) =>
   ({
     environment: text("The environment to deploy to. Without one, only the checks that need no secrets run."),
-    "runs-on": text("The label of runners that can reach the cluster and the registries.", labels.fork),
+    "runs-on": text(
+      "The label of runners that can reach the cluster and the registries.",
+      labels.fork.split(",").at(-1),
+    ),
     version: text("The provider's version, or patch, minor or major. Without one, nothing is published."),
     tag: text("The image's tag. The default is the commit."),
     base: text("The merge base of a pull request. Its CRDs and its provider are compared with that commit."),
@@ -55,6 +58,7 @@ export async function makeReusableWorkflow(options: Options): Promise<Workflow> 
       publish: expression("inputs.version != ''"),
       "check-targets": input("check-targets"),
       "allow-no-examples": true,
+      "allow-local-state": input("allow-local-state"),
     },
     settings: { tag: input("tag"), "allow-local-state": input("allow-local-state") },
     credentials: {

@@ -15,7 +15,10 @@ export const planSays = (name: StageId | "uses-terraform" | "uses-go" | "go-cach
   `${outputOf("plan", name)} == 'true'`;
 
 /** The stages that run for at least one of these requests. */
-export function findPossibleStages(requests: (Partial<Request> & Pick<Request, "parts">)[]): Stage<StageId>[] {
+export function findPossibleStages(
+  { crdsAreHandWritten }: Options,
+  requests: (Partial<Request> & Pick<Request, "parts">)[],
+): Stage<StageId>[] {
   const usual = {
     publish: true,
     checksOnly: false,
@@ -23,7 +26,7 @@ export function findPossibleStages(requests: (Partial<Request> & Pick<Request, "
     parallel: false,
     crossBuild: "release",
     dryRun: false,
-    crdsAreHandWritten: false,
+    crdsAreHandWritten,
     foundExamples: requests.some(({ parts }) => parts.includes("examples")),
     hostPlatform: "",
     crds: "",

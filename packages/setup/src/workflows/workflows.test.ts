@@ -14,7 +14,7 @@ import { makeWorkflow, workflowNames } from "./workflows.ts";
 import { renderWorkflow } from "./yaml.ts";
 
 const read = (path) => readFileSync(new URL(`../../../../${path}`, import.meta.url), "utf8");
-const label = fc.constantFrom("private", "linux.x64", "ubuntu-latest", "true", "1");
+const label = fc.constantFrom("private", "self-hosted,linux.x64", "ubuntu-latest", "true", "1");
 
 const anyOptions = fc
   .record(
@@ -57,8 +57,8 @@ test("every job runs on a label that was given, calls no workflow, and reads no 
   forAnyOptions(({ options: { labels }, texts, pull, release }) => {
     expect(Object.values(texts).join("")).not.toMatch(/(?<!event\.)\binputs\.|workflows\//);
     for (const [id, job] of Object.entries(pull.jobs))
-      expect(job["runs-on"]).toBe(id === "deploy" ? labels.pullRequest : labels.fork);
-    for (const job of Object.values(release.jobs)) expect(job["runs-on"]).toBe(labels.release);
+      expect(String(job["runs-on"])).toBe(id === "deploy" ? labels.pullRequest : labels.fork);
+    for (const job of Object.values(release.jobs)) expect([job["runs-on"]].flat()).toEqual(labels.release.split(","));
   }));
 
 test("a condition only compares an output of the plan with 'true'", () =>

@@ -33,7 +33,14 @@ export const workflowsDirectory = optional(
 );
 
 const label = (description: string, says: string): Input<string | undefined> =>
-  optional(text({ description, default: { says } }, matching(/^\w[\w.-]*$/, "a runner's label")));
+  optional(
+    text({ description, default: { says } }, (value) =>
+      matching(
+        /^\w[\w.-]*(,\w[\w.-]*)*$/,
+        "a runner's label, or several with commas",
+      )(value.replace(/\s*[,\n]\s*/g, ",")),
+    ),
+  );
 
 export const runsOn = label(
   "The label of the runners for releases. They must reach the clusters and the registries.",
@@ -86,3 +93,16 @@ export const overwrite = flag({
     "Replace `slipway.yaml`, and the workflows that `init` wrote. With `update`, only drop your edits to the workflows without asking.",
   oneRun: true,
 });
+
+export const defaultBranch = optional(
+  text(
+    {
+      description: "The branch that pull requests go to, and that releases are made from.",
+      default: {
+        says: "the default branch of `origin`, or else `main`, `master` or `trunk`, or else the current branch",
+      },
+      oneRun: true,
+    },
+    matching(/^\w[\w./-]*$/, "a branch's name"),
+  ),
+);
