@@ -76,7 +76,7 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
     },
   });
   expect(outputs.secrets).toContain("PULL_REQUEST_TOKEN");
-  expect(stderr).toContain("which gitea has only if you gave it to a runner");
+  expect(stderr).toContain("which Gitea has only if you gave it to a runner");
 });
 
 test.for([
