@@ -1,0 +1,18 @@
+export const id=8905,ids=[8905],modules={18905:((b,O,i)=>{i.r(O),i.d(O,{runAction:()=>a});var E=i(51455),d=i(40715),g=i(73438),M=i(637),$=i(49833),T=i(92480),j=i(71439),w=i(84425),y=i(66828);const h=1024,P=t=>(t==="findings"?12:32)*h,n=t=>Buffer.byteLength(typeof t=="string"?t:JSON.stringify(t));function e(t,o){const c=P(t);if(o===void 0||n(o)<=c)return{value:o};const p=`The output \`${t}\` is over\
+ its limit of ${c/h} KiB`;if(!Array.isArray(o)&&!(0,y.u4)(o))return{value:"",warning:`${p}, so it is empty.`};const m=Object.entries(o),l=([,f])=>(0,y.u4)(f)&&f.severity==="breaking";let r=c-2;const u=new Set;for(const f of m.toSorted((B,x)=>Number(l(x))-Number(l(B)))){const B=n(f)+1;B>r||(r-=B,u.add(f))}const A=m.filter(f=>u.has(f));return{value:Array.isArray(o)?A.map(([,f])=>f):Object.fromEntries(
+A),warning:`${p}, so it has only ${u.size} of its ${m.length} entries.`}}var s=i(5915);async function a(t){const o=await(0,j.$w)(t);if(!o)throw new Error(`The bundle has no step ${t}`);const{env:c}=process,p=c.GITHUB_WORKSPACE??process.cwd(),m=(r,u)=>{d.$e(r,{file:u?.file&&(0,$.Iw)(p,u.file),startLine:u?.line})},l=await(0,w.g)(t,o,{given:v(c,(0,s.Vc)(o)),log:{info:d.pq,warn:m},mask:d.Pq});for(const[
+r,u]of Object.entries(l.outputs)){const{value:A,warning:f}=e(r,u);f&&d.$e(`${f} The step's result file in $RUNNER_TEMP/slipway/results has all of it.`),d.uH(r,A)}for(const r of l.problems??[]){const u=r.file&&(0,$.Iw)(p,r.file);d.z3((0,g.a)((0,$.BJ)(r,p)),{title:t,file:u,startLine:r.line})}return d.pq((0,$.Ej)(l)),c.GITHUB_STEP_SUMMARY&&await(0,E.appendFile)(c.GITHUB_STEP_SUMMARY,l.markdown??(0,T.
+Gc)(l,p)).catch(r=>{d.$e(`The summary could not be written: ${(0,M.rl)(r)}`)}),w.h[l.status]}function v(t,o){const c=new Map,p=[];for(const[m,l=""]of Object.entries(t)){if(!m.startsWith("INPUT_")||l===s.ig)continue;const r=m.slice(6).toLowerCase();o.has(r)?c.set(r,{text:l}):p.push((0,s.pv)(r,o))}return{source:c,mistakes:p}}}),92480:((b,O,i)=>{i.d(O,{FV:()=>h,Gc:()=>$,HU:()=>g,Pt:()=>M,_n:()=>w,c_:()=>j});
+var E=i(73438),d=i(49833);const g={rows:200,problems:25,cell:300,text:4e3},M={done:"\u2705",failed:"\u274C",refused:"\u274C",skipped:"\u23ED\uFE0F"};function $(n,e){const{step:s,status:a,seconds:v,summary:t}=n;return`${[`### ${M[a]} ${s} (${v.toFixed(1)} s)`,h(t,g.text),j(n.table,g),w(n,e,g)].filter(Boolean).join(`
+
+`)}
+`}const T=(n,e)=>n>e?[`${n-e} more are in the log.`]:[];function j([n=[],...e]=[],s){if(e.length===0)return"";const a=t=>`| ${t.map(o=>h(o,s.cell)).join(" | ")} |`;return[[a(n),`|${" --- |".repeat(n.length)}`,...e.slice(0,s.rows).map(a)].join(`
+`),...T(e.length,s.rows)].join(`
+
+`)}function w({problems:n=[]},e,s){const a=(t="")=>y(t,s.text);return[...n.slice(0,s.problems).flatMap(t=>{const[o="",...c]=(0,d.BJ)({...t,message:a(t.message),evidence:a(t.evidence),fix:a(t.fix)},e).split(`
+`);return[h(o,s.text),...c.length>0?[P(c.join(`
+`))]:[]]}),...T(n.length,s.problems)].join(`
+
+`)}const y=(n,e)=>n.length>e?`${n.slice(0,e).toWellFormed()}\u2026`:n;function h(n,e){return y((0,E.a)(n),e).replace(/\s+/g," ").trim().replace(/(?<![a-z\d])@|#|:(?=\/\/|\w+:)|\bwww(?=\.)/gi,"$&\u200B").replace(/^[-+=]|[\\`*_[\]<>&|~#$!]/g,s=>`&#${s.charCodeAt(0)};`)}function P(n){const e=(0,E.a)(n),s="`".repeat(Math.max(2,...(e.match(/`+/g)??[]).map(a=>a.length))+1);return`${s}text
+${e}
+${s}`}})};
