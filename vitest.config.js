@@ -4,7 +4,8 @@ import { defineConfig } from "vitest/config";
 
 // The tests start Slipway thousands of times, and Node would compile its bundle each time.
 const env = { NODE_COMPILE_CACHE: join(tmpdir(), "slipway-compile-cache") };
-const slow = { testTimeout: 600_000, hookTimeout: 600_000, env };
+const tags = [{ name: "long", description: "scripts/test runs it only with --all." }];
+const slow = { testTimeout: 600_000, hookTimeout: 600_000, env, tags };
 
 export default defineConfig({
   test: {

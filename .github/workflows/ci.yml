@@ -14,7 +14,7 @@ jobs:
     # A mirror on another forge must not start a privileged container on that forge's runners.
     if: github.server_url == 'https://github.com'
     runs-on: ubuntu-latest
-    timeout-minutes: 60
+    timeout-minutes: 90
     container:
       # Debian 12 with micromamba. The sandbox makes namespaces and cgroups, which takes a privileged root.
       image: mambaorg/micromamba:2-debian12-slim
@@ -29,4 +29,4 @@ jobs:
           persist-credentials: false
       # The runner's user owns the checkout, and git refuses a repository of another user.
       - run: chown --recursive root:root "$GITHUB_WORKSPACE"
-      - run: .ci/run
+      - run: .ci/run --all

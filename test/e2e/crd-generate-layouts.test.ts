@@ -20,50 +20,58 @@ generate:
 \t$(CONTROLLER_GEN) object:$(HEADER),year=$(YEAR) paths="./api/..."
 `;
 
-test("what make generated in an earlier year is no drift, and every generator of the Makefile is checked", async () => {
-  const cwd = folderWith(
-    {
-      Makefile: makefile,
-      "hack/boilerplate.go.txt": "/*\nCopyright YEAR Acme.\n*/\n",
-      "internal/markers/markers.go": "package markers\n\n// +kubebuilder:rbac:groups=a,resources=b,verbs=get\n",
-    },
-    await copySample(),
-  );
-  edit(join(cwd, "api/v1alpha1/groupversion.go"), "// +groupName", "// +kubebuilder:ac:generate=true\n// +groupName");
-  edit(join(cwd, "api/v1alpha1/job_types.go"), "// +kubebuilder:subresource", "// +kubebuilder:resource:path=jobs\n$&");
-  await must("make", ["manifests", "generate", "YEAR=2019"], { cwd });
-  await commitAll(cwd, "Generate");
-  expect(read(cwd, deepCopy)).toContain("Copyright 2019");
-  const released = { generators: "rbac:roleName=manager-role webhook" };
-  for (const inputs of [{}, released]) {
-    const { outputs, stderr } = await ship("crd-generate", { ...inputs, check: true }, { cwd });
-    expect(outputs.files).toEqual([]);
-    expect(stderr).not.toContain("warning");
-  }
+test(
+  "what make generated in an earlier year is no drift, and every generator of the Makefile is checked",
+  { tags: "long" },
+  async () => {
+    const cwd = folderWith(
+      {
+        Makefile: makefile,
+        "hack/boilerplate.go.txt": "/*\nCopyright YEAR Acme.\n*/\n",
+        "internal/markers/markers.go": "package markers\n\n// +kubebuilder:rbac:groups=a,resources=b,verbs=get\n",
+      },
+      await copySample(),
+    );
+    edit(join(cwd, "api/v1alpha1/groupversion.go"), "// +groupName", "// +kubebuilder:ac:generate=true\n// +groupName");
+    edit(
+      join(cwd, "api/v1alpha1/job_types.go"),
+      "// +kubebuilder:subresource",
+      "// +kubebuilder:resource:path=jobs\n$&",
+    );
+    await must("make", ["manifests", "generate", "YEAR=2019"], { cwd });
+    await commitAll(cwd, "Generate");
+    expect(read(cwd, deepCopy)).toContain("Copyright 2019");
+    const released = { generators: "rbac:roleName=manager-role webhook" };
+    for (const inputs of [{}, released]) {
+      const { outputs, stderr } = await ship("crd-generate", { ...inputs, check: true }, { cwd });
+      expect(outputs.files).toEqual([]);
+      expect(stderr).not.toContain("warning");
+    }
 
-  edit(join(cwd, "api/v1alpha1/job_types.go"), "type JobSpec struct {", '$&\n\tTags []string `json:"tags"`\n');
-  edit(join(cwd, "internal/markers/markers.go"), "verbs=get", "verbs=list");
-  await commitAll(cwd, "Change the API");
-  const checked = await slipway("crd-generate", { ...released, check: true }, { cwd });
-  expect(checked.status).toBe(1);
-  expect(checked.outputs.files).toEqual(
-    expect.arrayContaining([
-      deepCopy,
-      "api/v1alpha1/applyconfiguration/api/v1alpha1/jobspec.go",
-      "config/rbac/role.yaml",
-    ]),
-  );
-  expect(await status(cwd)).toBe("");
+    edit(join(cwd, "api/v1alpha1/job_types.go"), "type JobSpec struct {", '$&\n\tTags []string `json:"tags"`\n');
+    edit(join(cwd, "internal/markers/markers.go"), "verbs=get", "verbs=list");
+    await commitAll(cwd, "Change the API");
+    const checked = await slipway("crd-generate", { ...released, check: true }, { cwd });
+    expect(checked.status).toBe(1);
+    expect(checked.outputs.files).toEqual(
+      expect.arrayContaining([
+        deepCopy,
+        "api/v1alpha1/applyconfiguration/api/v1alpha1/jobspec.go",
+        "config/rbac/role.yaml",
+      ]),
+    );
+    expect(await status(cwd)).toBe("");
 
-  await ship("crd-generate", {}, { cwd });
-  await commitAll(cwd, "Generate");
-  await must("make", ["manifests", "generate", "YEAR=2019"], { cwd });
-  expect(await status(cwd)).toBe("");
+    await ship("crd-generate", {}, { cwd });
+    await commitAll(cwd, "Generate");
+    await must("make", ["manifests", "generate", "YEAR=2019"], { cwd });
+    expect(await status(cwd)).toBe("");
 
-  rmSync(join(cwd, deepCopy));
-  await ship("crd-generate", {}, { cwd });
-  expect(read(cwd, deepCopy)).toContain(`Copyright ${new Date().getFullYear()} Acme.`);
-});
+    rmSync(join(cwd, deepCopy));
+    await ship("crd-generate", {}, { cwd });
+    expect(read(cwd, deepCopy)).toContain(`Copyright ${new Date().getFullYear()} Acme.`);
+  },
+);
 
 test.each([
   ["on its own", {}],

@@ -125,7 +125,7 @@ describe.concurrent("crd-migrate", () => {
   });
 });
 
-test("crd-migrate rewrites 10,000 objects in under 250 MB", async () => {
+test("crd-migrate rewrites 10,000 objects in under 250 MB", { tags: "long" }, async () => {
   const { kind, namespace, both } = await moving();
   const objects = Array.from({ length: 10_000 }, (_, index) => kind.instance(`n${index}`, { a: "x".repeat(1000) }));
   await createMany(`/apis/${kind.group}/v1/namespaces/${namespace.name}/things`, objects);

@@ -154,15 +154,20 @@ describe.each(Object.entries(clients))("the client of the %s", (name, call) => {
   });
 });
 
-test("every client times out on a server that is silent, or that trickles", async () => {
-  const trickle = (_, response) => {
-    const timer = setInterval(() => response.write(" "), 200);
-    response.on("close", () => clearInterval(timer));
-  };
-  const servers = [await serve({ fault: () => undefined }), await serve({ fault: trickle })];
-  const calls = servers.flatMap(({ url }) => Object.values(clients).map((call) => call(contextWith(), url)));
-  await Promise.all(calls.map((call) => expect(call).rejects.toThrow("(timeout)")));
-}, 90_000);
+test(
+  "every client times out on a server that is silent, or that trickles",
+  { tags: "long" },
+  async () => {
+    const trickle = (_, response) => {
+      const timer = setInterval(() => response.write(" "), 200);
+      response.on("close", () => clearInterval(timer));
+    };
+    const servers = [await serve({ fault: () => undefined }), await serve({ fault: trickle })];
+    const calls = servers.flatMap(({ url }) => Object.values(clients).map((call) => call(contextWith(), url)));
+    await Promise.all(calls.map((call) => expect(call).rejects.toThrow("(timeout)")));
+  },
+  90_000,
+);
 
 test.each(["image registry", "bucket", "cluster"])("the %s has a setting for a private authority", async (name) => {
   const [{ url, requests }, proxy] = [await serve({ certificate: certificates.private }), await forwardProxy()];

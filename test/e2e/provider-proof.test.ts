@@ -52,7 +52,7 @@ test("separate steps of a job refuse zips that another build has put in place of
   expect((await served(provider, "1.0.0_claim.json")).status).toBe(404);
 });
 
-test("a dry run in the same folder changes nothing of a release that is under way", async () => {
+test("a dry run in the same folder changes nothing of a release that is under way", { tags: "long" }, async () => {
   const [provider, flags] = [newAddress(), folderWith()];
   const wait = `provisioner "local-exec" { command = "touch ${flags}/testing; until [ -e ${flags}/go ]; do sleep 0.1; done" }`;
   const repo = withSources(provider, thing("a", wait));

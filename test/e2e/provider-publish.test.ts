@@ -331,7 +331,7 @@ test("SeaweedFS takes a release", async () => {
   expect((await start("tofu", ["init"], { cwd: requiring(registry.provider, "1.0.0") })).status).toBe(0);
 });
 
-test("publishing 13 zips of 100 MB takes under 250 MB of memory", async () => {
+test("publishing 13 zips of 100 MB takes under 250 MB of memory", { tags: "long" }, async () => {
   const [registry, folder] = [await newRegistry(), folderWith()];
   await zipWith(join(folder, "zip"), "terraform-provider-demo_v1.0.0", fakeProgram("linux_amd64", randomBytes(100e6)), {
     mode: 0o100755,

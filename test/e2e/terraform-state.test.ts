@@ -327,7 +327,7 @@ test("setup-terraform's wrapper changes no result", async () => {
   expect(Object.keys(ran.outputs)).toEqual(["results", "outputs", "not-run"]);
 });
 
-test("a plan of 5,000 resources has right counts and a short summary", async () => {
+test("a plan of 5,000 resources has right counts and a short summary", { tags: "long" }, async () => {
   const groups = Array.from({ length: 98 }, (_, index) => data(`r${index}`, "count = 51"));
   const repo = project({ "examples/a/main.tf": data("odd", 'for_each = toset(["a|b", "<b>`"])') + groups.join("") });
   const ran = await action("terraform-apply", { mode: "plan" }, { cwd: repo.cwd });

@@ -1,8 +1,7 @@
 // Gitea's own runner runs the workflow that `slipway init` writes, with the job's own token.
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { commitAll } from "../../demo/team.ts";
-import { until } from "../../sandbox/processes.ts";
 import { kubectl } from "../support/cluster.ts";
 import { startGiteaWithRunner } from "../support/gitea-runner.ts";
 import { teamOnGitea } from "../support/gitea-team.ts";
@@ -47,7 +46,7 @@ test("a dry run, a release that a second dispatch cancels and finishes, the same
   expect([await team.shipped(), await forge.pulls()]).toEqual([nothingShipped, []]);
 
   const interrupted = await runs.start(() => runs.dispatch("release.yml", first));
-  await until("the release's first write", async () => (await team.shipped()).crds.length > 0, 300_000);
+  await vi.waitUntil(async () => (await team.shipped()).crds.length > 0, { timeout: 300_000, interval: 500 });
   const released = await team.release(first);
   expect((await runs.finish(interrupted)).jobs).toEqual({ release: "cancelled", bump: "cancelled" });
   expect(released.jobs, released.log).toEqual({ release: "success", bump: "failure" });

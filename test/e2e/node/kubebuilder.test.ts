@@ -91,7 +91,7 @@ test("it is upgraded, and the new rule holds as soon as the pipeline has ended",
   expect(outputs.objects.filter(({ action }) => action !== "unchanged")).toMatchObject([{ kind: "Deployment" }]);
 });
 
-test("a bad image is rolled back, and the webhooks go on answering", async () => {
+test("a bad image is rolled back, and the webhooks go on answering", { tags: "long" }, async () => {
   const before = await runningImage();
   addCrash();
   const { status, stderr } = await release("Crash");
@@ -100,7 +100,7 @@ test("a bad image is rolled back, and the webhooks go on answering", async () =>
   await create("second");
 });
 
-test("with the bad image alone in the cluster, the next release repairs it", async () => {
+test("with the bad image alone in the cluster, the next release repairs it", { tags: "long" }, async () => {
   addCrash();
   expect((await release("Crash", { rollback: false })).status).toBe(1);
   const ready = await here("get", "replicasets", "--output=jsonpath={.items[?(@.status.readyReplicas)].metadata.name}");

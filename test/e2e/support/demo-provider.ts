@@ -4,10 +4,10 @@ import { lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { writeZip } from "../../../packages/provider/src/build/zip.ts";
 import { fakeProgram } from "./fake-programs.ts";
-import { folderWith, must, root, ship, unique } from "./programs.ts";
+import { folderWith, isFullRun, must, root, ship, unique } from "./programs.ts";
 import { key } from "./registry.ts";
 
-export const tools = ["terraform-1.5.7", "terraform", "tofu"];
+export const tools = [...(isFullRun ? ["terraform-1.5.7"] : []), "terraform", "tofu"];
 export const host = process.env.SANDBOX_PROVIDER_HOST;
 export const newAddress = () => `${host}/${unique("team")}/demo`;
 /** A mirror that holds HashiCorp's archive, local and null. */

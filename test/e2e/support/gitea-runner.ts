@@ -54,8 +54,8 @@ async function startRunner(gitea, site) {
     runner: {
       file: site.path("registration.json"),
       capacity: 1,
-      fetch_interval: "200ms",
-      fetch_interval_max: "200ms",
+      fetch_interval: "500ms",
+      fetch_interval_max: "500ms",
       labels: [...Object.values(labels), "ubuntu-latest"].map((label) => `${label}:host`),
     },
     // Otherwise it fetches the mirror again for each step.

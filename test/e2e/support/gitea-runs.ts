@@ -1,4 +1,5 @@
 // Starts workflows of a repository on Gitea, and reads how they ended.
+import { vi } from "vitest";
 import { until } from "../../sandbox/processes.ts";
 
 const longestRun = 400_000;
@@ -22,7 +23,7 @@ export function workflowRunsOf({ api, name }) {
   /** `jobs` has the result of each job, and `used` lists the steps of Slipway that ran. */
   async function finish(id) {
     const hasEnded = async () => (await jobsOf(id)).every(({ status }) => status === "completed");
-    await until("the run to end", hasEnded, longestRun);
+    await vi.waitUntil(hasEnded, { timeout: longestRun, interval: 500 });
     const jobs = await jobsOf(id);
     const log = (await Promise.all(jobs.map(logOf))).join("\n");
     return {

@@ -7,6 +7,9 @@ import { dirname, join } from "node:path";
 export const root = join(import.meta.dirname, "../../..");
 export const bundle = join(root, ".cache/bundle");
 
+/** Without --all, scripts/test does not repeat a test for each version of a program. */
+export const isFullRun = !process.env.TEST_QUICK;
+
 // TEST_FROM_SOURCE=1 saves bundling while you work.
 const fromSource = process.env.TEST_FROM_SOURCE && join(import.meta.dirname, "from-source.ts");
 

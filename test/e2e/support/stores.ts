@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { afterAll } from "vitest";
 import { startCeph } from "../../sandbox/ceph.ts";
 import { freePort, Site } from "../../sandbox/processes.ts";
-import { unique } from "./programs.ts";
+import { isFullRun, unique } from "./programs.ts";
 
 const owner = {
   AWS_ACCESS_KEY_ID: process.env.AWS_ACCESS_KEY_ID,
@@ -88,7 +88,7 @@ export const ceph = {
 
 export const versionedCeph = { ...ceph, name: "Ceph with versioning", versioning: ["Enabled"] };
 export const suspendedCeph = { ...ceph, name: "Ceph with versioning suspended", versioning: ["Enabled", "Suspended"] };
-export const cephStores = [ceph, versionedCeph, suspendedCeph];
+export const cephStores = isFullRun ? [ceph, versionedCeph, suspendedCeph] : [versionedCeph];
 
 /** Those that the publish, race and repair tests run on. A race on SeaweedFS takes minutes. */
 export const stores = [minio, ...cephStores];
