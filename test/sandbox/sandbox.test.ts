@@ -95,7 +95,7 @@ test.each([
   ]);
   const checkout = folderWith(Object.fromEntries(programs));
   await must("cp", ["-r", join(root, "scripts"), checkout]);
-  const { status, stderr } = await start(join(checkout, "scripts", script), ["true"], {
+  const { status, stderr } = await start(join(checkout, "scripts", script), script === "tools" ? ["true"] : [], {
     env: { PATH: join(checkout, "bin"), CI: "true" },
   });
   await must("rm", ["-r", checkout]);
