@@ -296,11 +296,15 @@ jobs:
         uses: $/actions/terraform-apply
         with:
           allow-local-state: ${{ inputs.allow-local-state }}
+          kubeconfig: ${{ secrets.KUBECONFIG }}
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
           install-from: artifacts
           mode: ${{ steps.plan.outputs.fresh-build-mode }}
+          revision: ${{ steps.operator-deploy.outputs.revision }}
+          app: ${{ steps.operator-deploy.outputs.app }}
+          namespace: ${{ steps.operator-deploy.outputs.namespace }}
 
       - id: provider-publish
         if: steps.plan.outputs.provider-publish == 'true'
@@ -325,10 +329,14 @@ jobs:
         uses: $/actions/terraform-apply
         with:
           allow-local-state: ${{ inputs.allow-local-state }}
+          kubeconfig: ${{ secrets.KUBECONFIG }}
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           install-from: registry
           mode: ${{ steps.plan.outputs.registry-mode }}
+          revision: ${{ steps.operator-deploy.outputs.revision }}
+          app: ${{ steps.operator-deploy.outputs.app }}
+          namespace: ${{ steps.operator-deploy.outputs.namespace }}
 
       - if: always()
         uses: $/actions/terraform-wait

@@ -198,11 +198,15 @@ jobs:
         if: steps.plan.outputs.fresh-build == 'true'
         uses: $/actions/terraform-apply
         with:
+          kubeconfig: ${{ secrets.STAGING_KUBECONFIG }}
           terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
           install-from: artifacts
           mode: ${{ steps.plan.outputs.fresh-build-mode }}
+          revision: ${{ steps.operator-deploy.outputs.revision }}
+          app: ${{ steps.operator-deploy.outputs.app }}
+          namespace: ${{ steps.operator-deploy.outputs.namespace }}
 
       - if: always()
         uses: $/actions/terraform-wait

@@ -231,11 +231,15 @@ jobs:
         uses: $/actions/terraform-apply
         with:
           allow-local-state: false
+          kubeconfig: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || github.event.inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || '' }}
           terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
           install-from: artifacts
           mode: ${{ steps.plan.outputs.fresh-build-mode }}
+          revision: ${{ steps.operator-deploy.outputs.revision }}
+          app: ${{ steps.operator-deploy.outputs.app }}
+          namespace: ${{ steps.operator-deploy.outputs.namespace }}
 
       - id: provider-publish
         if: steps.plan.outputs.provider-publish == 'true'
@@ -260,10 +264,14 @@ jobs:
         uses: $/actions/terraform-apply
         with:
           allow-local-state: false
+          kubeconfig: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || github.event.inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || '' }}
           terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
           version: ${{ steps.provider-version.outputs.version }}
           install-from: registry
           mode: ${{ steps.plan.outputs.registry-mode }}
+          revision: ${{ steps.operator-deploy.outputs.revision }}
+          app: ${{ steps.operator-deploy.outputs.app }}
+          namespace: ${{ steps.operator-deploy.outputs.namespace }}
 
       - if: always()
         uses: $/actions/terraform-wait

@@ -41,7 +41,7 @@ inputs:
     description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples on the fresh build in `test` mode by default.
 outputs:
   objects:
-    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored` or `removed`) and changed `fields`.
+    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored`, `removed` or `pruned`) and changed `fields`.
   findings:
     description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding."
 runs:

@@ -53,6 +53,12 @@ inputs:
     description: The CRD changes that may lose data in live objects, written as for `allow-crd`, or `none`. If this is set, `allow-crd` does not accept a loss of data. A list.
   refuse-crd:
     description: "Which changes to the CRDs in the cluster are refused: every `breaking` change, or only `data-loss` in live objects. Use `data-loss` for a cluster that several branches share. Default: `breaking`."
+  app:
+    description: "The name of the app's history in the cluster. Default: in a deploy, the name of the first workload that runs the image; in other steps, the only app that has a history."
+  prune:
+    description: "After a healthy rollout, delete the objects that this app applied earlier and that are no longer in the manifests. In a pull request, the settings file cannot turn this on. Default: `false`."
+  lease-timeout:
+    description: "How long to wait for another deploy of the same app. Default: `15m`."
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
@@ -63,9 +69,17 @@ inputs:
     description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples on the fresh build in `test` mode by default.
 outputs:
   objects:
-    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored` or `removed`) and changed `fields`.
+    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored`, `removed` or `pruned`) and changed `fields`.
   findings:
     description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding."
+  leftovers:
+    description: "The objects that have left the manifests and are still in the cluster: `kind`, `name`, `namespace`, and any `reason` why each was not pruned."
+  revision:
+    description: The number of the revision in the history. It is empty if none was written.
+  app:
+    description: The name of the app's history.
+  namespace:
+    description: The namespace of the app's history.
 runs:
   using: node24
   main: main.js

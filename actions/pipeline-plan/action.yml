@@ -138,6 +138,12 @@ inputs:
     description: "When the rollout fails, restore the objects that were updated. The step still fails. Default: `true`."
   rollback-timeout:
     description: "How long the rollback may take. Default: `rollout-timeout`."
+  app:
+    description: "The name of the app's history in the cluster. Default: in a deploy, the name of the first workload that runs the image; in other steps, the only app that has a history."
+  prune:
+    description: "After a healthy rollout, delete the objects that this app applied earlier and that are no longer in the manifests. In a pull request, the settings file cannot turn this on. Default: `false`."
+  lease-timeout:
+    description: "How long to wait for another deploy of the same app. Default: `15m`."
   platforms:
     description: The Go targets of the release, such as `linux/amd64`. By default, a build makes linux and darwin for amd64 and arm64, and windows/amd64, and a publish takes every zip that was built. A list.
   ldflags:

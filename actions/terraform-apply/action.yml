@@ -32,14 +32,29 @@ inputs:
     description: "On a CI runner, apply examples that have no backend, although their state is lost with the runner. Default: `false`."
   examples-at-once:
     description: "How many examples run in parallel. Default: `4`."
+  revision:
+    description: The number of a revision in the app's history. If the examples fail, it is marked. If they pass, it must still be the newest.
+  app:
+    description: "The name of the app's history in the cluster. Default: in a deploy, the name of the first workload that runs the image; in other steps, the only app that has a history."
+  namespace:
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
+  kubeconfig:
+    description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+    default: (not set)
+  kube-context:
+    description: The kubeconfig's context to use, if not its current one.
+  kube-audience:
+    description: Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.
+  runner-kubeconfig:
+    description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
+  environment:
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples on the fresh build in `test` mode by default.
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:
     description: "The project's folder, which all relative paths start from. Default: `.`."
   config:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
-  environment:
-    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples on the fresh build in `test` mode by default.
 outputs:
   results:
     description: "One entry for each example: `example`, `status`, the plan's counts (`add`, `change`, `remove` and any `import`), the provider's `version`, and the path of any local `state`."

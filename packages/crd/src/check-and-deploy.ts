@@ -1,15 +1,13 @@
-import type { Finding, Problem } from "@slipway/core";
-import { type Change, type Cluster, deploy, type Deployment, locate, type Target } from "@slipway/kube";
+import type { Finding } from "@slipway/core";
+import { type Cluster, deploy, type Deployed, type Deployment, locate, type Target } from "@slipway/kube";
 import { checkAgainstCluster, type Policy } from "./check.ts";
 import { recordPendingCrds } from "./pending-crds.ts";
 import { type CrdManifest, crdsAmong } from "./read.ts";
 
-export interface CheckedDeploy {
+export interface CheckedDeploy extends Deployed {
   findings: Finding[];
   /** If true, nothing was applied, and `problems` has the breaking CRD changes. */
   isRefused: boolean;
-  changes: Change[];
-  problems: Problem[];
 }
 
 /** Checks the CRDs among the targets against the CRDs in the cluster, and deploys only if they pass. */
@@ -23,11 +21,11 @@ export async function checkAndDeploy(
   const { findings, problems: breaking } = await checkAgainstCluster(cluster, crdsAmong(targets), policy);
   for (const { subject, message } of findings.filter(({ severity }) => severity === "warning"))
     log.warn(`${subject}: ${message}`);
-  if (breaking.length > 0) return { findings, isRefused: true, changes: [], problems: breaking };
+  if (breaking.length > 0) return { findings, isRefused: true, changes: [], problems: breaking, warnings: [] };
 
-  const { changes, problems, warnings } = await deploy(cluster, targets, deployment);
-  for (const warning of warnings) log.warn(warning);
-  return { findings, isRefused: false, changes, problems };
+  const deployed = await deploy(cluster, targets, deployment);
+  for (const warning of deployed.warnings) log.warn(warning);
+  return { ...deployed, findings, isRefused: false };
 }
 
 export async function applyCrds(

@@ -55,5 +55,9 @@ export function outsiderOf(
   return [pull.user?.login, env.GITHUB_ACTOR].includes("dependabot[bot]") ? "Dependabot" : undefined;
 }
 
+/** The code of such a run has not been merged. */
+export const isUnmergedRun = (env: Environment): boolean =>
+  /^(pull_request|merge_group)/.test(env.GITHUB_EVENT_NAME ?? "");
+
 /** Also true on Forgejo, which began as Gitea. */
 export const isGiteaRunner = (env: Environment): boolean => Boolean(env.GITEA_ACTIONS ?? env.FORGEJO_ACTIONS);

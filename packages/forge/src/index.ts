@@ -5,3 +5,4 @@ export * from "./parts/parts.ts";
 export * from "./parts/project-layout.ts";
 export * from "./proposal.ts";
 export * from "./changed-parts.ts";
+export * from "./run.ts";

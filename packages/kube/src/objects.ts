@@ -79,6 +79,16 @@ export function recordsIn(list: unknown): Record<string, unknown>[] {
   return Array.isArray(list) ? list.filter(isRecord) : [];
 }
 
+/** Tells objects apart. The API version is left out, because one object can be read in several versions. */
+export function identityOf(object: KubeObject): string {
+  return [groupOf(object), object.kind, object.metadata.namespace ?? "", object.metadata.name].join("/");
+}
+
+/** The fields that name an object, and no others. */
+export function referenceTo({ apiVersion, kind, metadata: { name, namespace } }: KubeObject): KubeObject {
+  return { apiVersion, kind, metadata: { name, namespace } };
+}
+
 /** As kubectl takes it: "deployment/operator --namespace acme" */
 export function argumentsFor(object: KubeObject): string {
   const { name, namespace } = object.metadata;

@@ -11,6 +11,11 @@ const crdPolicy = {
 const imageSuffix = { from: "plan", output: "imageSuffix" } as const;
 const version = { from: "provider-version", output: "version" } as const;
 const zipHashes = { from: "provider-build", output: "zipHashes" } as const;
+const deployedRevision = {
+  revision: { from: "operator-deploy", output: "revision" },
+  app: { from: "operator-deploy", output: "app" },
+  namespace: { from: "operator-deploy", output: "namespace" },
+} as const;
 
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- The table starts with no stage.
 const table = new StageTable<{}>()
@@ -128,7 +133,13 @@ const table = new StageTable<{}>()
     runsIf: ({ has, deploys, publishes, foundExamples }) =>
       has.provider && deploys && (has.examples || (publishes && foundExamples)),
     after: ["operator-deploy"],
-    settings: { version, zipHashes, installFrom: "artifacts", mode: { from: "plan", output: "freshBuildMode" } },
+    settings: {
+      version,
+      zipHashes,
+      installFrom: "artifacts",
+      mode: { from: "plan", output: "freshBuildMode" },
+      ...deployedRevision,
+    },
     usesTerraform: true,
   })
   .add("provider-publish", {
@@ -153,7 +164,7 @@ const table = new StageTable<{}>()
     runsIf: ({ has, deploys, publishes, dryRun }) =>
       has.examples && deploys && (!has.provider || (publishes && !dryRun)),
     after: ["version-bump"],
-    settings: { version, installFrom: "registry", mode: { from: "plan", output: "registryMode" } },
+    settings: { version, installFrom: "registry", mode: { from: "plan", output: "registryMode" }, ...deployedRevision },
     usesTerraform: true,
   });
 

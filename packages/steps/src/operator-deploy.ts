@@ -1,7 +1,8 @@
-import { defineStep, lenient } from "@slipway/core";
+import { defineStep, lenient, output, readCurrentCommit } from "@slipway/core";
 import { checkAndDeploy, pendingCrdsOf, readCrdsIfAny } from "@slipway/crd";
 import {
   connect,
+  deployApp,
   pinImage,
   prepareManifests,
   pullLoginOf,
@@ -9,13 +10,20 @@ import {
   renderSources,
   resolveTargetsAfter,
 } from "@slipway/kube";
+import { formatReference } from "@slipway/oci";
+import {
+  keptObjectOf,
+  leftoversOutput,
+  recordingInputs,
+  runSettingsOf,
+  warnOfLeftovers,
+} from "./cluster/app-history.ts";
 import { readClusterAccess } from "./cluster/cluster-access.ts";
 import { clusterOutputs, crdPolicyInputs, crdPolicyOf, resultOf } from "./cluster/cluster-changes.ts";
 import { operatorInputs } from "./cluster/operator-inputs.ts";
 import { rollback, rollbackTimeout, rolloutTimeout } from "./inputs/cluster.ts";
 import { crds } from "./inputs/crd.ts";
 import { registryCa, registryPlainHttp } from "./inputs/image.ts";
-import { dryRun } from "./inputs/run.ts";
 
 export default defineStep({
   description: "Deploy the operator's manifests with a new image, wait for the rollout, and roll back if it fails.",
@@ -28,31 +36,55 @@ export default defineStep({
     rollback,
     rollbackTimeout,
     ...crdPolicyInputs,
-    dryRun,
+    ...recordingInputs,
   },
-  outputs: clusterOutputs,
+  outputs: {
+    ...clusterOutputs,
+    leftovers: leftoversOutput,
+    revision: output.string("The number of the revision in the history. It is empty if none was written."),
+    app: output.string("The name of the app's history."),
+    namespace: output.string("The namespace of the app's history."),
+  },
   needs: {
     access: readClusterAccess,
     sources: (inputs, context) => readAndCheckSources(context, inputs.manifests, inputs),
     login: (inputs) => pullLoginOf(inputs),
   },
   async run(inputs, context, { access, sources }) {
-    const [cluster, image, definitions] = await Promise.all([
+    const [cluster, image, definitions, commit, run] = await Promise.all([
       connect(context, access),
       pinImage(context, inputs),
-      // The CRDs are only used to tell which custom resources belong to the operator.
+      // The CRDs tell which custom resources belong to the operator, and which versions and fields it knows.
       readCrdsIfAny(context, inputs.crds),
+      readCurrentCommit(context),
+      runSettingsOf(inputs, context),
     ]);
     const manifests = prepareManifests(context.log, await renderSources(cluster, sources, inputs), image, inputs);
     const { targets, pending } = await resolveTargetsAfter(cluster, pendingCrdsOf(context), manifests, inputs);
     const rollback = { pullSecret: inputs.pullSecret, timeoutMs: inputs.rollbackTimeout ?? inputs.rolloutTimeout };
-    const deployed = await checkAndDeploy(cluster, targets, crdPolicyOf(inputs), {
-      dryRun: inputs.dryRun,
-      timeoutMs: inputs.rolloutTimeout,
-      crds: definitions,
-      pending,
-      rollback: inputs.rollback ? rollback : undefined,
-    });
-    return resultOf(deployed, inputs.dryRun);
+    const source = { commit, image: image && formatReference(image), crds: definitions };
+    const deployed = await deployApp(cluster, targets, { ...inputs, ...run, ...source }, (journal) =>
+      checkAndDeploy(cluster, targets, crdPolicyOf(inputs), {
+        dryRun: inputs.dryRun,
+        timeoutMs: inputs.rolloutTimeout,
+        crds: definitions,
+        pending,
+        rollback: inputs.rollback ? rollback : undefined,
+        journal,
+      }),
+    );
+    const { leftovers, revision, app } = deployed;
+    warnOfLeftovers(context, leftovers);
+    const result = resultOf(deployed, inputs.dryRun);
+    return {
+      ...result,
+      outputs: {
+        ...result.outputs,
+        leftovers: leftovers.map(keptObjectOf),
+        revision: String(revision ?? ""),
+        app: app?.name ?? "",
+        namespace: app?.namespace ?? "",
+      },
+    };
   },
 });

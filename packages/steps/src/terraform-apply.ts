@@ -15,8 +15,8 @@ import {
 } from "@slipway/terraform";
 import { resultOfExamples } from "./examples/example-results.ts";
 import { notRunOutput } from "./examples/folders-not-run.ts";
+import { judgeRevision, readRevisionAccess, revisionInputs } from "./examples/tested-revision.ts";
 import { artifacts, provider, version, zipHashes } from "./inputs/provider.ts";
-import { dryRun } from "./inputs/run.ts";
 import {
   allowLocalState,
   backendConfig,
@@ -49,7 +49,7 @@ export default defineStep({
     workspace,
     allowLocalState,
     examplesAtOnce,
-    dryRun,
+    ...revisionInputs,
   },
   outputs: {
     results: output.json<ExampleResult[]>(
@@ -70,8 +70,9 @@ export default defineStep({
     provider(inputs) {
       requireAddress(inputs);
     },
+    access: readRevisionAccess,
   },
-  async run(inputs, context, { tool }) {
+  async run(inputs, context, { tool, access }) {
     // Read again, as version-bump may have run since.
     const { examples, others, backends } = await checkExamples(context, inputs, tool.dialect);
     const installation = await chooseInstallation(context, inputs, tool, examples);
@@ -92,11 +93,16 @@ export default defineStep({
       atOnce: inputs.examplesAtOnce,
       readFreshSchema: createSchemaReader(context, tool, inputs.provider, inputs.artifacts),
     });
-    return resultOfExamples(
+    const result = resultOfExamples(
       dryRun ? `Dry run: ${mode}` : mode,
       outcomes,
       { others, validations },
       context.signal.aborted,
     );
+    const { problems = [] } = result;
+    return {
+      ...result,
+      problems: [...problems, ...(await judgeRevision(inputs, context, access, problems.length === 0))],
+    };
   },
 });

@@ -29,7 +29,7 @@ export function replace(cluster: Cluster, target: Target, object: unknown, query
   return cluster.json({ method: "PUT", path: pathOf(target), query: { fieldManager, ...query }, body: object });
 }
 
-function create(cluster: Cluster, target: Target, query: Query = {}): Promise<KubeObject> {
+export function create(cluster: Cluster, target: Target, query: Query = {}): Promise<KubeObject> {
   const path = collectionOf(target);
   return cluster.json({ method: "POST", path, query: { fieldManager, ...query }, body: target.object });
 }

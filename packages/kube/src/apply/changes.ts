@@ -5,9 +5,11 @@ import type { Target } from "./targets.ts";
 
 export interface Change {
   target: Target;
-  action: "created" | "configured" | "unchanged" | "replaced" | "restored" | "removed";
+  action: "created" | "configured" | "unchanged" | "replaced" | "restored" | "removed" | "pruned";
   before?: KubeObject;
   after: KubeObject;
+  /** Something else has replaced the workload's pods since this change. */
+  isOvertaken?: boolean;
 }
 
 /** One entry of the `objects` output. */

@@ -9,6 +9,7 @@ import { PhasedApply } from "./phased-apply.ts";
 import { type Plan, planDeploy } from "./plan.ts";
 import { dryRunPlan } from "./dry-run-plan.ts";
 import { removeNewWebhooks, rollBack, type RollbackOptions, type RolledBack } from "../rollout/rollback.ts";
+import { includeOrigins, type Origins } from "../rollout/origins.ts";
 import { secretDataOf } from "./secret-data.ts";
 import { findStalePodWarnings } from "../rollout/stale-pods.ts";
 import type { Target } from "./targets.ts";
@@ -17,6 +18,17 @@ export interface Deployed {
   changes: Change[];
   problems: Problem[];
   warnings: string[];
+  /** It failed, and what it had changed was restored. */
+  isRolledBack?: boolean;
+}
+
+/** What the app's history adds to a deploy. */
+export interface Journal {
+  origins: Origins;
+  /** Live webhook configurations that are pruned as soon as the operator that served them is gone. */
+  staleWebhooks: Target[];
+  /** Called between the dry run and the first write. Returns the changes that it has made itself. */
+  begin(planned: Change[]): Promise<Change[]>;
 }
 
 export interface Deployment {
@@ -31,13 +43,15 @@ export interface Deployment {
   crds?: Manifest[];
   /** For a dry run: the CRDs that a real run would have changed in an earlier step. */
   pending?: Manifest[];
+  journal?: Journal;
 }
 
 /** Throws if the dry run is refused. After the first write, a failure is returned together with the changes. */
 export async function deploy(cluster: Cluster, targets: Target[], deployment: Deployment): Promise<Deployed> {
-  const { dryRun, timeoutMs, rollback, crds = [] } = deployment;
+  const { dryRun, timeoutMs, rollback, crds = [], journal } = deployment;
+  const { origins = new Map(), staleWebhooks = [] } = journal ?? {};
   const plan = await planDeploy(cluster, targets, crds);
-  const own = new OwnWebhooks(cluster, targets);
+  const own = new OwnWebhooks(cluster, [...targets, ...staleWebhooks]);
   const { planned, warnings: unchecked } = await dryRunPlan(cluster, plan, own, deployment.pending);
   const [adopted, stale] = await Promise.all([
     checkHelmReleases(cluster, planned),
@@ -49,14 +63,17 @@ export async function deploy(cluster: Cluster, targets: Target[], deployment: De
     );
   if (dryRun) return { changes: planned, problems: [], warnings: [...unchecked, ...stale] };
 
-  const applying = new PhasedApply(cluster, plan, own, { timeoutMs, crds });
+  const applying = new PhasedApply(cluster, plan, own, { timeoutMs, crds, origins, staleWebhooks });
   const { changes } = applying;
+  changes.push(...((await journal?.begin(planned)) ?? []));
+  let isRolledBack = false;
   const problems = await applying.run().then((): Problem[] => [], problemsOf);
   try {
     cluster.context.signal.throwIfAborted();
     const [first] = problems;
     if (first) {
       const undone = await undo(cluster, plan, applying, rollback);
+      isRolledBack = undone.some(({ isRestored }) => isRestored);
       // A common cause is a new certificate that the pods have not read.
       const causes = applying.hasUnconfirmedWebhooks ? stale : [];
       const waiting = applying.hasRolledOut ? [] : notApplied(plan);
@@ -73,6 +90,7 @@ export async function deploy(cluster: Cluster, targets: Target[], deployment: De
   const secrets = secretDataOf(changes.flatMap(({ before, after }) => (before ? [before, after] : [after])));
   return {
     changes,
+    isRolledBack,
     problems: problems.map((problem) => ({
       ...problem,
       evidence: problem.evidence && secrets.redact(problem.evidence),
@@ -89,9 +107,17 @@ async function undo(
   rollback: RollbackOptions | undefined,
 ): Promise<RolledBack[]> {
   const { changes, surroundings } = applying;
+  // Throws if another deploy has taken the Lease.
+  await cluster.beforeWrite?.();
+  if (changes.some(({ isOvertaken }) => isOvertaken)) return [];
+  const unread: Problem[] = rollback
+    ? await includeOrigins(cluster, changes, surroundings.origins).then(() => [], problemsOf)
+    : [];
   const outcomes = applying.hasUnconfirmedWebhooks ? [await removeNewWebhooks(cluster, changes)] : [];
   if (rollback) outcomes.push(await rollBack(cluster, changes, { ...rollback, ...surroundings, resources }));
-  return outcomes;
+  return unread.length > 0
+    ? [...outcomes.map((one) => ({ ...one, isRestored: false })), { notes: [], problems: unread }]
+    : outcomes;
 }
 
 function notApplied({ webhooks, resources }: Plan): string[] {

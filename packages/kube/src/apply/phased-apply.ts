@@ -11,6 +11,8 @@ import { type OwnWebhooks, retryUntilAnswered } from "../webhooks/own-webhooks.t
 import { type Plan, targetsIn } from "./plan.ts";
 import { createProbes, runProbes } from "../webhooks/probe.ts";
 import { remove } from "./remove.ts";
+import type { Origins } from "../rollout/origins.ts";
+import { refuseOvertaken } from "../rollout/overtaken.ts";
 import { isWorkload } from "../rollout/rollout.ts";
 import { waitUntilServed } from "./served.ts";
 import { pathOf, type Target } from "./targets.ts";
@@ -18,6 +20,14 @@ import { TaskWatch } from "../rollout/task-watch.ts";
 import { type Surroundings, waitForOldPods, waitForRollouts } from "../rollout/wait.ts";
 import { isWebhookConfiguration } from "../webhooks/kinds.ts";
 import { write } from "./write.ts";
+
+interface Options {
+  timeoutMs?: number;
+  crds: Manifest[];
+  origins: Origins;
+  /** Live webhook configurations that the new operator no longer serves. */
+  staleWebhooks: Target[];
+}
 
 /** Applies a plan. `changes` lists what was changed, also when a later write fails. */
 export class PhasedApply {
@@ -30,29 +40,33 @@ export class PhasedApply {
   readonly #cluster: Cluster;
   readonly #plan: Plan;
   readonly #own: OwnWebhooks;
-  readonly #timeoutMs: number | undefined;
-  readonly #crds: Manifest[];
+  readonly #options: Options;
   readonly #indicators: Target[];
 
-  constructor(cluster: Cluster, plan: Plan, own: OwnWebhooks, options: { timeoutMs?: number; crds: Manifest[] }) {
+  constructor(cluster: Cluster, plan: Plan, own: OwnWebhooks, options: Options) {
     this.#cluster = cluster;
     this.#plan = plan;
     this.#own = own;
-    this.#timeoutMs = options.timeoutMs;
-    this.#crds = options.crds;
+    this.#options = options;
     this.#indicators = plan.runsInstallHooks ? installIndicatorsAmong(targetsIn(plan)) : [];
-    this.surroundings = { own, promised: expectedSecretsOf(targetsIn(plan).map(({ object }) => object)) };
+    this.surroundings = {
+      own,
+      origins: options.origins,
+      promised: expectedSecretsOf(targetsIn(plan).map(({ object }) => object)),
+    };
   }
 
   async run(): Promise<void> {
-    const [cluster, plan, timeoutMs = 0] = [this.#cluster, this.#plan, this.#timeoutMs];
+    const [cluster, plan, timeoutMs = 0] = [this.#cluster, this.#plan, this.#options.timeoutMs];
     await this.#apply(plan.definitions);
     await this.#apply(plan.pullSecrets);
     await this.#runHooks(plan.preHooks);
     await this.#apply(plan.settings);
     await this.#apply(plan.others);
     const workloads = await this.#apply(plan.workloads);
-    const jobs = workloads.filter(({ after }) => isTask(after)).map((job) => this.#watch(job));
+    const jobs = workloads
+      .filter(({ after, target }) => isTask(after) && !target.settled)
+      .map((job) => this.#watch(job));
     const failures = await waitForRollouts(cluster, this.changes, timeoutMs, { ...this.surroundings, jobs });
     if (failures.length > 0) throw new Failure(failures);
     this.hasRolledOut = true;
@@ -60,13 +74,17 @@ export class PhasedApply {
     await this.#own.endBypass();
     this.hasUnconfirmedWebhooks = true;
     const webhooks = await this.#apply(plan.webhooks);
+    for (const target of this.#options.staleWebhooks) {
+      await remove(cluster, target, target.object);
+      this.changes.push({ target, action: "pruned", before: target.object, after: target.object });
+    }
     // Many charts use a hook to set the CA bundle.
     const hooksComeFirst = webhooks.some(
       ({ after }) => isWebhookConfiguration(after) && lacksBundle(after) && !asksForInjection(after),
     );
     if (hooksComeFirst) await this.#runHooks(plan.postHooks);
     await this.#own.endBypass();
-    if (this.#timeoutMs !== undefined) await this.#awaitWebhooks(workloads, timeoutMs);
+    if (this.#options.timeoutMs !== undefined) await this.#awaitWebhooks(workloads, timeoutMs);
     this.hasUnconfirmedWebhooks = false;
 
     const writeThroughWebhooks = (target: Target): Promise<Change> =>
@@ -77,7 +95,11 @@ export class PhasedApply {
       ),
     );
     await gather(jobs.map((job) => job.wait(timeoutMs)));
-    if (!hooksComeFirst) await this.#runHooks(plan.postHooks);
+    // A hook may change a workload on purpose.
+    if (!hooksComeFirst) {
+      await gather(workloads.map((change) => this.#confirmStillRuns(change)));
+      await this.#runHooks(plan.postHooks);
+    }
     for (const indicator of this.#indicators.splice(0)) await writeThroughWebhooks(indicator);
   }
 
@@ -96,6 +118,10 @@ export class PhasedApply {
     const change = { ...written, target };
     this.changes.push(change);
     return change;
+  }
+
+  async #confirmStillRuns(change: Change): Promise<void> {
+    if (isWorkload(change.after)) refuseOvertaken(change, await this.#cluster.json({ path: pathOf(change.target) }));
   }
 
   #watch(task: Change): TaskWatch {
@@ -118,7 +144,7 @@ export class PhasedApply {
         for (const change of await this.#apply([hook])) {
           if (isTask(change.after))
             await this.#watch(change)
-              .wait(this.#timeoutMs ?? 0)
+              .wait(this.#options.timeoutMs ?? 0)
               .catch(async (error: unknown) => {
                 await cleanUp("failed", change);
                 throw error;
@@ -133,7 +159,11 @@ export class PhasedApply {
   }
 
   async #awaitWebhooks(workloads: Change[], timeoutMs: number): Promise<void> {
-    const probes = await createProbes(this.#cluster, { plan: this.#plan, changes: this.changes, crds: this.#crds });
+    const probes = await createProbes(this.#cluster, {
+      plan: this.#plan,
+      changes: this.changes,
+      crds: this.#options.crds,
+    });
     if (probes.length === 0) return;
     // The API server keeps its connection to a pod that is shutting down.
     await waitForOldPods(this.#cluster, workloads, timeoutMs);

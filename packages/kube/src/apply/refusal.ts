@@ -1,5 +1,5 @@
 import { Failure, type Problem } from "@slipway/core";
-import { ApiError } from "../client/api-error.ts";
+import { type ApiError, isRefusal } from "../client/api-error.ts";
 import { argumentsFor, isCrd, isKind, nameOf } from "../objects.ts";
 import { withoutSecretData } from "./secret-data.ts";
 import { immutableFields, isRemovedVersion, isUnknownField, type WebhookError, webhookIn } from "./server-messages.ts";
@@ -56,6 +56,6 @@ export async function explainRefusal<T>(target: Target, work: () => Promise<T>):
   try {
     return await work();
   } catch (error) {
-    throw error instanceof ApiError && !error.isTransient && error.status !== 401 ? new Refusal(target, error) : error;
+    throw isRefusal(error) ? new Refusal(target, error) : error;
   }
 }

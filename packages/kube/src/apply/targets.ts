@@ -16,6 +16,10 @@ export interface Target extends Manifest {
   plural: string;
   /** Fields that Helm has set become Slipway's. */
   isAdopted?: boolean;
+  /** Slipway has added it to the manifests: the pull secret, or a chart's namespace. It is no part of a revision. */
+  isImplied?: boolean;
+  /** The live object, if it needs no write. */
+  settled?: KubeObject;
 }
 
 export function coreTarget(kind: string, name: string, namespace: string | undefined, fields: object = {}): Target {

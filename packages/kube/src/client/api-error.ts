@@ -48,6 +48,10 @@ export function isRetryable(error: unknown): boolean {
 export const hasStatus = (error: unknown, ...statuses: number[]): error is ApiError =>
   error instanceof ApiError && statuses.includes(error.status);
 
+/** The server understood the request, and will not do it: a permission, a quota, a policy or a webhook is in the way. */
+export const isRefusal = (error: unknown): error is ApiError =>
+  error instanceof ApiError && !error.isTransient && error.status !== 401;
+
 /** For `catch`: these statuses are not a failure, and give `undefined`. */
 export function ignoreStatus(...statuses: number[]): (error: unknown) => undefined {
   return (error) => {

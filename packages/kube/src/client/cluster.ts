@@ -17,7 +17,12 @@ export interface Request {
   accept?: string;
   /** The server's warnings about this request are not logged. */
   isQuiet?: boolean;
+  /** A request about the Lease. It waits neither for other requests, nor for `beforeWrite`. */
+  isUrgent?: boolean;
 }
+
+/** For `accept`: an object without its content. */
+export const objectMetadataOnly = "application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1";
 
 /** For `accept`: a list without the objects' content. */
 export const metadataOnly = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1";
@@ -31,6 +36,8 @@ const timeoutsMs = {
   lateRead: 5000,
   /** By default, the API server waits 10 s for a webhook. */
   lateWrite: 15_000,
+  /** A runner kills a step 10 s after a cancel. */
+  cleanUp: 4000,
 };
 const maxBytes = 64 * mebibyte;
 
@@ -38,6 +45,8 @@ const maxBytes = 64 * mebibyte;
 export class Cluster {
   readonly context: Context;
   readonly access: Access;
+  /** Runs before each write, and stops it by throwing. */
+  beforeWrite: (() => Promise<void>) | undefined;
   readonly #limit = pLimit(12);
   readonly #warned = new Set<string>();
   #session: Promise<Session> | undefined;
@@ -58,6 +67,12 @@ export class Cluster {
 
   get defaultNamespace(): string {
     return this.access.namespace;
+  }
+
+  /** For the last requests of a step: after a cancel, a client that works for a few more seconds. */
+  forCleanUp(): Cluster {
+    if (!this.context.signal.aborted) return this;
+    return new Cluster({ ...this.context, signal: AbortSignal.timeout(timeoutsMs.cleanUp) }, this.access);
   }
 
   async json<T>(request: Request): Promise<T> {
@@ -101,9 +116,9 @@ export class Cluster {
     } while (next);
   }
 
-  async list<T>(path: string, query?: Record<string, string>): Promise<T[]> {
+  async list<T>(path: string, query?: Record<string, string>, accept?: string): Promise<T[]> {
     const items: T[] = [];
-    for await (const page of this.pages<T>(path, query)) items.push(...page);
+    for await (const page of this.pages<T>(path, query, accept)) items.push(...page);
     return items;
   }
 
@@ -122,7 +137,7 @@ export class Cluster {
     const policy = { attempts: 7, firstDelayMs: 200, deadline, maxTimeouts: Infinity, when: isRetryable };
     try {
       const { body } = await retryRequest(this.context, policy, () =>
-        this.#limit(() => this.#attempt(request, deadline)),
+        request.isUrgent ? this.#attempt(request, deadline) : this.#limit(() => this.#attempt(request, deadline)),
       );
       return body.toString();
     } catch (error) {
@@ -131,6 +146,7 @@ export class Cluster {
   }
 
   async #attempt(request: Request, deadline: number): Promise<HttpResponse> {
+    if ((request.method ?? "GET") !== "GET" && !request.isUrgent) await this.beforeWrite?.();
     let session = this.#session ?? this.#renewSession(undefined);
     if ((await session).expires < Date.now()) session = this.#renewSession(session);
     let response = await this.#send(await session, request, deadline);

@@ -82,8 +82,10 @@ export async function resolveTargets(
     login: pullLoginOf(settings),
     registry: settings.imageRef?.repository.registry,
   };
-  return [...targets, ...(await attachPullSecret(cluster, targets, secret))];
+  return [...targets, ...(await attachPullSecret(cluster, targets, secret)).map(asImplied)];
 }
+
+const asImplied = (target: Target): Target => ({ ...target, isImplied: true });
 
 /**
  * Like `resolveTargets`, for a dry run in which `crds` would have been applied first. They give the API path of a new
@@ -109,5 +111,7 @@ async function findMissingChartNamespace(cluster: Cluster, targets: Target[], na
   const isNeeded =
     targets.some(({ release, object }) => release && object.metadata.namespace === name) &&
     !targets.some(({ object }) => isNamespace(object) && object.metadata.name === name);
-  return isNeeded && (await isNamespaceMissing(cluster, name)) ? [coreTarget("Namespace", name, undefined)] : [];
+  return isNeeded && (await isNamespaceMissing(cluster, name))
+    ? [asImplied(coreTarget("Namespace", name, undefined))]
+    : [];
 }

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { causeOf, isRecord, listed, type Problem } from "@slipway/core";
-import { replace, retryOnConflict, setManagedFields } from "../apply/apply.ts";
+import { create, replace, retryOnConflict, setManagedFields } from "../apply/apply.ts";
 import { withInjectedBundles } from "../webhooks/ca-bundles.ts";
 import { type Change, contentOf } from "../apply/changes.ts";
 import type { Cluster } from "../client/cluster.ts";
@@ -27,6 +27,8 @@ export interface RolledBack {
   /** What was and was not restored, in sentences. */
   notes: string[];
   problems: Problem[];
+  /** The objects that the deploy changed are as they were before it. */
+  isRestored?: boolean;
 }
 
 /** Deletes the webhook configurations that this deploy created. If no pod answers them, they block other requests. */
@@ -62,7 +64,8 @@ async function restoreAll(cluster: Cluster, changes: Change[], options: Rollback
     .filter(({ action, after }) => action === "configured" && isCrd(after))
     .map(({ after }) => after.metadata.name);
   const kept = crds.length > 0 ? [`A rollback never reverts a CRD, so the change to ${listed(crds)} stays.`] : [];
-  if (updated.length === 0) return { problems: [], notes: ["There was nothing to roll back.", ...kept] };
+  if (updated.length === 0)
+    return { problems: await restorePruned(cluster, changes), notes: ["There was nothing to roll back.", ...kept] };
 
   cluster.context.log.info("Rolling back");
   // The older operator does not serve them.
@@ -102,14 +105,32 @@ async function restoreAll(cluster: Cluster, changes: Change[], options: Rollback
   // The rest is in the order of the deploy, so that old pods start with their old settings.
   for (const change of [...webhooks, ...rest]) await undo(change, (work) => options.own.bypassing(change.target, work));
   outcome.problems.push(...(await waitForRestored(cluster, undone, options)));
+  outcome.problems.push(...(await restorePruned(cluster, changes)));
   for (const change of resources) await undo(change, (work) => retryUntilAnswered(cluster, options.timeoutMs, work));
 
+  outcome.isRestored = undone.length === updated.length && outcome.problems.length === 0;
   outcome.notes.push(...kept);
   if (undone.length > 0)
     outcome.notes.unshift(
       `The previous revision was restored: ${listed(undone.map(({ target }) => nameOf(target.object)))}.`,
     );
   return outcome;
+}
+
+/** Only webhook configurations are pruned before a deploy has succeeded. */
+async function restorePruned(cluster: Cluster, changes: Change[]): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const change of changes.filter(({ action }) => action === "pruned")) {
+    const { target, after } = change;
+    const metadata = { ...after.metadata, uid: undefined, resourceVersion: undefined };
+    try {
+      change.after = await create(cluster, { ...target, object: { ...after, metadata } });
+      Object.assign(change, { action: "restored", before: undefined });
+    } catch (error) {
+      problems.push({ message: `${nameOf(after)} was pruned, and could not be restored: ${causeOf(error)}` });
+    }
+  }
+  return problems;
 }
 
 async function waitForRestored(

@@ -7,13 +7,15 @@ import { type Circumstances, Diagnosis, collectEvidence, type Suspect } from "./
 import { isHook } from "../manifests/hooks.ts";
 import { type Condition, nameOf } from "../objects.ts";
 import type { OwnWebhooks } from "../webhooks/own-webhooks.ts";
+import { hasUnprovenPods, type Origins } from "./origins.ts";
+import { refuseOvertaken } from "./overtaken.ts";
 import { isReady, type Pod, listPods } from "./revision.ts";
 import { describeProgress, isObserved, isWorkload, type Workload } from "./rollout.ts";
 import { pathOf } from "../apply/targets.ts";
 import type { TaskWatch } from "./task-watch.ts";
 
 /** What all the waits of one deploy share. */
-export type Surroundings = Required<Pick<Circumstances, "own" | "promised">>;
+export type Surroundings = Required<Pick<Circumstances, "own" | "promised">> & { origins: Origins };
 
 /** With no probe, a pod is ready once it has started. kubelet takes up to two seconds to see that it has crashed. */
 const minReadyMs = 2500;
@@ -26,7 +28,7 @@ export async function waitForRollouts(
   cluster: Cluster,
   changes: Change[],
   timeoutMs: number,
-  { own, promised, jobs = [] }: Surroundings & { jobs?: TaskWatch[] },
+  { own, promised, origins, jobs = [] }: Surroundings & { jobs?: TaskWatch[] },
 ): Promise<Problem[]> {
   const began = Date.now();
   const problems: Problem[] = [];
@@ -45,7 +47,7 @@ export async function waitForRollouts(
     .filter(({ after }) => isWorkload(after) && !isHook(after))
     .map((change) => {
       const mayBeCured = hasChanged && !hasNewPods(change);
-      const rollout = new Rollout(cluster, change, { own, promised, isJobRunning, mayBeCured }, timeoutMs);
+      const rollout = new Rollout(cluster, change, { own, promised, origins, isJobRunning, mayBeCured }, timeoutMs);
       return repeat(() => rollout.isDone());
     });
   let isRollingOut = true;
@@ -82,6 +84,7 @@ class Rollout {
   readonly #diagnosis: Diagnosis;
   readonly #own: OwnWebhooks;
   readonly #timeoutMs: number;
+  readonly #hasUnprovenPods: boolean;
   readonly #began = Date.now();
   #state = "it has not been seen yet";
   #doneSince: number | undefined;
@@ -92,6 +95,7 @@ class Rollout {
     this.#diagnosis = new Diagnosis(cluster, circumstances);
     this.#own = circumstances.own;
     this.#timeoutMs = timeoutMs;
+    this.#hasUnprovenPods = hasUnprovenPods(change, circumstances.origins);
   }
 
   /** Throws when the rollout has failed. */
@@ -114,9 +118,10 @@ class Rollout {
     const doneSince = this.#doneSince;
     this.#doneSince = undefined;
     const workload = await this.#cluster.json<Workload>({ path: pathOf(this.#change.target) });
+    refuseOvertaken(this.#change, workload);
     const state = describeProgress(workload);
     if (state === undefined) {
-      if (!hasNewPods(this.#change) || workload.spec.updateStrategy?.type === "OnDelete") return true;
+      if (!this.#hasUnprovenPods || workload.spec.updateStrategy?.type === "OnDelete") return true;
       await this.#diagnose(workload, true);
       const { pods } = this.#diagnosis;
       if (!pods.every(isReady)) return false;

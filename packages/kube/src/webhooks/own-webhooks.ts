@@ -115,13 +115,16 @@ export class OwnWebhooks {
 
   async #patch(name: string, condition: object): Promise<void> {
     for (const target of await this.#configurationsOf(name)) {
-      await this.#cluster.text({
-        method: "PATCH",
-        path: pathOf(target),
-        query: { fieldManager },
-        contentType: "application/strategic-merge-patch+json",
-        body: { webhooks: [{ name, matchConditions: [{ name: conditionName, ...condition }] }] },
-      });
+      await this.#cluster
+        .text({
+          method: "PATCH",
+          path: pathOf(target),
+          query: { fieldManager },
+          contentType: "application/strategic-merge-patch+json",
+          body: { webhooks: [{ name, matchConditions: [{ name: conditionName, ...condition }] }] },
+        })
+        // It may have been pruned a moment ago.
+        .catch(ignoreStatus(404));
     }
   }
 

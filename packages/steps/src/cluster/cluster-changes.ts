@@ -1,6 +1,6 @@
 import { count, type Finding, output, type Result, tally, type Values } from "@slipway/core";
 import type { CheckedDeploy, Policy } from "@slipway/crd";
-import { type AppliedObject, summarise } from "@slipway/kube";
+import { type AppliedObject, type Deployed, type Leftover, summarise } from "@slipway/kube";
 import { allowCrd, allowDataLoss, refuseCrd } from "../inputs/crd.ts";
 
 export const crdPolicyInputs = { allowCrd, allowDataLoss, refuseCrd };
@@ -13,17 +13,17 @@ export const crdFindings = output.json<Finding[]>(
   "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding.",
 );
 
-export const clusterOutputs = {
-  objects: output.json<AppliedObject[]>(
-    "Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored` or `removed`) and changed `fields`.",
-  ),
-  findings: crdFindings,
-};
+export const objectsOutput = output.json<AppliedObject[]>(
+  "Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored`, `removed` or `pruned`) and changed `fields`.",
+);
+
+export const clusterOutputs = { objects: objectsOutput, findings: crdFindings };
 
 export function resultOf(
-  { findings, isRefused, changes, problems }: CheckedDeploy,
+  checked: CheckedDeploy & { leftovers?: Leftover[] },
   isDryRun: boolean,
 ): Result<{ objects: AppliedObject[]; findings: Finding[] }> {
+  const { findings, isRefused, problems } = checked;
   if (isRefused) {
     return {
       summary: `${count(problems.length, "breaking CRD change")}; nothing was applied`,
@@ -31,6 +31,14 @@ export function resultOf(
       problems,
     };
   }
+  const result = resultOfChanges(checked, isDryRun);
+  return { ...result, outputs: { ...result.outputs, findings } };
+}
+
+export function resultOfChanges(
+  { changes, problems, leftovers = [] }: Deployed & { leftovers?: Leftover[] },
+  isDryRun: boolean,
+): Result<{ objects: AppliedObject[] }> {
   const objects = changes.map(summarise).sort((a, b) => `${a.kind} ${a.name}`.localeCompare(`${b.kind} ${b.name}`));
   const rows = objects.map(({ kind, name, namespace = "", action, fields = [] }) => [
     kind,
@@ -39,12 +47,19 @@ export function resultOf(
     action,
     fields.slice(0, 3).join(" ") + (fields.length > 3 ? " …" : ""),
   ]);
+  const left = leftovers.map(({ object: { kind, metadata } }) => [
+    kind,
+    metadata.name,
+    metadata.namespace ?? "",
+    "left over",
+    "",
+  ]);
   return {
     summary:
       problems[0]?.message.split("\n")[0] ??
-      `${isDryRun ? "Dry run: " : ""}${tally(objects.map(({ action }) => action))}`,
-    outputs: { objects, findings },
-    table: [["Kind", "Name", "Namespace", "Action", "Fields"], ...rows],
+      `${isDryRun ? "Dry run: " : ""}${tally([...objects.map(({ action }) => action), ...left.map(() => "left over")])}`,
+    outputs: { objects },
+    table: [["Kind", "Name", "Namespace", "Action", "Fields"], ...rows, ...left],
     problems,
   };
 }

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { causeOf, type Context } from "@slipway/core";
-import { Forge, ForgeError, isGiteaRunner } from "@slipway/forge";
+import { findRunPage, Forge, ForgeError } from "@slipway/forge";
 import { commentBytes, renderReport, type Report } from "@slipway/report";
 
 /** Returns the comment's URL. A comment that cannot be written is no reason to fail a deploy. */
@@ -38,15 +38,4 @@ export async function makeFooter(
   const commit = /^[\da-f]{12}/.exec(head ?? context.env.GITHUB_SHA ?? "")?.[0];
   const run = await findRunPage(context, token);
   return [commit && `Commit ${commit}`, run && `[Log](<${run.href}>)`].filter(Boolean).join(" · ");
-}
-
-/** GitHub names a run's page by its id, and Gitea 1.25 by its number. Gitea is asked, as its versions may differ. */
-async function findRunPage(context: Context, token: string | undefined): Promise<URL | null> {
-  const { GITHUB_SERVER_URL: server = "", GITHUB_REPOSITORY: repository = "", ...env } = context.env;
-  const pageOf = (run: string | undefined): URL | null =>
-    run ? URL.parse(`${server}/${repository}/actions/runs/${run}`) : null;
-  if (!isGiteaRunner(env)) return pageOf(env.GITHUB_RUN_ID);
-  const ask = async (): Promise<URL | null> =>
-    token ? URL.parse(await new Forge(context, token).findRunPage(Number(env.GITHUB_RUN_ID))) : null;
-  return (await ask().catch(() => null)) ?? pageOf(env.GITHUB_RUN_NUMBER);
 }

@@ -8,3 +8,4 @@ export * from "./terraform.ts";
 export * from "./workflow.ts";
 export * from "./pipeline.ts";
 export * from "./init.ts";
+export * from "./history.ts";

@@ -1,0 +1,49 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway rollback
+description: Restore the last good revision of the operator, or a chosen one. It needs no checkout and no build.
+inputs:
+  app:
+    description: "The name of the app's history in the cluster. Default: in a deploy, the name of the first workload that runs the image; in other steps, the only app that has a history."
+  namespace:
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
+  kubeconfig:
+    description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+    default: (not set)
+  kube-context:
+    description: The kubeconfig's context to use, if not its current one.
+  kube-audience:
+    description: Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.
+  runner-kubeconfig:
+    description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
+  revision:
+    description: "The number of a revision in the app's history. Default: the last good revision before the one that runs."
+  allow-stored-versions:
+    description: "Roll back although the cluster stores objects in a CRD version that the older operator does not know. Default: `false`."
+  rollout-timeout:
+    description: "How long a rollout, a Job or the webhooks' first answer may take, such as `180`, `90s` or `5m`. Default: `180s`."
+  prune:
+    description: "After a healthy rollout, delete the objects that this app applied earlier and that are no longer in the manifests. In a pull request, the settings file cannot turn this on. Default: `false`."
+  lease-timeout:
+    description: "How long to wait for another deploy of the same app. Default: `15m`."
+  dry-run:
+    description: "Check everything and say what would change, but change nothing. Default: `false`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
+  environment:
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples on the fresh build in `test` mode by default.
+outputs:
+  objects:
+    description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored`, `removed` or `pruned`) and changed `fields`.
+  leftovers:
+    description: "The objects that have left the manifests and are still in the cluster: `kind`, `name`, `namespace`, and any `reason` why each was not pruned."
+  revision:
+    description: The number of the revision that was restored.
+  image-ref:
+    description: The image of that revision.
+  commit:
+    description: The commit of that revision.
+runs:
+  using: node24
+  main: main.js

@@ -1,0 +1,41 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway status
+description: Show the operator's revisions, what runs now, and what has drifted from it. It changes nothing.
+inputs:
+  app:
+    description: "The name of the app's history in the cluster. Default: in a deploy, the name of the first workload that runs the image; in other steps, the only app that has a history."
+  namespace:
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
+  kubeconfig:
+    description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+    default: (not set)
+  kube-context:
+    description: The kubeconfig's context to use, if not its current one.
+  kube-audience:
+    description: Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.
+  runner-kubeconfig:
+    description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
+  environment:
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples on the fresh build in `test` mode by default.
+outputs:
+  revisions:
+    description: "Newest first: `number`, `state`, `commit`, `image`, `who`, `link`, `startedAt`, `endedAt`, and for a rollback `restores`."
+  revision:
+    description: The number of the last revision that was applied in full. It is empty if none was.
+  image-ref:
+    description: The image of that revision.
+  commit:
+    description: The commit of that revision.
+  drifted:
+    description: Whether an object in the cluster differs from that revision.
+  drift:
+    description: Each such object's `kind`, `name`, `namespace`, `change` (`changed`, `deleted` or `recreated`) and the paths of its `fields`.
+  leftovers:
+    description: "The objects that have left the manifests and are still in the cluster: `kind`, `name`, `namespace`, and any `reason` why each was not pruned."
+runs:
+  using: node24
+  main: main.js

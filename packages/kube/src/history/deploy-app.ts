@@ -1,0 +1,41 @@
+import type { Deployed, Journal } from "../apply/deploy.ts";
+import type { Target } from "../apply/targets.ts";
+import type { Cluster } from "../client/cluster.ts";
+import type { Crd } from "../crds.ts";
+import { isCrd, type Manifest } from "../objects.ts";
+import { type AppSettings, chooseApp } from "./app.ts";
+import { recordCrd } from "./crd-records.ts";
+import type { App } from "./format.ts";
+import { hashManifests } from "./new-revision.ts";
+import { type Recorded, RecordedDeploy, type RunSettings } from "./recorded-deploy.ts";
+
+interface Source {
+  commit?: string;
+  image?: string;
+  /** The operator's CRDs, if they are applied apart from the manifests. */
+  crds: Manifest[];
+}
+
+/** Runs `deploy` as the next revision of the app that the targets belong to. */
+export async function deployApp<T extends Deployed>(
+  cluster: Cluster,
+  targets: Target[],
+  settings: AppSettings & RunSettings & Source,
+  deploy: (journal?: Journal) => Promise<T>,
+): Promise<T & Recorded & { app?: App }> {
+  const { commit, image } = settings;
+  const app = chooseApp(cluster, targets, settings, image);
+  if (!app) {
+    const { log } = cluster.context;
+    log[settings.prune ? "warn" : "info"](
+      "No history is kept and nothing is pruned, because the manifests have no workload to name the app after. Set `app`.",
+    );
+    return { ...(await deploy()), leftovers: [] };
+  }
+  const definitions = [...settings.crds, ...targets]
+    .map(({ object }) => object)
+    .filter((one): one is Crd => isCrd(one));
+  const crds = [...new Map(definitions.map((crd) => [crd.metadata.name, crd])).values()].map(recordCrd);
+  const attempt = { targets, crds, about: { hash: hashManifests(targets), commit, image }, run: deploy };
+  return { ...(await new RecordedDeploy(cluster, app, settings).run(() => Promise.resolve(attempt))), app };
+}

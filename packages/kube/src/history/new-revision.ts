@@ -1,0 +1,69 @@
+// Makes the documents of a revision from what a deploy plans and does. Nothing here does I/O.
+import { hash } from "node:crypto";
+import { isRecord } from "@slipway/core";
+import type { Change } from "../apply/changes.ts";
+import { fingerprintOf } from "../apply/fingerprint.ts";
+import type { Target } from "../apply/targets.ts";
+import { isHook, isTask } from "../manifests/hooks.ts";
+import { encodeJson } from "../manifests/yaml.ts";
+import { identityOf, isCrd, type KubeObject, referenceTo } from "../objects.ts";
+import type { Origin, Origins } from "../rollout/origins.ts";
+import type { Content, Entry, Revision, RevisionResult } from "./format.ts";
+import { isComplete } from "./revisions.ts";
+
+/** As with Helm, a hook does not belong to a release. */
+export const isRecorded = ({ object, isImplied }: Target): boolean => !isImplied && !isHook(object);
+
+/** The order of files and of keys does not count. */
+export function hashManifests(targets: Target[]): string {
+  const sorted = (value: unknown): unknown => {
+    if (Array.isArray(value)) return value.map(sorted);
+    if (!isRecord(value)) return value;
+    return Object.fromEntries(
+      Object.keys(value)
+        .sort()
+        .map((key) => [key, sorted(value[key])]),
+    );
+  };
+  const objects = targets.filter((one) => isRecorded(one) && !isCrd(one.object)).map(({ object }) => object);
+  return hash("sha256", encodeJson(sorted(Object.fromEntries(objects.map((object) => [identityOf(object), object])))));
+}
+
+export function entriesOf(planned: Change[]): Entry[] {
+  return planned
+    .filter(({ target }) => isRecorded(target))
+    .map(({ target: { plural, object }, before, action }) => ({
+      plural,
+      object: isCrd(object) ? referenceTo(object) : object,
+      uid: action === "replaced" ? undefined : before?.metadata.uid,
+    }));
+}
+
+/** What the last revision changed and did not prove. A rollback leaves the objects that a deploy has created. */
+export function inheritOrigins(last: Revision, { origins }: Content): Origins {
+  if (isComplete(last)) return new Map();
+  const open = origins.filter(({ before }) => last.state !== "rolled-back" || !before);
+  return new Map(open.map((origin) => [identityOf(origin.object), origin]));
+}
+
+/** The inherited origins, and those of the objects that this deploy is the first to change. */
+export function collectOrigins(planned: Change[], staleWebhooks: Target[], inherited: Origins): Origin[] {
+  const changing = planned.filter(
+    ({ target, action }) =>
+      action !== "unchanged" && isRecorded(target) && !isCrd(target.object) && !isTask(target.object),
+  );
+  const own = [...changing, ...staleWebhooks.map((target) => ({ target, before: target.object }))]
+    .filter(({ target }) => !inherited.has(identityOf(target.object)))
+    .map(({ target: { plural, object }, before }) => ({ plural, object: referenceTo(object), before }));
+  return [...inherited.values(), ...own];
+}
+
+export function resultOf(changes: Change[]): RevisionResult {
+  const fieldsOf = (live: KubeObject): RevisionResult[string]["fields"] =>
+    isCrd(live) || isTask(live) ? {} : fingerprintOf(live);
+  return Object.fromEntries(
+    changes
+      .filter(({ target }) => isRecorded(target))
+      .map(({ after }) => [identityOf(after), { uid: after.metadata.uid, fields: fieldsOf(after) }]),
+  );
+}

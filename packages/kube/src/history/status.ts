@@ -1,0 +1,104 @@
+// Compares the cluster with the revision that should be running. It only reads.
+import { isDeepStrictEqual } from "node:util";
+import { gather } from "@slipway/core";
+import { findDrift } from "../apply/fingerprint.ts";
+import type { Target } from "../apply/targets.ts";
+import { ApiError } from "../client/api-error.ts";
+import type { Cluster } from "../client/cluster.ts";
+import type { Crd } from "../crds.ts";
+import { isTask } from "../manifests/hooks.ts";
+import { identityOf, isCrd, type KubeObject, nameOf } from "../objects.ts";
+import { containersOf, podSpecOf } from "../pods.ts";
+import { describeProgress, isWorkload } from "../rollout/rollout.ts";
+import { recordCrd } from "./crd-records.ts";
+import type { Content, Revision } from "./format.ts";
+import { findLeaseHolder } from "./lease.ts";
+import { findLeftovers, type Leftover } from "./leftovers.ts";
+import { readLiveObjects } from "./live-objects.ts";
+import { findRunning } from "./revisions.ts";
+import type { History } from "./store.ts";
+
+export interface Drift {
+  kind: string;
+  name: string;
+  namespace?: string;
+  change: "changed" | "deleted" | "recreated";
+  /** Paths only, so that no Secret's data is shown. */
+  fields: string[];
+}
+
+export interface AppStatus {
+  /** The last revision that was applied in full, if any was. */
+  running?: Revision;
+  /** Who is deploying now. */
+  holder?: string;
+  workloads: { name: string; images: string[]; waitsFor?: string }[];
+  drift: Drift[];
+  leftovers: Leftover[];
+  /** Why some objects could not be compared. */
+  unread: string[];
+}
+
+export async function readStatus(cluster: Cluster, history: History): Promise<AppStatus> {
+  const running = findRunning(history.revisions);
+  const needed = [...new Set([running, history.revisions[0]])].filter((one) => one !== undefined);
+  const [holder, [content, newest = content]] = await Promise.all([
+    findLeaseHolder(cluster, history.app),
+    gather(needed.map((revision) => history.load(revision))),
+  ]);
+  if (!content || !newest) return { holder, workloads: [], drift: [], leftovers: [], unread: [] };
+
+  // A Job may be deleted when it has ended.
+  const objects = content.objects.filter(({ object }) => !isTask(object) && !isCrd(object));
+  const targets = [...objects, ...content.crds.map(({ name }) => crdTarget(name))];
+  const staying = content.objects.map(({ object }) => object);
+  const [found, leftovers] = await Promise.all([
+    readLiveObjects(cluster, targets),
+    findLeftovers(cluster, newest, staying),
+  ]);
+  const status: AppStatus = { running, holder, leftovers, workloads: [], drift: [], unread: [] };
+  for (const { object } of targets) {
+    const live = found.get(identityOf(object));
+    if (live instanceof ApiError) {
+      status.unread.push(`${nameOf(object)} could not be compared: ${live.message}`);
+      continue;
+    }
+    if (live && isWorkload(live)) {
+      const images = containersOf(podSpecOf(live)).map(({ image }) => image);
+      status.workloads.push({ name: nameOf(live), images, waitsFor: describeProgress(live) });
+    }
+    const drift = running && compare(running, content, live);
+    if (drift)
+      status.drift.push({
+        kind: object.kind,
+        name: object.metadata.name,
+        namespace: object.metadata.namespace,
+        ...drift,
+      });
+  }
+  return status;
+}
+
+function crdTarget(name: string): Target {
+  const object = { apiVersion: "apiextensions.k8s.io/v1", kind: "CustomResourceDefinition", metadata: { name } };
+  return { plural: "customresourcedefinitions", object };
+}
+
+function compare(
+  running: Revision,
+  content: Content,
+  live: KubeObject | undefined,
+): Pick<Drift, "change" | "fields"> | undefined {
+  if (!live) return { change: "deleted", fields: [] };
+  if (isCrd(live)) {
+    const recorded = content.crds.find(({ name }) => name === live.metadata.name);
+    // A rollback keeps the newer CRDs on purpose.
+    const isSame =
+      running.restores !== undefined || isDeepStrictEqual(recorded?.versions, recordCrd(live as Crd).versions);
+    return isSame ? undefined : { change: "changed", fields: [".spec.versions"] };
+  }
+  const { uid, fields: recorded = {} } = content.result[identityOf(live)] ?? {};
+  const fields = findDrift(recorded, live);
+  if (uid !== live.metadata.uid) return { change: "recreated", fields };
+  return fields.length > 0 ? { change: "changed", fields } : undefined;
+}

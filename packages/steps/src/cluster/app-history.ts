@@ -1,0 +1,54 @@
+import { type Context, count, listedUpTo, lookUp, output, type Values } from "@slipway/core";
+import { describeRun, isUnmergedRun } from "@slipway/forge";
+import { type Leftover, nameOf, type RunSettings } from "@slipway/kube";
+import { namespace } from "../inputs/cluster.ts";
+import { app, leaseTimeout, prune } from "../inputs/history.ts";
+import { dryRun } from "../inputs/run.ts";
+import { clusterInputs } from "./cluster-access.ts";
+
+/** What finds an app's history. */
+export const appInputs = { app, namespace, ...clusterInputs };
+
+export const recordingInputs = { app, prune, leaseTimeout, dryRun };
+
+export async function runSettingsOf(inputs: Values<typeof recordingInputs>, context: Context): Promise<RunSettings> {
+  // Pull requests share a cluster, and each lacks the objects of the others.
+  const isUnmerged = isUnmergedRun(context.env) || lookUp("merge-base", context.sources) !== undefined;
+  const isHeldBack = inputs.prune && isUnmerged && lookUp("prune", context.sources)?.file !== undefined;
+  if (isHeldBack) context.log.info("`prune` is off, because this is a pull request.");
+  return {
+    ...(await describeRun(context)),
+    prune: inputs.prune && !isHeldBack,
+    dryRun: inputs.dryRun,
+    leaseTimeoutMs: inputs.leaseTimeout,
+  };
+}
+
+export interface KeptObject {
+  kind: string;
+  name: string;
+  namespace?: string;
+  reason?: string;
+}
+
+export const leftoversOutput = output.json<KeptObject[]>(
+  "The objects that have left the manifests and are still in the cluster: `kind`, `name`, `namespace`, and any `reason` why each was not pruned.",
+);
+
+export const keptObjectOf = ({ object: { kind, metadata }, keptBecause }: Leftover): KeptObject => ({
+  kind,
+  name: metadata.name,
+  namespace: metadata.namespace,
+  reason: keptBecause,
+});
+
+export function warnOfLeftovers({ log }: Context, leftovers: Leftover[]): void {
+  for (const [reason = "", same] of Map.groupBy(leftovers, ({ keptBecause }) => keptBecause)) {
+    const names = same.map(({ object }) => nameOf(object));
+    const subject =
+      same.length > 1
+        ? `${count(same.length, "object")} are no longer in the manifests. Each`
+        : "An object is no longer in the manifests. It";
+    log.warn(`${subject} stays in the cluster, because ${reason}: ${listedUpTo(10, names)}.`);
+  }
+}

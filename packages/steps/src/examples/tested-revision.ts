@@ -1,0 +1,46 @@
+import { causeOf, type Context, lenient, type Problem, resolveInputs, type Values } from "@slipway/core";
+import { type Access, connect, noteExamples } from "@slipway/kube";
+import { clusterInputs, readClusterAccess } from "../cluster/cluster-access.ts";
+import { kubeAudience, kubeconfig, kubeContext, namespace, runnerKubeconfig } from "../inputs/cluster.ts";
+import { app, revision } from "../inputs/history.ts";
+import { dryRun, environment } from "../inputs/run.ts";
+
+/** Only a run with `revision` needs the cluster, so a wrong setting for it stops no other run. */
+export const revisionInputs = {
+  revision: {
+    ...revision,
+    description: `${revision.description} If the examples fail, it is marked. If they pass, it must still be the newest.`,
+  },
+  app: lenient(app),
+  namespace: lenient(namespace),
+  kubeconfig: lenient(kubeconfig),
+  kubeContext,
+  kubeAudience,
+  runnerKubeconfig,
+  environment,
+  dryRun,
+};
+
+type Inputs = Values<typeof revisionInputs>;
+
+export async function readRevisionAccess(inputs: Inputs, context: Context): Promise<Access | undefined> {
+  if (inputs.revision === undefined || inputs.dryRun) return undefined;
+  return readClusterAccess(await resolveInputs(clusterInputs, context), context);
+}
+
+/** Never throws, so that the results of the examples are not lost. */
+export async function judgeRevision(
+  inputs: Inputs,
+  context: Context,
+  access: Access | undefined,
+  havePassed: boolean,
+): Promise<Problem[]> {
+  const { revision } = inputs;
+  if (!access || revision === undefined || context.signal.aborted) return [];
+  try {
+    return await noteExamples(await connect(context, access), { ...inputs, revision }, havePassed);
+  } catch (error) {
+    const what = havePassed ? "It is not known whether the examples ran against" : "The failure could not be noted in";
+    return [{ message: `${what} revision ${revision}: ${causeOf(error)}` }];
+  }
+}

@@ -1,0 +1,58 @@
+import { defineStep, output } from "@slipway/core";
+import { connect, restoreRevision } from "@slipway/kube";
+import {
+  appInputs,
+  keptObjectOf,
+  leftoversOutput,
+  recordingInputs,
+  runSettingsOf,
+  warnOfLeftovers,
+} from "./cluster/app-history.ts";
+import { readClusterAccess } from "./cluster/cluster-access.ts";
+import { objectsOutput, resultOfChanges } from "./cluster/cluster-changes.ts";
+import { rolloutTimeout } from "./inputs/cluster.ts";
+import { allowStoredVersions, revision } from "./inputs/history.ts";
+
+export default defineStep({
+  description: "Restore the last good revision of the operator, or a chosen one. It needs no checkout and no build.",
+  inputs: {
+    ...appInputs,
+    revision: { ...revision, default: { says: "the last good revision before the one that runs" } },
+    allowStoredVersions,
+    rolloutTimeout,
+    ...recordingInputs,
+  },
+  outputs: {
+    objects: objectsOutput,
+    leftovers: leftoversOutput,
+    revision: output.string("The number of the revision that was restored."),
+    imageRef: output.string("The image of that revision."),
+    commit: output.string("The commit of that revision."),
+  },
+  needs: { access: readClusterAccess },
+  async run(inputs, context, { access }) {
+    const [cluster, run] = await Promise.all([connect(context, access), runSettingsOf(inputs, context)]);
+    const outcome = await restoreRevision(cluster, { ...inputs, ...run, timeoutMs: inputs.rolloutTimeout });
+    const { app, restored, leftovers, changes, problems } = outcome;
+    for (const warning of outcome.warnings) context.log.warn(warning);
+    warnOfLeftovers(context, leftovers);
+
+    const result = resultOfChanges(outcome, false);
+    const number = inputs.revision ?? restored.restores ?? restored.number;
+    const name = `revision ${number} of ${app.name}`;
+    const verdict = changes.every(({ action }) => action === "unchanged")
+      ? `Nothing was changed, because ${name} runs already. To go further back, set \`revision\``
+      : `${inputs.dryRun ? "Dry run: would restore" : "Restored"} ${name}: ${result.summary}`;
+    return {
+      ...result,
+      summary: problems.length > 0 ? result.summary : verdict,
+      outputs: {
+        ...result.outputs,
+        leftovers: leftovers.map(keptObjectOf),
+        revision: String(number),
+        imageRef: restored.image ?? "",
+        commit: restored.commit ?? "",
+      },
+    };
+  },
+});

@@ -1,0 +1,99 @@
+import { count, defineStep, listedUpTo, output } from "@slipway/core";
+import { type AppStatus, connect, type Drift, findHistory, nameOf, readStatus, type Revision } from "@slipway/kube";
+import { appInputs, keptObjectOf, leftoversOutput } from "./cluster/app-history.ts";
+import { readClusterAccess } from "./cluster/cluster-access.ts";
+
+type ShownRevision = Omit<Revision, "format" | "hash" | "parts">;
+
+export default defineStep({
+  description: "Show the operator's revisions, what runs now, and what has drifted from it. It changes nothing.",
+  inputs: appInputs,
+  outputs: {
+    revisions: output.json<ShownRevision[]>(
+      "Newest first: `number`, `state`, `commit`, `image`, `who`, `link`, `startedAt`, `endedAt`, and for a rollback `restores`.",
+    ),
+    revision: output.string("The number of the last revision that was applied in full. It is empty if none was."),
+    imageRef: output.string("The image of that revision."),
+    commit: output.string("The commit of that revision."),
+    drifted: output.boolean("Whether an object in the cluster differs from that revision."),
+    drift: output.json<Drift[]>(
+      "Each such object's `kind`, `name`, `namespace`, `change` (`changed`, `deleted` or `recreated`) and the paths of its `fields`.",
+    ),
+    leftovers: leftoversOutput,
+  },
+  needs: { access: readClusterAccess },
+  async run(inputs, context, { access }) {
+    const cluster = await connect(context, access);
+    const history = await findHistory(cluster, inputs);
+    const status = await readStatus(cluster, history);
+    const { app, revisions } = history;
+    const { running, drift, leftovers, unread } = status;
+    for (const warning of unread) context.log.warn(warning);
+
+    const drifted = drift.length > 0 ? `${count(drift.length, "object has", "objects have")} drifted` : "no drift";
+    const [newest] = revisions;
+    const notes = [
+      running ? `runs revision ${running.number}` : "has no revision that was applied in full",
+      running &&
+        (unread.length > 0 ? `${drifted}, but ${count(unread.length, "object")} could not be compared` : drifted),
+      status.holder
+        ? `${status.holder} is deploying now`
+        : newest && newest !== running && `revision ${newest.number} is ${newest.state}`,
+    ];
+    return {
+      summary: `${app.name} in ${app.namespace} ${notes.filter(Boolean).join("; ")}`,
+      outputs: {
+        revisions: revisions.map(({ number, state, commit, image, who, link, startedAt, endedAt, restores }) => ({
+          ...{ number, state, commit, image, who, link, startedAt, endedAt, restores },
+        })),
+        revision: String(running?.number ?? ""),
+        imageRef: running?.image ?? "",
+        commit: running?.commit ?? "",
+        drifted: drift.length > 0,
+        drift,
+        leftovers: leftovers.map(keptObjectOf),
+      },
+      table: [
+        ["What", "State", "Details"],
+        ...revisions.map((one) => rowOf(one, one === running)),
+        ...rowsOfCluster(status),
+      ],
+    };
+  },
+});
+
+const shorten = (image: string): string => image.replace(/(?<=sha256:[\da-f]{12})[\da-f]+/, "…");
+
+function rowOf(
+  { number, state, startedAt, who, commit, image, restores, link }: Revision,
+  isRunning: boolean,
+): string[] {
+  const details = [
+    `${startedAt.slice(0, 16).replace("T", " ")} UTC by ${who}`,
+    restores && `rollback to ${restores}`,
+    commit && `commit ${commit.slice(0, 12)}`,
+    image && shorten(image),
+    link,
+  ];
+  return [`revision ${number}${isRunning ? " (current)" : ""}`, state, details.filter(Boolean).join(", ")];
+}
+
+function rowsOfCluster({ workloads, drift, leftovers }: AppStatus): string[][] {
+  return [
+    ...workloads.map(({ name, images, waitsFor }) => [
+      name,
+      waitsFor ? "not ready" : "ready",
+      [...images.map(shorten), ...(waitsFor ? [waitsFor] : [])].join(", "),
+    ]),
+    ...drift.map(({ kind, name, namespace, change, fields }) => [
+      nameOf({ apiVersion: "", kind, metadata: { name, namespace } }),
+      `drifted: ${change}`,
+      listedUpTo(5, fields),
+    ]),
+    ...leftovers.map(({ object, keptBecause }) => [
+      nameOf(object),
+      "left over",
+      keptBecause ? `never pruned, because ${keptBecause}` : "not in the current revision",
+    ]),
+  ];
+}
