@@ -70,12 +70,17 @@ export function parseBoolean(value: string): boolean {
 }
 
 /** Split on newlines and commas, but not on the commas of a glob's `{a,b}`. */
+/** Entries are separated by commas or line breaks. A comma within a glob's braces is not a separator. */
+export function splitList(value: string): string[] {
+  return (value.match(/(?:\{[^{}\n]*\}|[^,\n])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
+}
+
 export function list<T>(traits: Traits, parseItem: Parser<T | T[]>): Input<T[]> {
   return {
     ...traits,
     shape: "list",
     async parse(value, place) {
-      const items = (value.match(/(?:\{[^{}\n]*\}|[^,\n])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
+      const items = splitList(value);
       if (items.length === 0 && value !== "") throw new UsageError("The list has no entries.");
       const parsed = await gather(items.map(async (item) => parseItem(item, place)));
       return [...new Set(parsed.flat() as T[])];

@@ -16,6 +16,10 @@ export interface Context extends Place {
   secrets: Pick<Secrets, "redact" | "redactData">;
   /** The settings as they were given, for a step that runs other steps. */
   sources: Source[];
+  /** What the settings file of another environment says. */
+  settingsOf(environment: string): Promise<Source>;
+  /** The commit that a pipeline ships, if its files are not those of the working tree. */
+  commit?: string;
 }
 
 export interface Output<T> {

@@ -12,6 +12,7 @@ import {
   problemsOf,
   resolveInput,
   Secrets,
+  type Source,
   type Step,
   type TemporaryFolder,
   UsageError,
@@ -20,7 +21,7 @@ import { keepRecords, maskRecord, runAndRecord, type StepRecord } from "@slipway
 import { workingDirectory } from "@slipway/steps/inputs";
 import { secretsIn } from "./given-secrets.ts";
 import { jobFolderFor } from "./job-folder.ts";
-import { type Note, readSettingsFile } from "./settings-file.ts";
+import { type Note, readSettingsFile, readSettingsOf } from "./settings-file.ts";
 import { type Given, readVariables } from "./variables.ts";
 
 /** What differs between the Actions runner and a terminal. */
@@ -68,7 +69,9 @@ export async function execute(name: string, step: Step, host: Host): Promise<Ste
     }
     if (note) log[note.isWarning ? "warn" : "info"](note.text);
     scratch = await makeTemporaryFolder(env.RUNNER_TEMP || tmpdir(), log);
-    const work = await prepare(step, { ...place, ...services, scratch: scratch.path, sources }).catch(withMistakes);
+    const settingsOf = (environment: string): Promise<Source> => readSettingsOf(environment, place);
+    const context = { ...place, ...services, scratch: scratch.path, sources, settingsOf };
+    const work = await prepare(step, context).catch(withMistakes);
     if (mistakes.length > 0) throw new UsageError(mistakes);
     return work();
   });

@@ -56,6 +56,12 @@ export async function readSettingsFile(sources: Source[], place: Place): Promise
   }
 }
 
+export async function readSettingsOf(environment: string, place: Place): Promise<Source> {
+  const { source, mistakes } = await readSettingsFile([new Map([["environment", { text: environment }]])], place);
+  if (mistakes.length > 0) throw new UsageError(mistakes);
+  return source;
+}
+
 async function read(file: string | undefined): Promise<Given> {
   return file ? (await import("./config-file.ts")).readConfigFile(file) : { source: new Map(), mistakes: [] };
 }

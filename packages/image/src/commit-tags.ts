@@ -14,6 +14,9 @@ export function namesCommit(text: string, commit: string | undefined): boolean {
   return name.includes(id.slice(0, usualDigits)) || words.some((word) => word.length >= 4 && id.startsWith(word));
 }
 
+/** The tag that a commit's image gets by default. */
+export const tagOfCommit = (commit: string): string => commit.slice(0, 12);
+
 /** Returns `tags`. Throws if there are none, and no commit to make the default tag from. */
 export async function requireTagOrCommit(context: Context, tags: string[] | undefined): Promise<string[] | undefined> {
   if (tags ?? (await readCurrentCommit(context))) return tags;
@@ -26,7 +29,7 @@ export async function requireTagOrCommit(context: Context, tags: string[] | unde
 /** The tags to set. An image with uncommitted edits gets no tag that names a commit. */
 export async function chooseTags(context: Context, given: string[] | undefined, identity: Identity): Promise<string[]> {
   const { commit = "", edits, inputs } = identity;
-  if (edits.length === 0) return given ?? [commit.slice(0, 12)];
+  if (edits.length === 0) return given ?? [tagOfCommit(commit)];
   const files = formatFileNames(context, edits);
   const claims = await Promise.all((given ?? []).map((tag) => namesAnyCommit(context, tag, identity)));
   const refused = (given ?? []).filter((_, index) => claims[index]);

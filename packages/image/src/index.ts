@@ -1,7 +1,11 @@
 export { readBuildSecrets } from "./build-secrets.ts";
 export { findBuilder, refuseUnusedInputs } from "./builders.ts";
-export { requireTagOrCommit } from "./commit-tags.ts";
+export { requireTagOrCommit, tagOfCommit } from "./commit-tags.ts";
 export { dockerfileIn } from "./dockerfile.ts";
 export { type NamedContext, parseNamedContexts } from "./named-contexts.ts";
 export { type Published, publishImage } from "./publish.ts";
 export { builderNames, type BuildSpec } from "./build-spec.ts";
+export { type Candidate, findCandidate, type Origin } from "./promotion/candidate.ts";
+export { promoteImage } from "./promotion/promote.ts";
+export { recordPass } from "./promotion/record.ts";
+export { recordTag, sameEnvironment, wholeCommit } from "./promotion/record-format.ts";

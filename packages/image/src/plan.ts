@@ -32,6 +32,11 @@ export function isRelease(tag: string): boolean {
   return /^v?\d+\.\d+\.\d+([-_][\w.-]+)?$/i.test(tag);
 }
 
+/** The order in which tags are written: releases first, so that `latest` stays where it is if one of them is refused. */
+export function releasesFirst<T extends { tag: string }>(tags: T[]): T[] {
+  return tags.toSorted((a, b) => Number(isRelease(b.tag)) - Number(isRelease(a.tag)));
+}
+
 /** `kept` is the digest under the inputs' own tag. */
 export function planPublish(options: PublishOptions, kept: string | undefined, tags: TagState[]): Plan {
   const releases = tags.filter(({ tag, digest }) => isRelease(tag) && digest !== undefined);

@@ -3,14 +3,13 @@ import { join } from "node:path";
 import { type Context, Failure } from "@slipway/core";
 import {
   addArtifactTag,
-  checkPermission,
-  createProject,
   digestOf,
   fetchManifest,
   isWithheld,
   type Labels,
   type Manifest,
   openRegistry,
+  prepareRepository,
   type PushAccess,
   pushContent,
   type Registry,
@@ -23,7 +22,7 @@ import { findEditedSettingsFiles } from "./edited-settings.ts";
 import { explainDifference, identify, inputMatchOf } from "./identity.ts";
 import { createLabels } from "./labels.ts";
 import { isPinned } from "./named-contexts.ts";
-import { changeOf, isRelease, type TagChange, type TagState, type PublishOptions } from "./plan.ts";
+import { changeOf, isRelease, releasesFirst, type TagChange, type TagState, type PublishOptions } from "./plan.ts";
 import { type Builder, inputsTag, type BuildInputs } from "./build-spec.ts";
 import { type RegistryState, type StoredTag, readRegistryState, readTags, type Target } from "./registry-state.ts";
 import { confirmTag, ImmutableTag, setTag } from "./tags.ts";
@@ -60,7 +59,7 @@ const caveats = {
 export async function publishImage(context: Context, publication: Publication): Promise<Published> {
   const { repository, access, builder, rebuild, overwrite, dryRun } = publication;
   const registry = await openRegistry(context, repository, "pull,push", access);
-  const readable = await prepareRepository(registry, publication);
+  const readable = await prepareRepository(registry, access, dryRun);
   const folder = await mkdtemp(join(context.scratch, "sources-"));
   try {
     const buildInputs = await builder.read(folder);
@@ -76,22 +75,6 @@ export async function publishImage(context: Context, publication: Publication): 
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
-}
-
-/**
- * Checks the permission to push. Returns false if the repository's project is still missing, which happens in a dry
- * run.
- */
-async function prepareRepository(registry: Registry, { access, dryRun }: Publication): Promise<boolean> {
-  const { missingProject } = await checkPermission(registry, access.createProject ?? false);
-  if (missingProject === undefined) return true;
-  if (dryRun) {
-    registry.context.log.info(`The private Harbor project ${missingProject} would be created.`);
-    return false;
-  }
-  await createProject(registry, missingProject);
-  await checkPermission(registry, false);
-  return true;
 }
 
 function warnAboutReuse({ log }: Context, { files, named = [], uncertainty }: BuildInputs): void {
@@ -226,8 +209,7 @@ async function applyTags(target: Target, states: TagState[], manifest: Manifest)
   const digest = digestOf(manifest.bytes);
   const changes = changesOf(target.options, states, digest);
   const stated = new Map<string, string | undefined>();
-  // Releases first, so that `latest` stays where it is if one of them is refused.
-  for (const { tag, change } of changes.toSorted((a, b) => Number(isRelease(b.tag)) - Number(isRelease(a.tag)))) {
+  for (const { tag, change } of releasesFirst(changes)) {
     if (change !== "unchanged") stated.set(tag, await setTag(target, tag, manifest));
   }
   const first = changes[0]?.tag ?? digest;

@@ -7,6 +7,7 @@ import {
   type Manifest,
   meansImmutable,
   putManifest,
+  type Registry,
   unknownDigest,
 } from "@slipway/oci";
 import { explainDifference, inputMatchOf } from "./identity.ts";
@@ -14,11 +15,15 @@ import type { Target } from "./registry-state.ts";
 
 export class ImmutableTag extends Failure {}
 
-/** Returns the digest that the registry says the tag has now, if it says so. */
-export async function setTag(
-  { registry, identity }: Target,
+/**
+ * Returns the digest that the registry says the tag has now, if it says so. `explain` can say how the image of an
+ * immutable tag differs.
+ */
+export async function writeTag(
+  registry: Registry,
   tag: string,
   manifest: Manifest,
+  explain?: (digest: string) => Promise<string>,
 ): Promise<string | undefined> {
   try {
     return await putManifest(registry, tag, manifest);
@@ -28,15 +33,21 @@ export async function setTag(
     // lost.
     const { digest = unknownDigest } = (await findStored(registry, tag)) ?? {};
     if (digest === digestOf(manifest.bytes)) return digest;
-    const labels = await fetchLabels(registry, digest);
     const holds = digest === unknownDigest ? "" : ", and points to a different image";
-    const difference = labels && !inputMatchOf(identity, labels) ? ` ${explainDifference(identity, labels)}` : "";
     throw new ImmutableTag({
-      message: `${registry.repository.name}:${tag} is immutable${holds}.${difference}`,
+      message: `${registry.repository.name}:${tag} is immutable${holds}.${(await explain?.(digest)) ?? ""}`,
       evidence: errorTextOf(error.reply),
       fix: "Publish under a new tag, or exempt this one from the registry's immutability rule.",
     });
   }
+}
+
+/** Like `writeTag`, for an image whose inputs are known. */
+export function setTag({ registry, identity }: Target, tag: string, manifest: Manifest): Promise<string | undefined> {
+  return writeTag(registry, tag, manifest, async (digest) => {
+    const labels = await fetchLabels(registry, digest);
+    return labels && !inputMatchOf(identity, labels) ? ` ${explainDifference(identity, labels)}` : "";
+  });
 }
 
 /**

@@ -16,12 +16,13 @@ const pushAdvice: Record<string, string> = {
 export async function findLoginProblem(
   registry: Registry,
   action: "push to" | "pull from",
+  loginInputs = action === "push to" ? "registry" : "pull",
 ): Promise<Problem | undefined> {
   const { login, repository } = registry;
   if (!login)
     return {
       message: `${repository.registry} needs a login to ${action} ${repository.path}, and there is none.`,
-      fix: `Set ${action === "push to" ? "`registry-username` and `registry-password`" : "`pull-username` and `pull-password`"}, or run docker login first. A pull request from a fork gets no secrets.`,
+      fix: `Set \`${loginInputs}-username\` and \`${loginInputs}-password\`, or run docker login first. A pull request from a fork gets no secrets.`,
     };
   if (await registry.acceptsLogin()) return undefined;
   return {
@@ -46,10 +47,12 @@ export function explainMissingPermission(
   };
 }
 
+/** `loginInputs` is the start of the names of the two inputs that hold the login. */
 export async function explainDenial(
   registry: Registry,
   action: "push to" | "pull from",
   reply: HttpResponse,
+  loginInputs?: string,
 ): Promise<Problem> {
-  return (await findLoginProblem(registry, action)) ?? explainMissingPermission(registry, action, reply);
+  return (await findLoginProblem(registry, action, loginInputs)) ?? explainMissingPermission(registry, action, reply);
 }

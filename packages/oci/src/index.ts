@@ -1,6 +1,8 @@
 export * from "./certificates.ts";
 export * from "./contact.ts";
+export * from "./copy.ts";
 export * from "./credential-helper.ts";
+export { explainDenial } from "./denial.ts";
 export * from "./formats.ts";
 export * from "./harbor.ts";
 export * from "./immutability.ts";
@@ -12,3 +14,4 @@ export * from "./push.ts";
 export * from "./reference.ts";
 export * from "./registry.ts";
 export * from "./saved-logins.ts";
+export * from "./tag-list.ts";

@@ -2,7 +2,7 @@ import { type Context, Failure } from "@slipway/core";
 import { BadStatus, NoResponse, retryRequest } from "@slipway/http";
 import { explainNoResponse, quickRetry } from "./contact.ts";
 import { findLoginProblem, explainMissingPermission } from "./denial.ts";
-import { findMissingProject } from "./harbor.ts";
+import { createProject, findMissingProject } from "./harbor.ts";
 import { beginUpload } from "./push.ts";
 import type { Repository } from "./reference.ts";
 import { type Access, isDenial, openRegistry, type Registry } from "./registry.ts";
@@ -27,6 +27,22 @@ export async function proveLogin(context: Context, repository: Repository, acces
   const problem = await findLoginProblem(await openRegistry(context, repository, "pull", access), "pull from");
   if (problem)
     throw new Failure({ ...problem, message: `\`pull-username\` and \`pull-password\`: ${problem.message}` });
+}
+
+/**
+ * Checks the permission to push, and creates a missing Harbor project. Returns false if the project is still missing,
+ * which happens in a dry run.
+ */
+export async function prepareRepository(registry: Registry, access: PushAccess, dryRun: boolean): Promise<boolean> {
+  const { missingProject } = await checkPermission(registry, access.createProject ?? false);
+  if (missingProject === undefined) return true;
+  if (dryRun) {
+    registry.context.log.info(`The private Harbor project ${missingProject} would be created.`);
+    return false;
+  }
+  await createProject(registry, missingProject);
+  await checkPermission(registry, false);
+  return true;
 }
 
 export async function checkPermission(registry: Registry, projectMayBeMissing: boolean): Promise<Permission> {

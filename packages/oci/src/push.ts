@@ -11,19 +11,31 @@ const parallelUploads = 4;
 /** A registry sends nothing while it moves a large layer into its store. */
 const uploadTimeoutMs = 300_000;
 
+/** Where the parts of an image are read from. */
+export interface Content {
+  readManifest(descriptor: Descriptor): Promise<Buffer>;
+  /** The path of a file that holds the blob. It is asked for only if the registry lacks the blob. */
+  findBlob(descriptor: Descriptor): Promise<string>;
+}
+
 /** Sends all that the image's top manifest refers to, and returns that manifest, which a tag then publishes. */
-export async function pushContent(registry: Registry, { folder, root }: LocalImage): Promise<Manifest> {
-  const bytes = await readFile(blobPath(folder, root.digest));
-  const { manifests, config, layers } = decode(bytes, manifestSchema, "The builder's manifest");
+export function pushContent(registry: Registry, { folder, root }: LocalImage): Promise<Manifest> {
+  return pushFrom(registry, root, {
+    readManifest: ({ digest }) => readFile(blobPath(folder, digest)),
+    findBlob: ({ digest }) => Promise.resolve(blobPath(folder, digest)),
+  });
+}
+
+export async function pushFrom(registry: Registry, root: Descriptor, content: Content): Promise<Manifest> {
+  const bytes = await content.readManifest(root);
+  const { manifests, config, layers } = decode(bytes, manifestSchema, "The image's manifest");
   // One platform after the other, so that a layer which they share is sent once.
   for (const child of manifests ?? [])
-    await putManifest(registry, child.digest, await pushContent(registry, { folder, root: child }));
+    await putManifest(registry, child.digest, await pushFrom(registry, child, content));
 
   const blobs = new Map([...(config ? [config] : []), ...(layers ?? [])].map((blob) => [blob.digest, blob]));
   const limit = pLimit(parallelUploads);
-  await gather(
-    [...blobs.values()].map((blob) => limit(() => registry.withRetries(() => pushBlob(registry, folder, blob)))),
-  );
+  await gather([...blobs.values()].map((blob) => limit(() => pushBlob(registry, blob, content))));
   return { mediaType: root.mediaType, bytes };
 }
 
@@ -34,15 +46,20 @@ export async function beginUpload(registry: Registry): Promise<URL> {
   return new URL(headers.location, request.url);
 }
 
-async function pushBlob(registry: Registry, folder: string, { digest, size }: Descriptor): Promise<void> {
-  if (await registry.find(`blobs/${digest}`, { method: "HEAD" })) return;
-  const upload = await beginUpload(registry);
-  // Appended as text: the query may be signed, so its encoding must not change.
-  upload.search += `${upload.search ? "&" : ""}digest=${encodeURIComponent(digest)}`;
-  await registry.request(upload, {
-    method: "PUT",
-    headers: { "content-type": "application/octet-stream", "content-length": String(size) },
-    body: () => createReadStream(blobPath(folder, digest)),
-    timeoutMs: uploadTimeoutMs,
+async function pushBlob(registry: Registry, blob: Descriptor, content: Content): Promise<void> {
+  const { digest, size } = blob;
+  let file: string | undefined;
+  await registry.withRetries(async () => {
+    if (await registry.find(`blobs/${digest}`, { method: "HEAD" })) return;
+    const path = (file ??= await content.findBlob(blob));
+    const upload = await beginUpload(registry);
+    // Appended as text: the query may be signed, so its encoding must not change.
+    upload.search += `${upload.search ? "&" : ""}digest=${encodeURIComponent(digest)}`;
+    await registry.request(upload, {
+      method: "PUT",
+      headers: { "content-type": "application/octet-stream", "content-length": String(size) },
+      body: () => createReadStream(path),
+      timeoutMs: uploadTimeoutMs,
+    });
   });
 }

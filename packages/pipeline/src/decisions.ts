@@ -14,6 +14,9 @@ export interface Request {
   mergeBase?: string;
   /** The image's repository. */
   image?: string;
+  /** The environment whose tested commit is shipped. */
+  promoteFrom?: string;
+  record: boolean;
   publish: boolean;
   checksOnly: boolean;
   checkTargets: boolean;
@@ -22,6 +25,8 @@ export interface Request {
   dryRun: boolean;
   foundExamples: boolean;
   crdsAreHandWritten: boolean;
+  /** Whether git has the CRDs. It is known only with `promoteFrom`. */
+  crdsAreCommitted?: boolean;
   /** Such as `linux/amd64`. */
   hostPlatform: string;
   /** Where the CRDs are read from, and some settings as the user wrote them, if at all. */
@@ -41,11 +46,14 @@ export interface Request {
 }
 
 /** What the stages' conditions ask. */
-export interface Decisions extends Pick<Request, "dryRun" | "foundExamples" | "crdsAreHandWritten" | "image"> {
+export interface Decisions extends Pick<Request, "dryRun" | "foundExamples" | "image"> {
   has: Record<Part, boolean>;
   isPullRequest: boolean;
   deploys: boolean;
   publishes: boolean;
+  promotes: boolean;
+  records: boolean;
+  generates: boolean;
   /** The targets to try first. */
   targets: (typeof targetNames)[number][];
 }
@@ -69,7 +77,23 @@ export function decide(request: Request): Decisions {
   const publishes = has.provider && request.version !== undefined && request.publish && deploys && !isPullRequest;
   const reached = targetsOf(parts).filter((target) => target !== "bucket" || publishes);
   const targets = deploys && request.checkTargets ? reached : [];
-  return { has, isPullRequest, deploys, publishes, targets, dryRun, foundExamples, crdsAreHandWritten, image };
+  const promotes = request.promoteFrom !== undefined && deploys && !isPullRequest;
+  const records = request.record && has.operator && deploys && !isPullRequest;
+  // `record` has made sure that the committed CRDs are the tested ones.
+  const generates = has.crds && !crdsAreHandWritten && !(promotes && request.crdsAreCommitted);
+  return {
+    has,
+    isPullRequest,
+    deploys,
+    publishes,
+    promotes,
+    records,
+    generates,
+    targets,
+    dryRun,
+    foundExamples,
+    image,
+  };
 }
 
 /** The settings that the plan gives to stages, each with its description as an output of `pipeline-plan`. */
@@ -88,16 +112,24 @@ export const settingDescriptions = {
   platforms: "`platforms` for `provider-build`.",
   freshBuildMode: "`mode` for the stage `fresh-build`.",
   registryMode: "`mode` for the stage `registry`.",
+  checks: "`checks` for `record`: the stages before it.",
 };
 
 /** An empty text leaves the input unset. */
 export type StageSettings = Record<keyof typeof settingDescriptions, string>;
 
-export function settingsFor(request: Request, { isPullRequest, publishes, targets }: Decisions): StageSettings {
+/** `stages` are the ids of the stages that run. */
+export function settingsFor(request: Request, decisions: Decisions, stages: string[]): StageSettings {
+  const { isPullRequest, publishes, records, targets } = decisions;
   const { mode, mergeBase } = request;
   // `test` creates and destroys real resources, so only staging gets it by default.
   const trial = request.environment?.toLowerCase() === "staging" && mode !== "plan" ? "test" : "plan";
   const isHostOnly = request.crossBuild === "release" && !publishes;
+  // A release must not change real resources with a provider that is not published yet.
+  const freshBuildMode = (publishes && mode !== "test" ? undefined : mode) ?? trial;
+  const registryMode = mode ?? (isPullRequest || records ? trial : "apply");
+  const modes: Record<string, string | undefined> = { "fresh-build": freshBuildMode, registry: registryMode };
+  const checks = stages.filter((id) => id !== "record").map((id) => (modes[id] ? `${id} (${modes[id]})` : id));
   return {
     parts: request.parts.join(", "),
     targets: targets.join(", "),
@@ -112,8 +144,8 @@ export function settingsFor(request: Request, { isPullRequest, publishes, target
     imageSuffix: request.imageSuffix ?? (isPullRequest ? "-pr" : ""),
     version: request.version ?? "",
     platforms: isHostOnly ? request.hostPlatform : (request.platforms ?? ""),
-    // A release must not change real resources with a provider that is not published yet.
-    freshBuildMode: (publishes && mode !== "test" ? undefined : mode) ?? trial,
-    registryMode: mode ?? (isPullRequest ? trial : "apply"),
+    freshBuildMode,
+    registryMode,
+    checks: records ? checks.join(", ") : "",
   };
 }

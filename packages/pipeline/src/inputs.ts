@@ -16,6 +16,8 @@ export const planInputs = {
   mergeBase: all.mergeBase,
   fromEvent: all.fromEvent,
   releaseBranch: all.releaseBranch,
+  promoteFrom: optional(all.promoteFrom),
+  record: all.record,
   publish: all.publish,
   checksOnly: all.checksOnly,
   checkTargets: all.checkTargets,
@@ -41,6 +43,8 @@ const stageInputNames = [
   "dockerfile", "imagePlatforms", "buildArgs", "buildTarget", "buildSecrets", "buildSecretFiles", "buildCacheFrom",
   "buildCacheTo", "imageLabels", "registryUsername", "registryPassword", "registryCa", "registryPlainHttp",
   "createHarborProject", "pushAttempts",
+
+  "commit", "allowUnproven", "sourceImage", "sourceUsername", "sourcePassword",
 
   "kubeconfig", "kubeContext", "kubeAudience", "runnerKubeconfig",
   "manifests", "namespace", "replaceImage", "helmValues", "helmSet", "helmRelease",

@@ -68,6 +68,13 @@ export default defineStep({
           fix: "Select at least one of the `parts`.",
         });
       const plan = makePlan(await readRequest(inputs, context));
+      // A workflow without the steps for a promotion would skip the build, and deploy the manifests' own image.
+      if (plan.decisions.promotes && context.env.GITHUB_ACTIONS && lookUp("promote-from", context.sources)?.file)
+        throw new UsageError({
+          message:
+            "`promote-from` is set in the settings file, but this workflow may not have the steps for a promotion.",
+          fix: "Run `slipway init --update`. In a workflow of your own, set `promote-from` in the `with:` of this step.",
+        });
       await gather(plan.stages.map((stage) => checkGivenValues(context, stage)));
       await checkStateAhead(context, plan);
       return plan;

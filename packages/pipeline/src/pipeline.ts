@@ -1,10 +1,12 @@
 import { count, defineStep, gather, listed, output, UsageError } from "@slipway/core";
 import { headline, nameOf, type StepRecord } from "@slipway/report";
 import { notRunOutput, rowOfNotRun } from "@slipway/steps";
+import { decide } from "./decisions.ts";
 import { pipelineInputs } from "./inputs.ts";
 import { runWithOwnArtifacts } from "./own-artifacts.ts";
 import { makePlan } from "./plan.ts";
-import { partsHint, readRequest } from "./read-request.ts";
+import { usePromotedCommit } from "./promoted-files.ts";
+import { findCrds, partsHint, readRequest } from "./read-request.ts";
 import { checkStage, runStages } from "./run-stages.ts";
 import { outputsOf } from "./stage-outputs.ts";
 
@@ -14,7 +16,8 @@ export default defineStep({
   outputs: {
     imageRef: output.string("The image as `repository:tag@digest`."),
     digest: output.string("The image's digest."),
-    reused: output.boolean("Whether the registry already had the image."),
+    reused: output.boolean("Whether no image was built, because a registry already had it."),
+    commit: output.string("In a promotion, the commit that was shipped."),
     version: output.string("The provider's version."),
     artifacts: output.string("The folder that holds the provider's zips."),
     published: output.boolean("Whether this run published the version."),
@@ -29,8 +32,11 @@ export default defineStep({
     ),
   },
   needs: {
-    async plan(inputs, context) {
-      const plan = makePlan(await readRequest(inputs, context));
+    async planned(inputs, given) {
+      const request = await readRequest(inputs, given);
+      const decisions = decide(request);
+      const context = decisions.promotes ? await usePromotedCommit(given, decisions) : given;
+      const plan = makePlan({ ...request, crds: await findCrds(context) });
       if (plan.stages.length === 0 && !plan.skip)
         throw new UsageError({
           message: "With these inputs, no stage would run.",
@@ -39,10 +45,10 @@ export default defineStep({
       await gather(plan.stages.map((stage) => checkStage(context, plan, stage))).catch((error: unknown) => {
         throw error instanceof UsageError ? new UsageError([...error.problems, ...partsHint(context)]) : error;
       });
-      return plan;
+      return { plan, context };
     },
   },
-  async run(inputs, context, { plan }) {
+  async run(inputs, _, { planned: { plan, context } }) {
     const { has, deploys } = plan.decisions;
     const [address, [folder]] = [inputs.provider, inputs.artifacts];
     const { records, artifacts } =
@@ -62,7 +68,8 @@ export default defineStep({
       (record.problems ?? []).map((problem) => ({ ...problem, message: `${nameOf(record)}: ${problem.message}` })),
     );
     if (context.signal.aborted && problems.length === 0) problems.push({ message: "The pipeline was cancelled." });
-    const image = outputsOf(records, "image-publish");
+    const built = outputsOf(records, "image-publish");
+    const image = { ...built, ...outputsOf(records, "promote") };
     const release = outputsOf(records, "provider-publish");
     const freshBuild = outputsOf(records, "fresh-build");
     const registry = outputsOf(records, "registry");
@@ -78,7 +85,8 @@ export default defineStep({
       outputs: {
         imageRef: image.imageRef ?? "",
         digest: image.digest ?? "",
-        reused: image.reused ?? false,
+        reused: built.reused ?? image.digest !== undefined,
+        commit: outputsOf(records, "find-commit").commit ?? "",
         version: outputsOf(records, "provider-version").version ?? "",
         artifacts,
         published: release.published ?? false,

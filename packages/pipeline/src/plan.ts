@@ -1,6 +1,6 @@
 import { kebabCase } from "@slipway/core";
 import { decide, type Decisions, type Request, settingsFor, type StageSettings } from "./decisions.ts";
-import type { Stage } from "./stage-table.ts";
+import { type Stage, wiresOf } from "./stage-table.ts";
 import { type StageId, stages } from "./stages.ts";
 
 export interface Plan extends Pick<Request, "parts" | "skip" | "isOtherLabel" | "note"> {
@@ -26,7 +26,11 @@ export function makePlan(request: Request): Plan {
     isOtherLabel: request.isOtherLabel,
     note: request.note,
     decisions,
-    settings: settingsFor(request, decisions),
+    settings: settingsFor(
+      request,
+      decisions,
+      planned.map(({ id }) => id),
+    ),
     stages: planned.map((stage, index) => ({
       ...stage,
       after: request.parallel
@@ -53,7 +57,11 @@ export function stageSettings(plan: Plan, stage: Stage, outputs: OutputsByStage)
   return Object.fromEntries(
     Object.entries(stage.settings).map(([key, value]) => [
       kebabCase(key),
-      typeof value === "object" ? all.get(value.from)?.[kebabCase(value.output)] : value,
+      typeof value === "object"
+        ? wiresOf(value)
+            .map(({ from, output }) => all.get(from)?.[kebabCase(output)])
+            .find((one) => one !== undefined)
+        : value,
     ]),
   );
 }

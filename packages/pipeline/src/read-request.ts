@@ -1,8 +1,18 @@
 import { relative } from "node:path";
-import { type Context, type Environment, lookUp, type Problem, UsageError, type Values } from "@slipway/core";
+import {
+  type Context,
+  type Environment,
+  lookUp,
+  type Problem,
+  resolveInputs,
+  UsageError,
+  type Values,
+} from "@slipway/core";
+import { crdOutput } from "@slipway/steps/inputs";
 import { hasTerraformFiles } from "@slipway/terraform";
 import type { Request } from "./decisions.ts";
 import type { planInputs } from "./inputs.ts";
+import { areCommitted, readPromotion } from "./read-promotion.ts";
 import { applyEvent } from "./pull-request-event.ts";
 
 /** Go's names for the systems and processors that Node names differently. */
@@ -22,15 +32,18 @@ export async function readRequest(inputs: Values<typeof planInputs>, context: Co
   if (inputs.checksOnly && inputs.parts.includes("crds") && baseline !== "cluster" && inputs.mergeBase === undefined)
     context.log.warn("With `checks-only`, the CRDs are not compared with `baseline`. Set `merge-base` to a commit.");
   if (inputs.releaseBranch !== undefined) requireRelease(inputs, context.env);
+  const promoteFrom = readPromotion(inputs, context);
   const request = {
     ...inputs,
     mode,
     parts: inputs.parts.filter((part) => part !== "examples" || !lacksExamples),
     image: inputs.image?.name,
+    promoteFrom,
+    crdsAreCommitted: promoteFrom !== undefined && (await areCommitted(context, inputs.crdOutput)),
     foundExamples,
     crdsAreHandWritten: written("crds") !== undefined && written("api") === undefined && !inputs.api?.length,
     hostPlatform: [process.platform, process.arch].map((name) => goNames[name] ?? name).join("/"),
-    crds: written("crds") ?? (relative(context.directory, inputs.crdOutput) || "."),
+    crds: await findCrds(context),
     refuseCrd: written("refuse-crd"),
     imageSuffix: written("image-suffix"),
     platforms: written("platforms"),
@@ -39,6 +52,12 @@ export async function readRequest(inputs: Values<typeof planInputs>, context: Co
     allowDataLoss: written("allow-data-loss"),
   };
   return inputs.fromEvent ? applyEvent(request, context) : request;
+}
+
+/** Where the stages read the CRDs from. */
+export async function findCrds(context: Context): Promise<string> {
+  const written = lookUp("crds", context.sources)?.text;
+  return written ?? (relative(context.directory, (await resolveInputs({ crdOutput }, context)).crdOutput) || ".");
 }
 
 function requireRelease({ releaseBranch = "", parts, version }: Values<typeof planInputs>, env: Environment): void {

@@ -23,6 +23,13 @@ type Wire<Earlier extends StepsById> =
   | { from: "plan"; output: keyof StageSettings }
   | { [Id in keyof Earlier]: { from: Id; output: OutputKey<Earlier[Id]> } }[keyof Earlier];
 
+/** An input's value: fixed, an output, or the output of whichever of several stages runs. */
+type Value<W> = string | boolean | W | readonly W[];
+
+export function wiresOf<W extends object>(value: Value<W>): readonly W[] {
+  return typeof value === "object" ? ([value].flat() as W[]) : [];
+}
+
 export interface Stage<Id extends string = string> {
   id: Id;
   /** What it does and when, for the docs. */
@@ -32,7 +39,7 @@ export interface Stage<Id extends string = string> {
   /** The stages to wait for. If one of them does not run, this stage waits for what that one would wait for. */
   after: readonly Id[];
   /** Inputs that the table sets. They outrank the user's settings. */
-  settings: Record<string, string | boolean | { from: Id | "plan"; output: string }>;
+  settings: Record<string, Value<{ from: Id | "plan"; output: string }>>;
   /** Inputs that name files which an earlier stage writes, so that they cannot be checked at the start. */
   writtenEarlier: readonly string[];
   /** Stand-ins for this stage's outputs, with which later stages are checked at the start. */
@@ -43,15 +50,17 @@ export interface Stage<Id extends string = string> {
   usesTerraform?: boolean;
   /** A workflow must install Go for this stage. */
   usesGo?: boolean;
+  /** After this stage, a workflow checks out the commit in its output `commit`. */
+  choosesCommit?: boolean;
 }
 
 interface Row<Earlier extends StepsById, Name extends StepName> extends Pick<
   Stage,
-  "description" | "runsIf" | "withoutSecrets" | "usesTerraform" | "usesGo"
+  "description" | "runsIf" | "withoutSecrets" | "usesTerraform" | "usesGo" | "choosesCommit"
 > {
   step: Name;
   after: (keyof Earlier & string)[];
-  settings?: Partial<Record<InputKey<Name>, string | boolean | Wire<Earlier>>>;
+  settings?: Partial<Record<InputKey<Name>, Value<Wire<Earlier>>>>;
   writtenEarlier?: InputKey<Name>[];
   placeholders?(decisions: Decisions): Partial<Record<OutputKey<Name>, string>>;
 }
@@ -72,9 +81,9 @@ export class StageTable<Steps extends StepsById> {
   ): StageTable<Steps & Record<Id, Name>> {
     const stage = { settings: {}, writtenEarlier: [], ...row, id } as Stage;
     // A stage also waits for each stage whose output it reads.
-    const read = Object.values(stage.settings).flatMap((value) =>
-      typeof value === "object" && value.from !== "plan" ? [value.from] : [],
-    );
+    const read = Object.values(stage.settings)
+      .flatMap(wiresOf)
+      .flatMap(({ from }) => (from === "plan" ? [] : from));
     return new StageTable([...this.stages, { ...stage, after: [...new Set([...stage.after, ...read])] }]);
   }
 }

@@ -9,6 +9,11 @@ const crdPolicy = {
   refuseCrd: { from: "plan", output: "refuseCrd" },
 } as const;
 const imageSuffix = { from: "plan", output: "imageSuffix" } as const;
+const commit = { from: "find-commit", output: "commit" } as const;
+const imageRef = [
+  { from: "promote", output: "imageRef" },
+  { from: "image-publish", output: "imageRef" },
+] as const;
 const version = { from: "provider-version", output: "version" } as const;
 const zipHashes = { from: "provider-build", output: "zipHashes" } as const;
 const deployedRevision = {
@@ -19,11 +24,20 @@ const deployedRevision = {
 
 // eslint-disable-next-line @typescript-eslint/no-empty-object-type -- The table starts with no stage.
 const table = new StageTable<{}>()
+  .add("find-commit", {
+    description:
+      "Finds the commit that has passed `promote-from`: a dry run of `promote`. All later stages use that commit's files.",
+    step: "promote",
+    runsIf: ({ promotes }) => promotes,
+    after: [],
+    settings: { dryRun: true },
+    choosesCommit: true,
+  })
   .add("target-check", {
     description: "Tries the credentials for each target that the run will use, if `check-targets` is true.",
     step: "target-check",
     runsIf: ({ targets }) => targets.length > 0,
-    after: [],
+    after: ["find-commit"],
     settings: {
       targets: { from: "plan", output: "targets" },
       parts: { from: "plan", output: "parts" },
@@ -33,9 +47,9 @@ const table = new StageTable<{}>()
   })
   .add("crd-generate", {
     description:
-      "Generates the CRDs and the deep-copy code, if the CRDs are selected. It is left out for CRDs that are written by hand: `crds` is set, and the project has no `api` folder.",
+      "Generates the CRDs and the deep-copy code, if the CRDs are selected. It is left out for CRDs that are written by hand: `crds` is set, and the project has no `api` folder. A promotion leaves it out too, unless the CRDs are not in git.",
     step: "crd-generate",
-    runsIf: ({ has, crdsAreHandWritten }) => has.crds && !crdsAreHandWritten,
+    runsIf: ({ generates }) => generates,
     after: ["target-check"],
     usesGo: true,
   })
@@ -104,18 +118,26 @@ const table = new StageTable<{}>()
     settings: { version, dryRun: true },
   })
   .add("image-publish", {
-    description: "Builds and pushes the image, if the operator is selected.",
+    description: "Builds and pushes the image, if the operator is selected, except in a promotion.",
     step: "image-publish",
-    runsIf: ({ has, deploys }) => has.operator && deploys,
+    runsIf: ({ has, deploys, promotes }) => has.operator && deploys && !promotes,
     after: ["merge-base", "crd-check"],
     settings: { imageSuffix },
+    placeholders: ({ image }) => ({ imageRef: image }),
+  })
+  .add("promote", {
+    description: "Copies the tested image to this environment's repository, in a promotion with the operator selected.",
+    step: "promote",
+    runsIf: ({ has, promotes }) => has.operator && promotes,
+    after: ["crd-check"],
+    settings: { commit },
     placeholders: ({ image }) => ({ imageRef: image }),
   })
   .add("crd-apply", {
     description: "Applies the CRDs, if they are selected.",
     step: "crd-apply",
     runsIf: ({ has, deploys }) => has.crds && deploys,
-    after: ["provider-check", "rehearsal", "bump-rehearsal", "image-publish"],
+    after: ["provider-check", "rehearsal", "bump-rehearsal", "image-publish", "promote"],
     settings: { crds, ...crdPolicy },
     writtenEarlier: ["crds"],
   })
@@ -124,7 +146,7 @@ const table = new StageTable<{}>()
     step: "operator-deploy",
     runsIf: ({ has, deploys }) => has.operator && deploys,
     after: ["crd-apply"],
-    settings: { imageRef: { from: "image-publish", output: "imageRef" }, crds, ...crdPolicy },
+    settings: { imageRef, crds, ...crdPolicy },
   })
   .add("fresh-build", {
     description:
@@ -166,6 +188,13 @@ const table = new StageTable<{}>()
     after: ["version-bump"],
     settings: { version, installFrom: "registry", mode: { from: "plan", output: "registryMode" }, ...deployedRevision },
     usesTerraform: true,
+  })
+  .add("record", {
+    description: "Records that this commit's image passed in `environment`, if `record` is true.",
+    step: "record",
+    runsIf: ({ records }) => records,
+    after: ["registry"],
+    settings: { imageRef, commit, checks: { from: "plan", output: "checks" } },
   });
 
 export const stages = table.stages;

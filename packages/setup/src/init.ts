@@ -20,6 +20,7 @@ import { partNames } from "@slipway/forge";
 import { consentLabels } from "@slipway/pipeline";
 import { formatAddress } from "@slipway/provider";
 import {
+  app,
   bucket,
   crds,
   dryRun,
@@ -27,6 +28,7 @@ import {
   namespace,
   overwrite,
   provider,
+  prune,
   pullSecret,
   s3Endpoint,
   update,
@@ -45,6 +47,8 @@ const inputs = {
   crds: lenient(crds),
   image: optional(image),
   namespace,
+  app: optional({ ...app, default: { says: "the name of the operator's workload, or of its chart" } }),
+  prune: optional({ ...prune, default: { says: "true, unless the repository has a settings file already" } }),
   pullSecret,
   provider: optional(provider),
   bucket: optional(bucket),
@@ -62,7 +66,8 @@ interface Change {
 }
 
 export default defineStep({
-  description: "Inspect the repository, and write slipway.yaml and the workflows for pull requests and releases.",
+  description:
+    "Inspect the repository, and write slipway.yaml and the workflows for pull requests, staging, releases and rollbacks.",
   terminalOnly: true,
   inputs,
   outputs: {
@@ -119,9 +124,9 @@ export default defineStep({
     );
     for (const file of outputs.files) log.info(`${inputs.dryRun ? "Would write" : "Wrote"} ${file}`);
     for (const file of outputs.removed)
-      log.info(`${inputs.dryRun ? "Would remove" : "Removed"} ${file}, which no workflow calls`);
-    for (const { name, file, path } of drafts)
-      if (file === `slipway-${usualFile(name)}` && kindOfPath(join(path, "..", usualFile(name))))
+      log.info(`${inputs.dryRun ? "Would remove" : "Removed"} ${file}, which is no longer needed`);
+    for (const { name, file, path, wanted } of drafts)
+      if (wanted && file === `slipway-${usualFile(name)}` && kindOfPath(join(path, "..", usualFile(name))))
         log.info(`${usualFile(name)} is your own workflow, so Slipway's workflow is ${file}.`);
     if (kept.length > 0)
       log.warn(
@@ -160,6 +165,9 @@ async function draftSettings(
   { directory, sources }: Context,
   project: Survey,
 ): Promise<Change & { open: string[] }> {
+  const path = join(directory, "slipway.yaml");
+  // Pruning deletes, so a repository that deploys with Slipway already has to ask for it.
+  const isNew = !kindOfPath(path) && !kindOfPath(join(directory, "slipway.yml"));
   const chosen = {
     crds: given.crds && lookUp("crds", sources)?.text.trim(),
     image: given.image?.name,
@@ -171,11 +179,15 @@ async function draftSettings(
     "s3-endpoint": given.s3Endpoint,
     terraform: given.terraform,
   };
+  const parts = partNames.filter((part) => (given.parts ?? project.parts).includes(part));
   const { text: wanted, open } = makeStarterSettings(
-    { ...project.settings, ...Object.fromEntries(Object.entries(chosen).filter(([, value]) => value)) },
-    partNames.filter((part) => (given.parts ?? project.parts).includes(part)),
+    {
+      ...project.settings,
+      ...Object.fromEntries(Object.entries(chosen).filter(([, value]) => value)),
+      ...(parts.includes("operator") && { app: given.app ?? project.app, prune: (given.prune ?? isNew) || undefined }),
+    },
+    parts,
   );
-  const path = join(directory, "slipway.yaml");
   // Git and editors on Windows change line ends.
   const text = kindOfPath(path) && (await readText(path)).replaceAll("\r\n", "\n");
   return { path, text, wanted, open };

@@ -3,13 +3,22 @@ import { dirname, join, relative } from "node:path";
 import { type Context, glob, kindOfPath, readText } from "@slipway/core";
 import { crdFolderIn, readMakefile } from "@slipway/crd";
 import { splitReference } from "@slipway/oci";
-import { containersOf, isWorkload, parseDocuments, podSpecOf, readManifestsIfAny, valueAt } from "@slipway/kube";
+import {
+  appNameFrom,
+  containersOf,
+  isWorkload,
+  parseDocuments,
+  podSpecOf,
+  readManifestsIfAny,
+  valueAt,
+} from "@slipway/kube";
 
 export interface OperatorSurvey {
   manifests?: string;
   /** The charts that were found and not chosen. */
   otherCharts: string[];
   hasWorkload: boolean;
+  app?: string;
   image?: string;
   namespace?: string;
   pullSecret?: string;
@@ -71,6 +80,7 @@ async function surveyManifests(context: Context, manifests: string): Promise<Fin
   return {
     manifests,
     hasWorkload: workload !== undefined,
+    app: workload && appNameFrom(workload.metadata.name),
     image: repositoryOf((containers.find(({ name }) => isMain(name)) ?? containers[0])?.image),
     namespace: named.size === 1 ? [...named][0] : undefined,
     pullSecret: spec?.imagePullSecrets?.[0]?.name,
@@ -94,6 +104,7 @@ async function surveyChart(directory: string, chart: string): Promise<Findings> 
   return {
     manifests: chart,
     hasWorkload: true,
+    app: typeof name === "string" ? appNameFrom(name.toLowerCase().replaceAll("_", "-")) : undefined,
     image: imageIn(values),
     namespace: typeof name === "string" ? `${name}-system` : undefined,
   };

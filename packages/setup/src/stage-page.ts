@@ -1,6 +1,6 @@
 // docs/stages.md: the stage table, for readers.
 import { kebabCase } from "@slipway/core";
-import { type Stage, stages } from "@slipway/pipeline";
+import { type Stage, stages, wiresOf } from "@slipway/pipeline";
 
 const code = (text: string): string => `\`${text}\``;
 
@@ -17,7 +17,9 @@ function directWaits(stage: Stage): string[] {
 function describeSettings({ settings }: Stage): string {
   const describe = ([key, value]: [string, Stage["settings"][string]]): string =>
     typeof value === "object"
-      ? `${code(kebabCase(key))} from ${value.from === "plan" ? "the plan" : code(value.from)}`
+      ? `${code(kebabCase(key))} from ${wiresOf(value)
+          .map(({ from }) => (from === "plan" ? "the plan" : code(from)))
+          .join(" or ")}`
       : code(`${kebabCase(key)}: ${String(value)}`);
   return Object.entries(settings).map(describe).join(", ");
 }
@@ -36,7 +38,7 @@ A stage is one use of a step. \`pipeline\` and the workflows run the same stages
 | --- | --- | --- | --- |
 ${rows.join("\n")}
 
-With \`checks-only\`, no stage runs that uses the cluster, the image's repository or the bucket. A run is a **release** if the provider is selected, \`version\` is set, \`publish\` is true, and \`merge-base\` is not set. In a dry run, the same stages run as dry runs, except the two rehearsals and the examples from the registry. [The outputs of \`pipeline-plan\`](reference.md#pipeline-plan) are what comes "from the plan".
+With \`checks-only\`, no stage runs that uses the cluster, the image's repository or the bucket. A run is a **release** if the provider is selected, \`version\` is set, \`publish\` is true, and \`merge-base\` is not set. It is a **promotion** if \`promote-from\` names another environment, except in a pull request. In a dry run, the same stages run as dry runs, except the two rehearsals and the examples from the registry. [The outputs of \`pipeline-plan\`](reference.md#pipeline-plan) are what comes "from the plan".
 
 With \`parallel: false\`, the stages run in the order of the table. Otherwise a stage starts when the stages that point to it are done. After a failure, the running stages finish, and no other stage starts.
 

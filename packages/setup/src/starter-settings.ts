@@ -11,7 +11,7 @@ const examplesOf: [Part, string, string][] = [
 
 /** A setting that is not known is written as a comment, for the user to fill in. */
 export function makeStarterSettings(
-  settings: Record<string, string | undefined>,
+  settings: Record<string, string | boolean | undefined>,
   parts: Part[],
 ): { text: string; open: string[] } {
   const open = examplesOf.filter(([part, name]) => parts.includes(part) && settings[name] === undefined);

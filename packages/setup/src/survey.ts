@@ -15,6 +15,8 @@ export interface Survey {
   /** The manifests that were chosen, and the charts that were not. */
   manifests?: string;
   otherCharts: string[];
+  /** A name for the history of the operator's deploys. */
+  app?: string;
   /** The git repository's root, and the project's folder from there. */
   top: string;
   folder: string;
@@ -82,6 +84,7 @@ export async function surveyRepository(context: Context, givenManifests?: string
     settings,
     manifests,
     otherCharts: operator.otherCharts,
+    app: operator.app,
     runsExamples:
       has.examples && !(await findExamples(directory, [join(directory, "examples")]).then(isDocsOnly, () => false)),
     hasBackends: examples.some(([, text]) => /\bbackend\s+"|\bcloud\s*\{/.test(text)),

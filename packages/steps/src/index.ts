@@ -8,3 +8,4 @@ export * from "./provider/version-or-step.ts";
 export * from "./vocabulary.ts";
 export * from "./cluster/cluster-access.ts";
 export * from "./forge/locations.ts";
+export * from "./image/promotion-source.ts";

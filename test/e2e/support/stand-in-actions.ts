@@ -21,7 +21,7 @@ export const askedFor = (log) =>
 export const checkoutStandIn = () =>
   folderWith({
     "action.yml": `name: Stand-in
-inputs: { fetch-depth: { default: "1" }, token: { default: "\${{ github.token }}" } }
+inputs: { ref: {}, fetch-depth: { default: "1" }, token: { default: "\${{ github.token }}" } }
 runs: { using: node24, main: main.mjs }
 `,
     "main.mjs": `
@@ -31,8 +31,8 @@ runs: { using: node24, main: main.mjs }
       const git = (...args) => execFileSync("git", ["-c", login, ...args], { cwd: env.GITHUB_WORKSPACE });
       const history = env["INPUT_FETCH-DEPTH"] === "0" ? ["+refs/heads/*:refs/remotes/origin/*"] : ["--depth=1"];
       git("init", "--quiet");
-      git("remote", "add", "origin", \`\${env.GITHUB_SERVER_URL}/\${env.GITHUB_REPOSITORY}\`);
+      git("config", "remote.origin.url", \`\${env.GITHUB_SERVER_URL}/\${env.GITHUB_REPOSITORY}\`);
       git("fetch", "--quiet", "origin", ...history, env.GITHUB_REF);
-      const branch = /^refs\\/heads\\/(.+)/.exec(env.GITHUB_REF)?.[1];
-      git("checkout", "--quiet", ...(branch ? ["-B", branch] : ["--detach"]), env.GITHUB_SHA);`,
+      const branch = env.INPUT_REF ? undefined : /^refs\\/heads\\/(.+)/.exec(env.GITHUB_REF)?.[1];
+      git("checkout", "--quiet", "--force", ...(branch ? ["-B", branch] : ["--detach"]), env.INPUT_REF || env.GITHUB_SHA);`,
   });

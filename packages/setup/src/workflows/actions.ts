@@ -23,9 +23,12 @@ export function ownAction({ actions }: Pick<Options, "actions">, step: string): 
 }
 
 /** The whole history is needed for the merge base, and to know an image by its commit. */
-export function checkoutStep(options: Options, { withHistory } = { withHistory: true }): WorkflowStep {
+export function checkoutStep(
+  options: Options,
+  { withHistory = true, ref }: { withHistory?: boolean; ref?: string } = {},
+): WorkflowStep {
   return {
     uses: otherAction(options, "checkout"),
-    with: { "fetch-depth": withHistory ? 0 : undefined, "persist-credentials": false },
+    with: { ref, "fetch-depth": withHistory ? 0 : undefined, "persist-credentials": false },
   };
 }

@@ -68,5 +68,6 @@ export function readChoices(files: WorkflowFile[]): FoundChoices {
       ...(valuesOf("kube-audience").length > 0 ? ["cluster" as const] : []),
     ],
     allowLocalState: valuesOf("allow-local-state").includes(true),
+    promotes: ![...entriesIn(release)].some(([key, value]) => key === "promote-from" && value === "none"),
   };
 }

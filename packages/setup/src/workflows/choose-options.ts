@@ -1,6 +1,16 @@
 // Decides what the workflows are generated from: the user's inputs, then earlier choices, then the repository.
 import { join } from "node:path";
-import { askGit, type Context, kindOfPath, lenient, optional, readText, UsageError, type Values } from "@slipway/core";
+import {
+  askGit,
+  type Context,
+  kindOfPath,
+  lenient,
+  lookUp,
+  optional,
+  readText,
+  UsageError,
+  type Values,
+} from "@slipway/core";
 import { findChart } from "@slipway/kube";
 import * as inputs from "@slipway/steps/inputs";
 import { dialectOfName, findTerraform } from "@slipway/terraform";
@@ -17,6 +27,10 @@ export const workflowInputs = {
   forkRunsOn: inputs.forkRunsOn,
   oidc: inputs.oidc,
   defaultBranch: inputs.defaultBranch,
+  promoteFrom: optional({
+    ...inputs.promoteFrom,
+    default: { says: "`staging`. With `none`, there is no Staging workflow, and a release builds its image" },
+  }),
   api: lenient(inputs.api),
   terraformVersion: inputs.terraformVersion,
   workflowsDirectory: inputs.workflowsDirectory,
@@ -67,6 +81,18 @@ export async function chooseOptions(
       fix: "Write OWNER/REPO@REF, or set `forge`.",
     });
 
+  const promoteFrom = given.promoteFrom?.toLowerCase();
+  if (
+    promoteFrom !== undefined &&
+    promoteFrom !== "staging" &&
+    promoteFrom !== "none" &&
+    !lookUp("promote-from", context.sources)?.file
+  )
+    throw new UsageError({
+      message: "`promote-from`: The workflows that `init` writes promote only from staging.",
+      fix: "Set it to staging or none. For more environments, call the reusable pipeline.yml.",
+    });
+
   const dialect = dialectOfName(given.terraform ?? project.settings.terraform);
   const manifests = given.manifests ?? (project.manifests ? [join(context.directory, project.manifests)] : []);
   const parts = given.parts ?? project.parts;
@@ -84,6 +110,7 @@ export async function chooseOptions(
       testedVersions[dialect],
     oidc,
     allowLocalState: earlier.allowLocalState ?? false,
+    promotes: promoteFrom === undefined ? (earlier.promotes ?? true) : promoteFrom !== "none",
     folder: project.folder,
     parts,
     runsExamples: project.runsExamples && parts.includes("examples"),

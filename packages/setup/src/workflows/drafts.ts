@@ -7,7 +7,7 @@ import { chooseFolder, chooseOptions, type WorkflowInputs } from "./choose-optio
 import { findWorkflowFiles, isCalled, usualFile, type WorkflowFile } from "./files.ts";
 import { addHeading, fingerprintOf, originalFingerprintOf } from "./fingerprint.ts";
 import type { Options } from "./options.ts";
-import { makeWorkflow } from "./workflows.ts";
+import { isWanted, makeWorkflow } from "./workflows.ts";
 import { renderWorkflow } from "./yaml.ts";
 
 export interface Draft extends WorkflowFile {
@@ -59,7 +59,7 @@ export async function draftWorkflows(
     const workflow = await makeWorkflow[name](options);
     // The forge lists workflows by name, and the file that took the usual place probably has the usual name too.
     if (file === `slipway-${usualFile(name)}`) workflow.name += " (Slipway)";
-    const isNeeded = name !== "pipeline" || (await isCalled(folder, found, files));
+    const isNeeded = name === "pipeline" ? await isCalled(folder, found, files) : isWanted(name, options);
     const wanted = isNeeded ? addHeading(renderWorkflow(workflow), options) : undefined;
     const original = text === undefined ? undefined : originalFingerprintOf(name, text);
     return {

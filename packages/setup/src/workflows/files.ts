@@ -24,10 +24,16 @@ export interface WorkflowFile {
 }
 
 /** A file that the user has renamed is known by its mark and by this job. */
-const mainJobs: Record<WorkflowName, string> = { pipeline: "ship", "pr-deploy": "deploy", release: "release" };
+const mainJobs: Record<WorkflowName, string> = {
+  pipeline: "ship",
+  "pr-deploy": "deploy",
+  staging: "staging",
+  release: "release",
+  rollback: "rollback",
+};
 
 /** The first release wrote no mark. Its files are known by these jobs. */
-const unmarkedJobs: Record<WorkflowName, string[]> = {
+const unmarkedJobs: Partial<Record<WorkflowName, string[]>> = {
   pipeline: ["ship"],
   "pr-deploy": ["changes", "deploy", "fork"],
   release: ["branch", "release", "bump"],
@@ -35,8 +41,9 @@ const unmarkedJobs: Record<WorkflowName, string[]> = {
 
 function isWrittenByInit(name: WorkflowName, text: string): boolean {
   if (isMarked(text)) return true;
-  const document = parseDocument(text);
-  const paths = [["env", "SLIPWAY_WORKING_DIRECTORY"], ...unmarkedJobs[name].map((job) => ["jobs", job])];
+  const [document, jobs] = [parseDocument(text), unmarkedJobs[name]];
+  if (!jobs) return false;
+  const paths = [["env", "SLIPWAY_WORKING_DIRECTORY"], ...jobs.map((job) => ["jobs", job])];
   return paths.every((path) => document.hasIn(path));
 }
 

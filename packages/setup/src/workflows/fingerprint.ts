@@ -11,7 +11,7 @@ const mark = "# Written by slipway init";
 const fingerprintLine = /^# Fingerprint, to notice your edits: (\w+)/m;
 
 /** The first release wrote none into its files. */
-const firstRelease: Record<WorkflowName, string> = {
+const firstRelease: Partial<Record<WorkflowName, string>> = {
   pipeline: "fe63f36365c724df",
   "pr-deploy": "1301a0618cfd2dae",
   release: "9ee5cd7dcd641e29",
@@ -33,7 +33,7 @@ export function addHeading(text: string, options: Options): string {
 
 /** The fingerprint that the file had when init wrote it. */
 export function originalFingerprintOf(name: WorkflowName, text: string): string {
-  return fingerprintLine.exec(text)?.[1] ?? firstRelease[name];
+  return fingerprintLine.exec(text)?.[1] ?? firstRelease[name] ?? "";
 }
 
 export function fingerprintOf(text: string, kept: Kept): string {
@@ -59,7 +59,13 @@ function omitChoices(data: unknown, path: string[], kept: Kept): unknown {
 function isChoice(value: unknown, path: string[], kept: Kept): boolean {
   const [key = "", parent = ""] = path.toReversed();
   const { release, pullRequest, fork } = kept.labels;
-  const labelOfJob: Record<string, string | undefined> = { release, bump: release, deploy: pullRequest };
+  const labelOfJob: Record<string, string | undefined> = {
+    release,
+    bump: release,
+    staging: release,
+    rollback: release,
+    deploy: pullRequest,
+  };
   // The first release ticked the parts that it found. Now a form has only those, all ticked.
   if (key === "default" && partNames.some((part) => part === parent))
     return path[1] === "workflow_call" || kept.forge === undefined;

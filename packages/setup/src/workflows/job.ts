@@ -1,7 +1,7 @@
 // What every job that runs stages has in common.
 import { checkoutStep, ownAction } from "./actions.ts";
 import { isGitHub, type Options } from "./options.ts";
-import { type Given, makeStageSteps } from "./stage-steps.ts";
+import { type Given, makeStageSteps, outputOf, planSays } from "./stage-steps.ts";
 import { makeToolSteps } from "./tool-steps.ts";
 import { expression, type With, type WorkflowStep } from "./yaml.ts";
 
@@ -10,7 +10,7 @@ const planSettings: With = { parallel: false, "cross-build": "release" };
 const stageSettings: With = { check: true, baseline: "cluster" };
 
 export function planStep(options: Options, settings: With): WorkflowStep {
-  return { id: "plan", uses: ownAction(options, "pipeline-plan"), with: { ...settings, ...planSettings } };
+  return { id: "plan", uses: ownAction(options, "pipeline-plan"), with: { ...settings, ...planSettings, ...settings } };
 }
 
 export async function makeJobSteps(
@@ -18,19 +18,32 @@ export async function makeJobSteps(
   job: Given & { plan: With; report: With },
 ): Promise<WorkflowStep[]> {
   const applies = job.stages.some(({ step }) => step === "terraform-apply");
+  const steps = await makeStageSteps(options, { ...job, settings: { ...stageSettings, ...job.settings } });
+  // The tools' versions and the caches' keys come from the files, so the commit is chosen first.
+  const chooser = job.stages.find(({ choosesCommit }) => choosesCommit);
+  const isChooser = ({ id }: WorkflowStep): boolean => id === chooser?.id;
+  const checkout = chooser && {
+    if: planSays(chooser.id),
+    ...checkoutStep(options, { ref: expression(outputOf(chooser.id, "commit")) }),
+  };
   return [
     checkoutStep(options),
     planStep(options, job.plan),
-    ...makeToolSteps(options, job.stages),
-    ...(await makeStageSteps(options, { ...job, settings: { ...stageSettings, ...job.settings } })),
+    ...(checkout ? [...steps.filter(isChooser), checkout] : []),
+    ...makeToolSteps(options, job.stages, job.plan["cross-build"] === "always"),
+    ...steps.filter((step) => !isChooser(step)),
     ...(applies ? [{ if: "always()", uses: ownAction(options, "terraform-wait") }] : []),
-    {
-      id: "report",
-      if: "always()",
-      uses: ownAction(options, "report"),
-      with: { "github-token": expression("github.token"), "job-status": expression("job.status"), ...job.report },
-    },
+    reportStep(options, job.report),
   ];
+}
+
+export function reportStep(options: Options, settings: With = {}): WorkflowStep {
+  return {
+    id: "report",
+    if: "always()",
+    uses: ownAction(options, "report"),
+    with: { "github-token": expression("github.token"), "job-status": expression("job.status"), ...settings },
+  };
 }
 
 /**

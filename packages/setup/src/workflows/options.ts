@@ -14,6 +14,8 @@ export interface Choices {
   terraformVersion: string;
   oidc: ("bucket" | "cluster")[];
   allowLocalState: boolean;
+  /** Whether each merge is tested in staging, and a release ships what passed there. */
+  promotes: boolean;
 }
 
 /** All that the workflows are generated from. */
@@ -43,6 +45,9 @@ export const forgeTitles = {
   forgejo: "Forgejo",
 };
 
+/** A record is kept beside the operator's image, so a repository without an operator has no promotion. */
+export const usesPromotion = ({ promotes, parts }: Options): boolean => promotes && parts.includes("operator");
+
 /** The value of `runs-on`. */
 export const runsOn = (labels: string): string | string[] => (labels.includes(",") ? labels.split(",") : labels);
 
@@ -55,6 +60,7 @@ export const exampleOptions: Options = {
   terraformVersion: testedVersions.terraform,
   oidc: [],
   allowLocalState: false,
+  promotes: true,
   folder: ".",
   parts: ["crds", "operator", "provider", "examples"],
   runsExamples: true,

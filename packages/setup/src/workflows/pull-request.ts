@@ -2,7 +2,7 @@ import { consentLabels } from "@slipway/pipeline";
 import { checkoutStep, ownAction } from "./actions.ts";
 import { environmentKeys, makeJobSteps, planStep } from "./job.ts";
 import { isGitHub, type Options, runsOn } from "./options.ts";
-import { pullRequestCredentials, usesOidc } from "./secrets.ts";
+import { stagingCredentials, usesOidc } from "./secrets.ts";
 import { findPossibleStages, planned } from "./stage-steps.ts";
 import { expression, type Job, type Workflow } from "./yaml.ts";
 
@@ -11,7 +11,7 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
   const plan = { parts: parts.join(", "), "from-event": true };
   const staging = environmentKeys(options, "staging");
   const permissions = { contents: "read", "pull-requests": "write" };
-  const credentials = pullRequestCredentials(options);
+  const credentials = stagingCredentials(options);
   const report = { note: planned("note"), "breaking-note": describeLabels(options) };
   const checks = findPossibleStages(options, [{ parts, mergeBase: "base", checksOnly: true }]);
 

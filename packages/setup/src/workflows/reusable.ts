@@ -2,14 +2,14 @@
 // no expression here reads a checkbox: it is only passed on.
 import { partNames } from "@slipway/forge";
 import { stages } from "@slipway/pipeline";
+import { checkbox } from "./form.ts";
 import { makeJobSteps } from "./job.ts";
 import { exampleOptions, type Options } from "./options.ts";
-import { credentials, referenceTo } from "./secrets.ts";
+import { credentials, referenceTo, sourceCredentials } from "./secrets.ts";
 import { outputOf, planSays } from "./stage-steps.ts";
 import { expression, type Workflow } from "./yaml.ts";
 
 const text = (description: string, value = ""): object => ({ description, type: "string", default: value });
-const checkbox = (description: string, value: boolean): object => ({ description, type: "boolean", default: value });
 
 const callInputsOf = ({ labels, parts, terraformVersion }: Options) =>
   ({
@@ -20,6 +20,10 @@ const callInputsOf = ({ labels, parts, terraformVersion }: Options) =>
     ),
     version: text("The provider's version, or patch, minor or major. Without one, nothing is published."),
     tag: text("The image's tag. The default is the commit."),
+    "promote-from": text("The environment whose tested commit and image are shipped, or none.", "none"),
+    commit: text("The commit to promote. The default is the newest that has passed."),
+    "allow-unproven": checkbox("Promote the commit even if it has not passed.", false),
+    record: checkbox("Record that the commit passed in this environment.", false),
     base: text("The merge base of a pull request. Its CRDs and its provider are compared with that commit."),
     crds: checkbox("Ship the CRDs.", parts.includes("crds")),
     operator: checkbox("Ship the operator.", parts.includes("operator")),
@@ -41,14 +45,21 @@ const input = (name: keyof ReturnType<typeof callInputsOf>): string => expressio
 
 export async function makeReusableWorkflow(options: Options): Promise<Workflow> {
   // A caller may select any part, and passes its secrets without an environment's name.
-  const taken = credentials.filter((one) => one.isNeeded(exampleOptions));
+  const taken = [...credentials.filter((one) => one.isNeeded(exampleOptions)), ...sourceCredentials];
   const forAnyCall = { ...options, parts: [...partNames], terraformVersion: input("terraform-version") };
+  const promotion = {
+    "promote-from": input("promote-from"),
+    commit: input("commit"),
+    "allow-unproven": input("allow-unproven"),
+  };
   const steps = await makeJobSteps(forAnyCall, {
     stages,
     plan: {
       parts: partNames.map((part) => `${part}=${input(part)}`).join(", "),
       version: input("version"),
       tag: input("tag"),
+      ...promotion,
+      record: input("record"),
       "merge-base": input("base"),
       "allow-crd": input("allow-crd"),
       "allow-data-loss": input("allow-data-loss"),
@@ -60,7 +71,7 @@ export async function makeReusableWorkflow(options: Options): Promise<Workflow> 
       "allow-no-examples": true,
       "allow-local-state": input("allow-local-state"),
     },
-    settings: { tag: input("tag"), "allow-local-state": input("allow-local-state") },
+    settings: { tag: input("tag"), ...promotion, "allow-local-state": input("allow-local-state") },
     credentials: {
       ...Object.fromEntries(taken.map((one) => [one.input, expression(referenceTo(one))])),
       s3cfg: expression(`${planSays("provider-publish")} && secrets.S3CFG || ''`),
@@ -69,7 +80,10 @@ export async function makeReusableWorkflow(options: Options): Promise<Workflow> 
   });
   const outputs = {
     version: ["The provider's version.", outputOf("provider-version", "version")],
-    "image-ref": ["The image, as repository:tag@digest.", outputOf("image-publish", "image-ref")],
+    "image-ref": [
+      "The image, as repository:tag@digest.",
+      `${outputOf("promote", "image-ref")} || ${outputOf("image-publish", "image-ref")}`,
+    ],
     handover: [
       "Both, for version-bump in a later job. GitHub cannot drop it as a secret.",
       "steps.report.outputs.handover",

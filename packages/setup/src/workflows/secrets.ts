@@ -1,6 +1,6 @@
 // The secrets and variables that the workflows read.
 import type { Part } from "@slipway/forge";
-import { isGitHub, type Options } from "./options.ts";
+import { isGitHub, type Options, usesPromotion } from "./options.ts";
 import { expression, type With } from "./yaml.ts";
 
 export const environments = ["production", "staging"];
@@ -14,7 +14,9 @@ interface Credential {
   isNeeded(options: Options): boolean;
   /** Each environment has its own, with the environment's name before `name`. */
   perEnvironment?: boolean;
-  /** The workflow for pull requests never names it. */
+  /** Production may have its own, with PRODUCTION_ before `name`. */
+  productionMayDiffer?: boolean;
+  /** The workflows for pull requests and for staging never name it. */
   releaseOnly?: boolean;
 }
 
@@ -30,13 +32,13 @@ export const credentials: Credential[] = [
   { input: "kube-audience", kind: "variable", name: "KUBE_AUDIENCE",
     isNeeded: (options) => has("crds", "operator")(options) && options.oidc.includes("cluster"),
     meaning: "The audience that the clusters accept in an OIDC token. The kubeconfigs then need no user" },
-  { input: "registry-username", kind: "variable", name: "REGISTRY_USERNAME", isNeeded: has("operator"),
+  { input: "registry-username", kind: "variable", name: "REGISTRY_USERNAME", productionMayDiffer: true, isNeeded: has("operator"),
     meaning: "The user who pushes the image, to IMAGE and to IMAGE-pr" },
-  { input: "registry-password", kind: "secret", name: "REGISTRY_PASSWORD", isNeeded: has("operator"),
+  { input: "registry-password", kind: "secret", name: "REGISTRY_PASSWORD", productionMayDiffer: true, isNeeded: has("operator"),
     meaning: "That user's password or token" },
-  { input: "pull-username", kind: "variable", name: "PULL_USERNAME", isNeeded: has("operator"),
+  { input: "pull-username", kind: "variable", name: "PULL_USERNAME", productionMayDiffer: true, isNeeded: has("operator"),
     meaning: "The user that the cluster pulls with, if Slipway creates the pull secret" },
-  { input: "pull-password", kind: "secret", name: "PULL_PASSWORD", isNeeded: has("operator"),
+  { input: "pull-password", kind: "secret", name: "PULL_PASSWORD", productionMayDiffer: true, isNeeded: has("operator"),
     meaning: "That user's password or token" },
   { input: "terraform-env", kind: "secret", name: "TERRAFORM_ENV", perEnvironment: true, isNeeded: has("provider", "examples"),
     meaning: "KEY=VALUE lines, if Terraform needs any, such as the provider's API token" },
@@ -52,6 +54,12 @@ export const credentials: Credential[] = [
     meaning: "The ARN of the role that may write to the bucket" },
 ];
 
+/** The login for `source-image`, as the reusable workflow takes it. */
+export const sourceCredentials = [
+  { input: "source-username", kind: "variable", name: "SOURCE_USERNAME" },
+  { input: "source-password", kind: "secret", name: "SOURCE_PASSWORD" },
+] as const;
+
 export const pullRequestToken = "PULL_REQUEST_TOKEN";
 
 export const referenceTo = ({ kind, name }: Pick<Credential, "kind" | "name">): string =>
@@ -60,7 +68,7 @@ export const referenceTo = ({ kind, name }: Pick<Credential, "kind" | "name">): 
 const inEnvironment = (credential: Credential, environment: string): Credential =>
   credential.perEnvironment ? { ...credential, name: `${environment.toUpperCase()}_${credential.name}` } : credential;
 
-export function pullRequestCredentials(options: Options): With {
+export function stagingCredentials(options: Options): With {
   const needed = credentials.filter((one) => one.isNeeded(options) && !one.releaseOnly);
   return Object.fromEntries(needed.map((one) => [one.input, expression(referenceTo(inEnvironment(one, "staging")))]));
 }
@@ -74,9 +82,21 @@ export function releaseCredentials(options: Options, chosen: string): With {
       "''",
     ].join(" || ");
   const needed = credentials.filter((one) => one.isNeeded(options));
-  return Object.fromEntries(
-    needed.map((one) => [one.input, expression(one.perEnvironment ? choose(one) : referenceTo(one))]),
-  );
+  const ofProduction = ({ kind, name }: Pick<Credential, "kind" | "name">): string =>
+    `${chosen} == 'production' && ${referenceTo({ kind, name: `PRODUCTION_${name}` })}`;
+  const valueOf = (one: Credential): string => {
+    if (one.perEnvironment) return choose(one);
+    return one.productionMayDiffer ? `${ofProduction(one)} || ${referenceTo(one)}` : referenceTo(one);
+  };
+  // Where production has a login of its own, the usual one is staging's.
+  const hasOwnLogin = ofProduction({ kind: "variable", name: "REGISTRY_USERNAME" });
+  const source = needed
+    .filter(({ input }) => usesPromotion(options) && input.startsWith("registry-"))
+    .map(
+      (one) =>
+        [one.input.replace("registry", "source"), expression(`${hasOwnLogin} && ${referenceTo(one)} || ''`)] as const,
+    );
+  return Object.fromEntries([...needed.map((one) => [one.input, expression(valueOf(one))] as const), ...source]);
 }
 
 export const usesOidc = (given: With): boolean => "kube-audience" in given || "bucket-role" in given;

@@ -1,6 +1,6 @@
 // Turns the stage table into the steps of a workflow's job.
 import { kebabCase } from "@slipway/core";
-import { loadStageStep, makePlan, type Request, type Stage, type StageId, stages } from "@slipway/pipeline";
+import { loadStageStep, makePlan, type Request, type Stage, type StageId, stages, wiresOf } from "@slipway/pipeline";
 import { ownAction } from "./actions.ts";
 import type { Options } from "./options.ts";
 import { expression, type With, type WorkflowStep } from "./yaml.ts";
@@ -21,6 +21,7 @@ export function findPossibleStages(
 ): Stage<StageId>[] {
   const usual = {
     publish: true,
+    record: false,
     checksOnly: false,
     checkTargets: true,
     parallel: false,
@@ -53,10 +54,12 @@ async function makeStageStep(options: Options, stage: Stage<StageId>, given: Giv
   const usesCluster = options.parts.includes("crds") || options.parts.includes("operator");
   const wired = Object.entries(stage.settings).flatMap(([key, value]): [string, string | boolean][] => {
     if (typeof value !== "object") return [[kebabCase(key), value]];
-    // Without those parts, nothing reads these.
-    if (!usesCluster && (value.output === "crds" || value.output === "imageSuffix")) return [];
-    const isThere = value.from === "plan" || given.stages.some(({ id }) => id === value.from);
-    return isThere ? [[kebabCase(key), expression(outputOf(value.from, value.output))]] : [];
+    const sources = wiresOf(value)
+      .filter(({ from }) => from === "plan" || given.stages.some(({ id }) => id === from))
+      // Without those parts, nothing reads these.
+      .filter(({ output }) => usesCluster || (output !== "crds" && output !== "imageSuffix"))
+      .map(({ from, output }) => outputOf(from, output));
+    return sources.length > 0 ? [[kebabCase(key), expression(sources.join(" || "))]] : [];
   });
   return {
     id: stage.id,

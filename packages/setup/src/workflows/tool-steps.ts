@@ -5,7 +5,8 @@ import { type Options, testedVersions } from "./options.ts";
 import { planned, planSays } from "./stage-steps.ts";
 import { expression, type WorkflowStep } from "./yaml.ts";
 
-export function makeToolSteps(options: Options, stages: readonly Stage[]): WorkflowStep[] {
+/** `isCrossBuild` says that the job always compiles every platform, as a release does. */
+export function makeToolSteps(options: Options, stages: readonly Stage[], isCrossBuild: boolean): WorkflowStep[] {
   const { dialect } = options;
   const has = (step: Stage["step"]): boolean => stages.some((stage) => stage.step === step);
   const usesKo = options.usesKo && has("image-publish");
@@ -22,7 +23,7 @@ export function makeToolSteps(options: Options, stages: readonly Stage[]): Workf
     env: { KO_DOCKER_REPO: "ko.local" },
   };
   return [
-    ...(usesKo || stages.some(({ usesGo }) => usesGo) ? makeGoSteps(options) : []),
+    ...(usesKo || stages.some(({ usesGo }) => usesGo) ? makeGoSteps(options, isCrossBuild) : []),
     ...(stages.some(({ usesTerraform }) => usesTerraform) ? [terraform] : []),
     ...(has("operator-deploy") ? makeHelmSteps(options).map((step) => ({ if: planSays("deploys"), ...step })) : []),
     ...(usesKo ? [ko] : []),
@@ -33,7 +34,7 @@ export function makeHelmSteps(options: Options): WorkflowStep[] {
   return options.usesHelm ? [{ uses: otherAction(options, "helm"), with: { version: `v${testedVersions.helm}` } }] : [];
 }
 
-function makeGoSteps(options: Options): WorkflowStep[] {
+function makeGoSteps(options: Options, isCrossBuild: boolean): WorkflowStep[] {
   const found = (name: string): string => expression(`steps.go.outputs.${name}`);
   return [
     {
@@ -46,12 +47,12 @@ function makeGoSteps(options: Options): WorkflowStep[] {
       name: "Find Go's caches",
       id: "go",
       if: planSays("go-cache"),
-      // A cache never changes once it is saved, so its key says what was compiled into it. Only a release compiles
-      // every platform, so when the modules change, a release starts from the cache of the last release.
+      // A cache never changes once it is saved, so its key says what was compiled into it. Only a release and a
+      // deploy to staging compile every platform, so a release starts from the last cache of one of those.
       env: {
         STEM: ["go", ...["runner.os", "runner.arch", "steps.setup-go.outputs.go-version"].map(expression)].join("-"),
         BUILDS: options.parts.includes("provider")
-          ? `release-${planned("provider-publish")}-provider-${planned("provider-build")}`
+          ? `release-${isCrossBuild ? "true" : planned("provider-publish")}-provider-${planned("provider-build")}`
           : "operator",
       },
       run: String.raw`printf 'build=%s\nmodules=%s\nany=%s\nalike=%s\n' \

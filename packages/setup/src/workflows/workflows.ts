@@ -1,18 +1,28 @@
-import { exampleOptions, type Options } from "./options.ts";
+import { exampleOptions, type Options, usesPromotion } from "./options.ts";
 import { makePullRequestWorkflow } from "./pull-request.ts";
 import { makeReleaseWorkflow } from "./release.ts";
 import { makeReusableWorkflow } from "./reusable.ts";
+import { makeRollbackWorkflow } from "./rollback.ts";
+import { makeStagingWorkflow } from "./staging.ts";
 import { renderWorkflow, type Workflow } from "./yaml.ts";
 
-export const workflowNames = ["pipeline", "pr-deploy", "release"] as const;
+export const workflowNames = ["pipeline", "pr-deploy", "staging", "release", "rollback"] as const;
 
 export type WorkflowName = (typeof workflowNames)[number];
 
 export const makeWorkflow: Record<WorkflowName, (options: Options) => Promise<Workflow>> = {
   pipeline: makeReusableWorkflow,
   "pr-deploy": makePullRequestWorkflow,
+  staging: makeStagingWorkflow,
   release: makeReleaseWorkflow,
+  rollback: (options) => Promise.resolve(makeRollbackWorkflow(options)),
 };
+
+/** Whether a repository with these options gets the workflow. The reusable one is kept only while it is called. */
+export function isWanted(name: WorkflowName, options: Options): boolean {
+  if (name === "staging") return usesPromotion(options);
+  return name !== "rollback" || options.parts.includes("operator");
+}
 
 /** The texts of the files in Slipway's own .github/workflows, by name. */
 export async function makeOwnWorkflows(): Promise<[string, string][]> {

@@ -9,3 +9,4 @@ export * from "./workflow.ts";
 export * from "./pipeline.ts";
 export * from "./init.ts";
 export * from "./history.ts";
+export * from "./promotion.ts";

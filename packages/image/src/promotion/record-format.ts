@@ -1,0 +1,61 @@
+// The record that a commit's image passed in an environment. docs/record-format.md describes it.
+import { hash } from "node:crypto";
+import { Failure, jsonOf } from "@slipway/core";
+import { digestSchema } from "@slipway/oci";
+import * as z from "zod";
+
+export const recordMediaType = "application/vnd.slipway.record.v1+json";
+export const recordFormat = 1;
+
+/** SHA-1 or SHA-256, in full. */
+export const wholeCommit = /^([\da-f]{40}|[\da-f]{64})$/;
+
+const recordSchema = z.object({
+  format: z.literal(recordFormat),
+  environment: z.string(),
+  commit: z.string().regex(wholeCommit),
+  digest: digestSchema,
+  checks: z.array(z.string()),
+  who: z.string(),
+  link: z.string().optional(),
+  time: z.iso.datetime(),
+});
+
+export type PassRecord = z.infer<typeof recordSchema>;
+
+/** Forges read an environment's name in any letter case. */
+export const sameEnvironment = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+
+/** A tag has at most 128 characters, and few signs. A name that does not fit gets a hash, so that no two names meet. */
+function prefixOf(environment: string): string {
+  const name = environment.toLowerCase();
+  const fits = /^[\w-]{1,48}$/.test(name);
+  return `passed-${fits ? name : `${name.replace(/[^\w-]+/g, "-").slice(0, 39)}.${hash("sha256", name).slice(0, 8)}`}-`;
+}
+
+export const recordTag = (environment: string, commit: string): string => prefixOf(environment) + commit;
+
+/** The commits that these tags have a record for. */
+export function commitsIn(tags: string[], environment: string): string[] {
+  const prefix = prefixOf(environment);
+  return tags
+    .filter((tag) => tag.startsWith(prefix))
+    .map((tag) => tag.slice(prefix.length))
+    .filter((commit) => wholeCommit.test(commit));
+}
+
+/** `undefined` if the text is not a record of this commit in this environment. */
+export function parseRecord(
+  text: string,
+  { environment, commit }: Pick<PassRecord, "environment" | "commit">,
+): PassRecord | undefined {
+  const data = jsonOf(text);
+  const { format = 0 } = z.object({ format: z.number() }).safeParse(data).data ?? {};
+  if (format > recordFormat)
+    throw new Failure({
+      message: `The record ${recordTag(environment, commit)} has format ${format}, but this version of Slipway reads format ${recordFormat}.`,
+      fix: "Use a newer version of Slipway.",
+    });
+  const record = recordSchema.safeParse(data).data;
+  return record?.commit === commit && sameEnvironment(record.environment, environment) ? record : undefined;
+}

@@ -1,0 +1,84 @@
+// A record promises that a commit was tested. These checks refuse a run that has tested something else.
+import { basename, relative, resolve } from "node:path";
+import {
+  askGit,
+  type Context,
+  Failure,
+  listed,
+  listedUpTo,
+  quoted,
+  readCurrentCommit,
+  UsageError,
+} from "@slipway/core";
+import { isUnmergedRun } from "@slipway/forge";
+import { wholeCommit } from "@slipway/image";
+import type { Reference } from "@slipway/oci";
+import { readRecords } from "@slipway/report";
+
+export function refuseUnmerged(image: Reference, { env }: Context): void {
+  if (isUnmergedRun(env) || image.repository.name.endsWith("-pr"))
+    throw new UsageError({
+      message:
+        "The image of a pull request cannot be recorded, because a release could then ship code that is not merged.",
+      fix: "Run `record` in a workflow that starts on a push to the default branch.",
+    });
+  if (image.tag?.startsWith("dirty-"))
+    throw new UsageError({
+      message: `The image ${image.tag} was built from uncommitted edits, so it is not the image of a commit.`,
+      fix: "Commit the edits, and test again.",
+    });
+}
+
+export async function findTestedCommit(context: Context, ref: string | undefined): Promise<string> {
+  const commit =
+    ref === undefined
+      ? await readCurrentCommit(context)
+      : ((await askGit(context, "rev-parse", "--verify", "--quiet", `${ref}^{commit}`)) ?? ref.toLowerCase());
+  if (commit !== undefined && wholeCommit.test(commit)) return commit;
+  throw new UsageError({
+    message: ref
+      ? `\`commit\`: ${quoted(ref)} is not a commit in this clone.`
+      : "This folder has no git commit to record.",
+    fix: "Set `commit` to the whole hash of the commit that was tested.",
+  });
+}
+
+/** A promotion ships the files of the commit, but this run has used those of the working tree. */
+export async function refuseEdits(context: Context, commit: string): Promise<void> {
+  if (context.commit !== undefined || commit !== (await askGit(context, "rev-parse", "--verify", "HEAD"))) return;
+  const changed = await askGit(
+    context,
+    "diff",
+    "--name-only",
+    "--relative",
+    "--ignore-submodules=untracked",
+    "-z",
+    "HEAD",
+    "--",
+  );
+  const edited = (changed ?? "").split("\0").filter(Boolean);
+  const settingsFiles = context.sources.flatMap((source) => [...source.values()].flatMap(({ file }) => file ?? []));
+  const isHarmless = (path: string): boolean =>
+    /\.(tf|tofu|tfvars|md)$|^\.terraform\.lock\.hcl$/.test(basename(path)) ||
+    settingsFiles.some((file) => relative(resolve(context.directory, file), resolve(context.directory, path)) === "");
+  const shipped = edited.filter((path) => !isHarmless(path));
+  if (shipped.length > 0)
+    throw new Failure({
+      message: `What was tested is not the commit, because these files have uncommitted edits: ${listedUpTo(5, shipped)}.`,
+      fix: "Commit or undo the edits, and test again. If `crd-generate` made them, commit the generated files.",
+    });
+  if (edited.length > 0) context.log.warn(`The checks ran with uncommitted edits to ${listedUpTo(5, edited)}.`);
+}
+
+/** The steps that passed earlier in this job. In a terminal, earlier results may belong to another commit. */
+export async function readPassedSteps(context: Context): Promise<string[]> {
+  if (!context.env.GITHUB_ACTIONS) return [];
+  const { records } = await readRecords(context);
+  const last = new Map(records.filter(({ status }) => status !== "skipped").map((one) => [one.step, one.status]));
+  const failed = [...last].filter(([step, status]) => status !== "done" && step !== "record").map(([step]) => step);
+  if (failed.length === 0) return [...last.keys()].filter((step) => step !== "record");
+  throw new Failure({
+    message: `Nothing is recorded, because ${listed(failed)} failed earlier in this job.`,
+    fix: "Run `record` only when the steps before it have passed.",
+  });
+}

@@ -1,0 +1,77 @@
+import { defineStep, output, UsageError } from "@slipway/core";
+import { describeRun } from "@slipway/forge";
+import { recordPass, recordTag, tagOfCommit } from "@slipway/image";
+import { loginFrom } from "@slipway/oci";
+import { findTestedCommit, readPassedSteps, refuseEdits, refuseUnmerged } from "./image/tested-commit.ts";
+import {
+  imageRef,
+  pushAttempts,
+  registryCa,
+  registryPassword,
+  registryPlainHttp,
+  registryUsername,
+} from "./inputs/image.ts";
+import { checks, commit } from "./inputs/promotion.ts";
+import { dryRun, environment } from "./inputs/run.ts";
+
+export default defineStep({
+  description:
+    "Record in the image's repository that a commit's image passed in an environment, so that it can be promoted.",
+  inputs: {
+    imageRef,
+    environment,
+    commit,
+    checks,
+    registryUsername,
+    registryPassword,
+    registryCa,
+    registryPlainHttp,
+    pushAttempts,
+    dryRun,
+  },
+  outputs: {
+    recorded: output.boolean("Whether this run wrote a record. It is false if the registry had the same one."),
+    commit: output.string("The commit that passed."),
+    digest: output.string("The digest of its image."),
+    recordRef: output.string("The record as `repository:tag`."),
+  },
+  needs: {
+    image({ imageRef }, context) {
+      if (!imageRef)
+        throw new UsageError({ message: "`image-ref` is not set.", fix: "Set it to the output of `image-publish`." });
+      refuseUnmerged(imageRef, context);
+      return imageRef;
+    },
+    environment({ environment }) {
+      if (environment) return environment;
+      throw new UsageError({
+        message: "`environment` is not set, but a record says where the commit passed.",
+        fix: "Set it to a name such as staging.",
+      });
+    },
+    commit: (inputs, context) => findTestedCommit(context, inputs.commit),
+    login: (inputs) => loginFrom("registry", inputs.registryUsername, inputs.registryPassword),
+  },
+  async run(inputs, context, { image, environment, commit, login }) {
+    const { dryRun } = inputs;
+    const passedSteps = await readPassedSteps(context);
+    await refuseEdits(context, commit);
+    const checks = inputs.checks ?? passedSteps;
+    if (checks.length === 0) context.log.warn("The record names no checks. Set `checks` to say what was tested.");
+    const access = { login, ca: inputs.registryCa, plainHttp: inputs.registryPlainHttp, attempts: inputs.pushAttempts };
+    const pass = { image, access, dryRun, environment, commit, checks, ...(await describeRun(context)) };
+    const { digest = "", isNew } = await recordPass(context, pass);
+    const recordRef = `${image.repository.name}:${recordTag(environment, commit)}`;
+    const verb = isNew ? (dryRun ? "Dry run: would record" : "Recorded") : "It is recorded already";
+    return {
+      summary: `${verb} that ${tagOfCommit(commit)} passed ${environment}`,
+      outputs: { recorded: isNew && !dryRun, commit, digest, recordRef },
+      table: [
+        ["What", "Value"],
+        ["Image", digest],
+        ["Checks", checks.join(", ")],
+        ["Record", recordRef],
+      ],
+    };
+  },
+});
