@@ -20,6 +20,22 @@ on:
         description: The image's tag. The default is the commit.
         type: string
         default: ""
+      promote-from:
+        description: The environment whose tested commit and image are shipped, or none.
+        type: string
+        default: none
+      commit:
+        description: The commit to promote. The default is the newest that has passed.
+        type: string
+        default: ""
+      allow-unproven:
+        description: Promote the commit even if it has not passed.
+        type: boolean
+        default: false
+      record:
+        description: Record that the commit passed in this environment.
+        type: boolean
+        default: false
       base:
         description: The merge base of a pull request. Its CRDs and its provider are compared with that commit.
         type: string
@@ -87,6 +103,8 @@ on:
         required: false
       S3CFG:
         required: false
+      SOURCE_PASSWORD:
+        required: false
     outputs:
       version:
         description: The provider's version.
@@ -110,7 +128,7 @@ jobs:
       cancel-in-progress: false
     outputs:
       version: ${{ steps.provider-version.outputs.version }}
-      image-ref: ${{ steps.image-publish.outputs.image-ref }}
+      image-ref: ${{ steps.promote.outputs.image-ref || steps.image-publish.outputs.image-ref }}
       handover: ${{ steps.report.outputs.handover }}
     env:
       SLIPWAY_ENVIRONMENT: ${{ inputs.environment }}
@@ -127,6 +145,10 @@ jobs:
           parts: crds=${{ inputs.crds }}, operator=${{ inputs.operator }}, provider=${{ inputs.provider }}, examples=${{ inputs.examples }}
           version: ${{ inputs.version }}
           tag: ${{ inputs.tag }}
+          promote-from: ${{ inputs.promote-from }}
+          commit: ${{ inputs.commit }}
+          allow-unproven: ${{ inputs.allow-unproven }}
+          record: ${{ inputs.record }}
           merge-base: ${{ inputs.base }}
           allow-crd: ${{ inputs.allow-crd }}
           allow-data-loss: ${{ inputs.allow-data-loss }}
@@ -138,6 +160,27 @@ jobs:
           allow-local-state: ${{ inputs.allow-local-state }}
           parallel: false
           cross-build: release
+
+      - id: find-commit
+        if: steps.plan.outputs.find-commit == 'true'
+        uses: $/actions/promote
+        with:
+          tag: ${{ inputs.tag }}
+          promote-from: ${{ inputs.promote-from }}
+          commit: ${{ inputs.commit }}
+          allow-unproven: ${{ inputs.allow-unproven }}
+          registry-username: ${{ vars.REGISTRY_USERNAME }}
+          registry-password: ${{ secrets.REGISTRY_PASSWORD }}
+          source-username: ${{ vars.SOURCE_USERNAME }}
+          source-password: ${{ secrets.SOURCE_PASSWORD }}
+          dry-run: true
+
+      - if: steps.plan.outputs.find-commit == 'true'
+        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ steps.find-commit.outputs.commit }}
+          fetch-depth: 0
+          persist-credentials: false
 
       - id: setup-go
         if: steps.plan.outputs.uses-go == 'true'
@@ -221,12 +264,14 @@ jobs:
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
           s3cfg: ${{ steps.plan.outputs.provider-publish == 'true' && secrets.S3CFG || '' }}
           version: ${{ steps.plan.outputs.version }}
+          reuse-release: ${{ steps.plan.outputs.reuse-release }}
 
       - id: provider-build
         if: steps.plan.outputs.provider-build == 'true'
         uses: $/actions/provider-build
         with:
           version: ${{ steps.provider-version.outputs.version }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           platforms: ${{ steps.plan.outputs.platforms }}
 
       - id: provider-check
@@ -236,6 +281,7 @@ jobs:
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
@@ -249,6 +295,7 @@ jobs:
           s3cfg: ${{ steps.plan.outputs.provider-publish == 'true' && secrets.S3CFG || '' }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           dry-run: true
 
       - id: bump-rehearsal
@@ -268,6 +315,19 @@ jobs:
           registry-password: ${{ secrets.REGISTRY_PASSWORD }}
           image-suffix: ${{ steps.plan.outputs.image-suffix }}
 
+      - id: promote
+        if: steps.plan.outputs.promote == 'true'
+        uses: $/actions/promote
+        with:
+          tag: ${{ inputs.tag }}
+          promote-from: ${{ inputs.promote-from }}
+          commit: ${{ steps.find-commit.outputs.commit }}
+          allow-unproven: ${{ inputs.allow-unproven }}
+          registry-username: ${{ vars.REGISTRY_USERNAME }}
+          registry-password: ${{ secrets.REGISTRY_PASSWORD }}
+          source-username: ${{ vars.SOURCE_USERNAME }}
+          source-password: ${{ secrets.SOURCE_PASSWORD }}
+
       - id: crd-apply
         if: steps.plan.outputs.crd-apply == 'true'
         uses: $/actions/crd-apply
@@ -285,7 +345,7 @@ jobs:
           kubeconfig: ${{ secrets.KUBECONFIG }}
           pull-username: ${{ vars.PULL_USERNAME }}
           pull-password: ${{ secrets.PULL_PASSWORD }}
-          image-ref: ${{ steps.image-publish.outputs.image-ref }}
+          image-ref: ${{ steps.promote.outputs.image-ref || steps.image-publish.outputs.image-ref }}
           crds: ${{ steps.plan.outputs.crds }}
           allow-crd: ${{ steps.plan.outputs.allow-crd }}
           allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
@@ -300,6 +360,7 @@ jobs:
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           install-from: artifacts
           mode: ${{ steps.plan.outputs.fresh-build-mode }}
           revision: ${{ steps.operator-deploy.outputs.revision }}
@@ -316,6 +377,7 @@ jobs:
           s3cfg: ${{ steps.plan.outputs.provider-publish == 'true' && secrets.S3CFG || '' }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
 
       - id: version-bump
         if: steps.plan.outputs.version-bump == 'true'
@@ -337,6 +399,16 @@ jobs:
           revision: ${{ steps.operator-deploy.outputs.revision }}
           app: ${{ steps.operator-deploy.outputs.app }}
           namespace: ${{ steps.operator-deploy.outputs.namespace }}
+
+      - id: record
+        if: steps.plan.outputs.record == 'true'
+        uses: $/actions/record
+        with:
+          commit: ${{ steps.find-commit.outputs.commit }}
+          registry-username: ${{ vars.REGISTRY_USERNAME }}
+          registry-password: ${{ secrets.REGISTRY_PASSWORD }}
+          image-ref: ${{ steps.promote.outputs.image-ref || steps.image-publish.outputs.image-ref }}
+          checks: ${{ steps.plan.outputs.checks }}
 
       - if: always()
         uses: $/actions/terraform-wait

@@ -145,12 +145,14 @@ jobs:
         with:
           terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
           version: ${{ steps.plan.outputs.version }}
+          reuse-release: ${{ steps.plan.outputs.reuse-release }}
 
       - id: provider-build
         if: steps.plan.outputs.provider-build == 'true'
         uses: $/actions/provider-build
         with:
           version: ${{ steps.provider-version.outputs.version }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           platforms: ${{ steps.plan.outputs.platforms }}
 
       - id: provider-check
@@ -160,6 +162,7 @@ jobs:
           terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
@@ -202,6 +205,7 @@ jobs:
           terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           install-from: artifacts
           mode: ${{ steps.plan.outputs.fresh-build-mode }}
           revision: ${{ steps.operator-deploy.outputs.revision }}
@@ -297,12 +301,14 @@ jobs:
         uses: $/actions/provider-version
         with:
           version: ${{ steps.plan.outputs.version }}
+          reuse-release: ${{ steps.plan.outputs.reuse-release }}
 
       - id: provider-build
         if: steps.plan.outputs.provider-build == 'true'
         uses: $/actions/provider-build
         with:
           version: ${{ steps.provider-version.outputs.version }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           platforms: ${{ steps.plan.outputs.platforms }}
 
       - id: provider-check
@@ -311,6 +317,7 @@ jobs:
         with:
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 

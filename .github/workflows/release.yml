@@ -16,6 +16,17 @@ on:
         type: choice
         options: [production, staging]
         default: production
+      commit:
+        description: The commit to ship to production. The default is the newest that passed staging
+      allow-unproven:
+        description: Ship the commit even if it has not passed staging
+        type: boolean
+        default: false
+      promote-from:
+        description: Where the image comes from. With none, the branch is built and shipped, untested
+        type: choice
+        options: [staging, none]
+        default: staging
       crds:
         description: Ship the CRDs
         type: boolean
@@ -75,12 +86,36 @@ jobs:
           parts: crds=${{ github.event.inputs.crds }}, operator=${{ github.event.inputs.operator }}, provider=${{ github.event.inputs.provider }}, examples=${{ github.event.inputs.examples }}
           version: ${{ github.event.inputs.version }}
           tag: ${{ github.event.inputs.tag }}
+          promote-from: ${{ github.event.inputs.promote-from }}
+          commit: ${{ github.event.inputs.commit }}
+          allow-unproven: ${{ github.event.inputs.allow-unproven }}
           allow-crd: ${{ github.event.inputs.allow-crd }}
           allow-data-loss: ${{ github.event.inputs.allow-data-loss || 'none' }}
           allow-provider: ${{ github.event.inputs.allow-provider }}
           allow-local-state: false
           parallel: false
           cross-build: release
+
+      - id: find-commit
+        if: steps.plan.outputs.find-commit == 'true'
+        uses: $/actions/promote
+        with:
+          tag: ${{ github.event.inputs.tag }}
+          promote-from: ${{ github.event.inputs.promote-from }}
+          commit: ${{ github.event.inputs.commit }}
+          allow-unproven: ${{ github.event.inputs.allow-unproven }}
+          registry-username: ${{ github.event.inputs.environment == 'production' && vars.PRODUCTION_REGISTRY_USERNAME || vars.REGISTRY_USERNAME }}
+          registry-password: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_REGISTRY_PASSWORD || secrets.REGISTRY_PASSWORD }}
+          source-username: ${{ github.event.inputs.environment == 'production' && vars.PRODUCTION_REGISTRY_USERNAME && vars.REGISTRY_USERNAME || '' }}
+          source-password: ${{ github.event.inputs.environment == 'production' && vars.PRODUCTION_REGISTRY_USERNAME && secrets.REGISTRY_PASSWORD || '' }}
+          dry-run: true
+
+      - if: steps.plan.outputs.find-commit == 'true'
+        uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
+        with:
+          ref: ${{ steps.find-commit.outputs.commit }}
+          fetch-depth: 0
+          persist-credentials: false
 
       - id: setup-go
         if: steps.plan.outputs.uses-go == 'true'
@@ -121,10 +156,10 @@ jobs:
         uses: $/actions/target-check
         with:
           kubeconfig: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || github.event.inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || '' }}
-          registry-username: ${{ vars.REGISTRY_USERNAME }}
-          registry-password: ${{ secrets.REGISTRY_PASSWORD }}
-          pull-username: ${{ vars.PULL_USERNAME }}
-          pull-password: ${{ secrets.PULL_PASSWORD }}
+          registry-username: ${{ github.event.inputs.environment == 'production' && vars.PRODUCTION_REGISTRY_USERNAME || vars.REGISTRY_USERNAME }}
+          registry-password: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_REGISTRY_PASSWORD || secrets.REGISTRY_PASSWORD }}
+          pull-username: ${{ github.event.inputs.environment == 'production' && vars.PRODUCTION_PULL_USERNAME || vars.PULL_USERNAME }}
+          pull-password: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_PULL_PASSWORD || secrets.PULL_PASSWORD }}
           terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
           s3cfg: ${{ secrets.S3CFG }}
           targets: ${{ steps.plan.outputs.targets }}
@@ -156,12 +191,14 @@ jobs:
           terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
           s3cfg: ${{ secrets.S3CFG }}
           version: ${{ steps.plan.outputs.version }}
+          reuse-release: ${{ steps.plan.outputs.reuse-release }}
 
       - id: provider-build
         if: steps.plan.outputs.provider-build == 'true'
         uses: $/actions/provider-build
         with:
           version: ${{ steps.provider-version.outputs.version }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           platforms: ${{ steps.plan.outputs.platforms }}
 
       - id: provider-check
@@ -171,6 +208,7 @@ jobs:
           terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
@@ -184,6 +222,7 @@ jobs:
           s3cfg: ${{ secrets.S3CFG }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           dry-run: true
 
       - id: bump-rehearsal
@@ -199,9 +238,22 @@ jobs:
         uses: $/actions/image-publish
         with:
           tag: ${{ github.event.inputs.tag }}
-          registry-username: ${{ vars.REGISTRY_USERNAME }}
-          registry-password: ${{ secrets.REGISTRY_PASSWORD }}
+          registry-username: ${{ github.event.inputs.environment == 'production' && vars.PRODUCTION_REGISTRY_USERNAME || vars.REGISTRY_USERNAME }}
+          registry-password: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_REGISTRY_PASSWORD || secrets.REGISTRY_PASSWORD }}
           image-suffix: ${{ steps.plan.outputs.image-suffix }}
+
+      - id: promote
+        if: steps.plan.outputs.promote == 'true'
+        uses: $/actions/promote
+        with:
+          tag: ${{ github.event.inputs.tag }}
+          promote-from: ${{ github.event.inputs.promote-from }}
+          commit: ${{ steps.find-commit.outputs.commit }}
+          allow-unproven: ${{ github.event.inputs.allow-unproven }}
+          registry-username: ${{ github.event.inputs.environment == 'production' && vars.PRODUCTION_REGISTRY_USERNAME || vars.REGISTRY_USERNAME }}
+          registry-password: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_REGISTRY_PASSWORD || secrets.REGISTRY_PASSWORD }}
+          source-username: ${{ github.event.inputs.environment == 'production' && vars.PRODUCTION_REGISTRY_USERNAME && vars.REGISTRY_USERNAME || '' }}
+          source-password: ${{ github.event.inputs.environment == 'production' && vars.PRODUCTION_REGISTRY_USERNAME && secrets.REGISTRY_PASSWORD || '' }}
 
       - id: crd-apply
         if: steps.plan.outputs.crd-apply == 'true'
@@ -218,9 +270,9 @@ jobs:
         uses: $/actions/operator-deploy
         with:
           kubeconfig: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || github.event.inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || '' }}
-          pull-username: ${{ vars.PULL_USERNAME }}
-          pull-password: ${{ secrets.PULL_PASSWORD }}
-          image-ref: ${{ steps.image-publish.outputs.image-ref }}
+          pull-username: ${{ github.event.inputs.environment == 'production' && vars.PRODUCTION_PULL_USERNAME || vars.PULL_USERNAME }}
+          pull-password: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_PULL_PASSWORD || secrets.PULL_PASSWORD }}
+          image-ref: ${{ steps.promote.outputs.image-ref || steps.image-publish.outputs.image-ref }}
           crds: ${{ steps.plan.outputs.crds }}
           allow-crd: ${{ steps.plan.outputs.allow-crd }}
           allow-data-loss: ${{ steps.plan.outputs.allow-data-loss }}
@@ -235,6 +287,7 @@ jobs:
           terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
           install-from: artifacts
           mode: ${{ steps.plan.outputs.fresh-build-mode }}
           revision: ${{ steps.operator-deploy.outputs.revision }}
@@ -251,6 +304,7 @@ jobs:
           s3cfg: ${{ secrets.S3CFG }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
 
       - id: version-bump
         if: steps.plan.outputs.version-bump == 'true'
@@ -305,5 +359,6 @@ jobs:
       - uses: $/actions/pull-request
         with:
           github-token: ${{ secrets.PULL_REQUEST_TOKEN || github.token }}
+          handover: ${{ needs.release.outputs.handover }}
           branch: slipway/version-bump${{ github.event.inputs.environment == 'staging' && '-staging' || '' }}
           title: Use release ${{ steps.bump.outputs.release }}${{ github.event.inputs.environment == 'staging' && ' from staging' || '' }}

@@ -42,6 +42,8 @@ outputs:
     description: Whether there is a breaking change that is not allowed.
   findings:
     description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding."
+  additions:
+    description: The new CRDs, versions and fields, in the form of `findings`.
 runs:
   using: node24
   main: main.js

@@ -16,8 +16,14 @@ inputs:
     description: "Take from the pull request that started the workflow: its merge base, its labels, whether it changes anything, and whether it gets secrets. Default: `false`."
   release-branch:
     description: Refuse a workflow that runs on another branch, and one that selects the provider without a `version`.
+  promote-from:
+    description: The environment, such as `staging`, whose tested commit and image are shipped. No image is built. With `none`, a pipeline builds what is checked out.
+  record:
+    description: "When all stages have passed, record in the image's repository that this commit passed in `environment`. Default: `false`."
   publish:
     description: "Publish the provider if `version` is set. If false, that version is only built, checked and tried. Default: `true`."
+  reuse-release:
+    description: "Look whether the provider is published already from the same sources. Then `patch` gives no new number, and `unchanged` is true. Default: true for `patch`, `minor` and `major`, and in a pipeline's release."
   checks-only:
     description: "Run only the stages that need no secrets. Nothing is pushed, deployed or published. Default: `false`."
   check-targets:
@@ -108,6 +114,14 @@ inputs:
     description: "Create the image's Harbor project, as a private project, if it is missing. Default: `true`."
   push-attempts:
     description: "How many times each request of an image push is tried. A request is repeated after a connection reset, a 5xx or a 429. Default: `6`."
+  commit:
+    description: "The commit, as a hash or a git ref. Default: in a promotion, the newest one that has passed; in `record`, the one that is checked out."
+  allow-unproven:
+    description: "Promote a commit that has not passed `promote-from`. Its image must be in the registry. Default: `false`."
+  source-image:
+    description: "The image's repository in the environment `promote-from`. Default: `image` in that environment's own settings file, or else `image`."
+  source-username:
+    description: "The user who reads `source-image`. Default: `registry-username` on the same registry, or else an earlier `docker login`."
   kube-context:
     description: The kubeconfig's context to use, if not its current one.
   kube-audience:
@@ -191,16 +205,18 @@ inputs:
   config:
     description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
 outputs:
+  find-commit:
+    description: "`true` if this stage runs, or else `false`. Finds the commit that has passed `promote-from`: a dry run of `promote`. All later stages use that commit's files."
   target-check:
     description: "`true` if this stage runs, or else `false`. Tries the credentials for each target that the run will use, if `check-targets` is true."
   crd-generate:
-    description: "`true` if this stage runs, or else `false`. Generates the CRDs and the deep-copy code, if the CRDs are selected. It is left out for CRDs that are written by hand: `crds` is set, and the project has no `api` folder."
+    description: "`true` if this stage runs, or else `false`. Generates the CRDs and the deep-copy code, if the CRDs are selected. It is left out for CRDs that are written by hand: `crds` is set, and the project has no `api` folder. A promotion leaves it out too, unless the CRDs are not in git."
   merge-base:
     description: "`true` if this stage runs, or else `false`. Compares the CRDs with those of `merge-base`, in a pull request."
   crd-check:
     description: "`true` if this stage runs, or else `false`. Compares the CRDs with the baseline, before anything is pushed."
   provider-version:
-    description: "`true` if this stage runs, or else `false`. Finds the provider's version, if the provider is selected."
+    description: "`true` if this stage runs, or else `false`. Finds the provider's version, if the provider is selected. If a release finds the provider unchanged, the later stages do not build or check it."
   provider-build:
     description: "`true` if this stage runs, or else `false`. Builds the provider's zips, if the provider is selected."
   provider-check:
@@ -210,7 +226,9 @@ outputs:
   bump-rehearsal:
     description: "`true` if this stage runs, or else `false`. Checks that the examples can take the new version before the cluster is changed: a dry run of the bump, in a release with the examples selected that is not a dry run itself."
   image-publish:
-    description: "`true` if this stage runs, or else `false`. Builds and pushes the image, if the operator is selected."
+    description: "`true` if this stage runs, or else `false`. Builds and pushes the image, if the operator is selected, except in a promotion."
+  promote:
+    description: "`true` if this stage runs, or else `false`. Copies the tested image to this environment's repository, in a promotion with the operator selected."
   crd-apply:
     description: "`true` if this stage runs, or else `false`. Applies the CRDs, if they are selected."
   operator-deploy:
@@ -223,6 +241,8 @@ outputs:
     description: "`true` if this stage runs, or else `false`. Writes the new version into the examples, in a release with the examples selected."
   registry:
     description: "`true` if this stage runs, or else `false`. Runs the examples with the provider from the registry, if they are selected. If the provider is selected too, only a release that is not a dry run does this."
+  record:
+    description: "`true` if this stage runs, or else `false`. Records that this commit's image passed in `environment`, if `record` is true."
   uses-terraform:
     description: "`true` if a stage that runs needs Terraform or OpenTofu, or else `false`."
   uses-go:
@@ -263,12 +283,16 @@ outputs:
     description: "`image-suffix` for the stages that push, or try to."
   version:
     description: "`version` for `provider-version`."
+  reuse-release:
+    description: "`reuse-release` for `provider-version`."
   platforms:
     description: "`platforms` for `provider-build`."
   fresh-build-mode:
     description: "`mode` for the stage `fresh-build`."
   registry-mode:
     description: "`mode` for the stage `registry`."
+  checks:
+    description: "`checks` for `record`: the stages before it."
 runs:
   using: node24
   main: main.js

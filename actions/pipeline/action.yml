@@ -16,8 +16,14 @@ inputs:
     description: "Take from the pull request that started the workflow: its merge base, its labels, whether it changes anything, and whether it gets secrets. Default: `false`."
   release-branch:
     description: Refuse a workflow that runs on another branch, and one that selects the provider without a `version`.
+  promote-from:
+    description: The environment, such as `staging`, whose tested commit and image are shipped. No image is built. With `none`, a pipeline builds what is checked out.
+  record:
+    description: "When all stages have passed, record in the image's repository that this commit passed in `environment`. Default: `false`."
   publish:
     description: "Publish the provider if `version` is set. If false, that version is only built, checked and tried. Default: `true`."
+  reuse-release:
+    description: "Look whether the provider is published already from the same sources. Then `patch` gives no new number, and `unchanged` is true. Default: true for `patch`, `minor` and `major`, and in a pipeline's release."
   checks-only:
     description: "Run only the stages that need no secrets. Nothing is pushed, deployed or published. Default: `false`."
   check-targets:
@@ -108,6 +114,16 @@ inputs:
     description: "Create the image's Harbor project, as a private project, if it is missing. Default: `true`."
   push-attempts:
     description: "How many times each request of an image push is tried. A request is repeated after a connection reset, a 5xx or a 429. Default: `6`."
+  commit:
+    description: "The commit, as a hash or a git ref. Default: in a promotion, the newest one that has passed; in `record`, the one that is checked out."
+  allow-unproven:
+    description: "Promote a commit that has not passed `promote-from`. Its image must be in the registry. Default: `false`."
+  source-image:
+    description: "The image's repository in the environment `promote-from`. Default: `image` in that environment's own settings file, or else `image`."
+  source-username:
+    description: "The user who reads `source-image`. Default: `registry-username` on the same registry, or else an earlier `docker login`."
+  source-password:
+    description: The password or token of `source-username`. Secret.
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
     default: (not set)
@@ -211,11 +227,13 @@ outputs:
   digest:
     description: The image's digest.
   reused:
-    description: Whether the registry already had the image.
+    description: Whether no image was built, because a registry already had it.
+  commit:
+    description: In a promotion, the commit that was shipped.
   version:
     description: The provider's version.
   artifacts:
-    description: The folder that holds the provider's zips.
+    description: The folder that holds the provider's zips. It is empty if the provider was not built.
   published:
     description: Whether this run published the version.
   key-id:

@@ -18,6 +18,8 @@ inputs:
     description: More linker flags, after `-s -w -X main.version=VERSION`.
   build-tags:
     description: Go build tags for the provider. A list.
+  unchanged:
+    description: "The output `unchanged` of provider-version. If it is true, `version` is published already, so this step needs no build. Default: `false`."
   working-directory:
     description: "The project's folder, which all relative paths start from. Default: `.`."
   config:

@@ -10,6 +10,8 @@ inputs:
     description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   zip-hashes:
     description: The SHA-256 of each zip, from the output of `provider-build`. Other zips are refused. Without this input, the zips must be those that this job has built and checked. A list.
+  unchanged:
+    description: "The output `unchanged` of provider-version. If it is true, `version` is published already, so this step needs no build. Default: `false`."
   baseline-version:
     description: "The published version to compare the fresh build with. Default: the last release up to the build's version."
   first-release:
@@ -52,7 +54,7 @@ outputs:
   findings:
     description: "Each change: `rule`, `severity`, `subject`, `path` and `message`."
   bump:
-    description: "The smallest bump that the changes need: `major`, `minor` or `patch`, and `none` for a first release."
+    description: "The smallest bump that the changes need: `major`, `minor` or `patch`, and `none` for a first release or an unchanged provider."
   baseline-version:
     description: The version that was compared with; empty for a first release.
 runs:

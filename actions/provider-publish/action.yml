@@ -10,6 +10,8 @@ inputs:
     description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   zip-hashes:
     description: The SHA-256 of each zip, from the output of `provider-build`. Other zips are refused. Without this input, the zips must be those that this job has built and checked. A list.
+  unchanged:
+    description: "The output `unchanged` of provider-version. If it is true, `version` is published already, so this step needs no build. Default: `false`."
   platforms:
     description: The Go targets of the release, such as `linux/amd64`. By default, a build makes linux and darwin for amd64 and arm64, and windows/amd64, and a publish takes every zip that was built. A list.
   provider-directory:

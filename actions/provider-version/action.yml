@@ -1,6 +1,6 @@
 # Generated from the step declarations by scripts/generate.ts. Do not edit.
 name: Slipway provider-version
-description: Turn patch, minor or major into the provider's next version.
+description: Turn patch, minor or major into the provider's next version, and say whether the provider has changed.
 inputs:
   provider:
     description: The provider's source address, such as `registry.example.com/acme/demo`. Required.
@@ -24,6 +24,16 @@ inputs:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:
     description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` on each line. Secret.
+  reuse-release:
+    description: "Look whether the provider is published already from the same sources. Then `patch` gives no new number, and `unchanged` is true. Default: true for `patch`, `minor` and `major`, and in a pipeline's release."
+  provider-directory:
+    description: "The folder of the provider's main package. Default: `terraform/provider` or `provider`."
+  platforms:
+    description: The Go targets of the release, such as `linux/amd64`. By default, a build makes linux and darwin for amd64 and arm64, and windows/amd64, and a publish takes every zip that was built. A list.
+  ldflags:
+    description: More linker flags, after `-s -w -X main.version=VERSION`.
+  build-tags:
+    description: Go build tags for the provider. A list.
   working-directory:
     description: "The project's folder, which all relative paths start from. Default: `.`."
   config:
@@ -33,6 +43,8 @@ inputs:
 outputs:
   version:
     description: The version, without a `v`.
+  unchanged:
+    description: Whether that version is published already from the same sources, so that it needs no build.
 runs:
   using: node24
   main: main.js

@@ -8,6 +8,8 @@ inputs:
     description: "The branch to push the changes to. It is replaced. Default: `slipway/version-bump`."
   title:
     description: "The title of the commit and of the pull request. Default: `Use the new release`."
+  handover:
+    description: The output `handover` of an earlier job's `report`. It replaces `version` and `image-ref`, and has the release notes for the pull request.
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:

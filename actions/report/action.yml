@@ -24,7 +24,7 @@ outputs:
   comment-url:
     description: The comment's URL. It is empty if there is no comment.
   handover:
-    description: The version and the image that the job shipped, for `version-bump` in a later job. It is encoded, so that GitHub cannot drop it as a secret.
+    description: The version, the image and the release notes of the job, for `version-bump` and `pull-request` in a later job. It is encoded, so that GitHub cannot drop it as a secret.
 runs:
   using: node24
   main: main.js

@@ -16,6 +16,8 @@ inputs:
     description: "The folder of the provider's zips. Steps that read the zips accept several folders, and also search subfolders. A list. Default: Slipway's own folder, outside the repository."
   zip-hashes:
     description: The SHA-256 of each zip, from the output of `provider-build`. Other zips are refused. Without this input, the zips must be those that this job has built and checked. A list.
+  unchanged:
+    description: "The output `unchanged` of provider-version. If it is true, `version` is published already, so this step needs no build. Default: `false`."
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:

@@ -31,7 +31,7 @@ inputs:
   helm-release:
     description: "The release name that the Helm chart is rendered with. Default: the chart's name."
   handover:
-    description: The output `handover` of an earlier job's `report`. It replaces `version` and `image-ref`.
+    description: The output `handover` of an earlier job's `report`. It replaces `version` and `image-ref`, and has the release notes for the pull request.
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:

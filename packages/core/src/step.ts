@@ -43,6 +43,8 @@ export interface Result<Outputs = Record<string, unknown>> {
   table?: string[][];
   /** The job summary, if it is not to be made from the rest. */
   markdown?: string;
+  /** Markdown for the end of the job summary. */
+  appendix?: string;
   /** Any problem fails the step, which still gives its outputs. */
   problems?: Problem[];
 }

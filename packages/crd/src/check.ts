@@ -1,5 +1,6 @@
 import { type Finding, gather, type Problem } from "@slipway/core";
 import { type Cluster, conversionWebhookOf, type Crd, crdPath, hasNoObjects, isServiceMissing } from "@slipway/kube";
+import { findAdditions } from "./additions.ts";
 import { type Allowance, allowanceFor, allows } from "./allowances.ts";
 import { compareCrds } from "./compare.ts";
 import { assessImpact, describeImpact, type Impact, losesData } from "./live-objects.ts";
@@ -20,6 +21,8 @@ export interface CheckResult {
   problems: Problem[];
   /** How many breaking changes were let through. Their findings are warnings. */
   allowed: number;
+  /** New CRDs, versions and fields. */
+  additions: Finding[];
 }
 
 interface Case {
@@ -37,12 +40,16 @@ export function checkAgainstFiles(baseline: CrdManifest[], crds: CrdManifest[], 
     const after = crds.find(({ object }) => object.metadata.name === before.metadata.name);
     return compareCrds(before, after?.object).map((difference) => ({ difference, file: after?.file }));
   });
-  return applyPolicy(cases, { allowances, refuse: "breaking" });
+  const additions = crds.flatMap(({ object }) =>
+    findAdditions(baseline.find((old) => old.object.metadata.name === object.metadata.name)?.object, object),
+  );
+  return { ...applyPolicy(cases, { allowances, refuse: "breaking" }), additions };
 }
 
 export async function checkAgainstCluster(cluster: Cluster, crds: CrdManifest[], policy: Policy): Promise<CheckResult> {
-  const casesOf = async ({ object, file }: CrdManifest): Promise<Case[]> => {
-    const live = await cluster.find<Crd>(crdPath(object.metadata.name));
+  const lives = await gather(crds.map(({ object }) => cluster.find<Crd>(crdPath(object.metadata.name))));
+  const casesOf = async ({ object, file }: CrdManifest, index: number): Promise<Case[]> => {
+    const live = lives[index];
     if (!live) return [];
     const differences = compareCrds(live, object);
     const has = (rule: Rule): boolean => differences.some((one) => one.rule === rule);
@@ -68,11 +75,12 @@ export async function checkAgainstCluster(cluster: Cluster, crds: CrdManifest[],
       };
     });
   };
-  return applyPolicy((await gather(crds.map(casesOf))).flat(), policy);
+  const additions = crds.flatMap(({ object }, index) => findAdditions(lives[index], object));
+  return { ...applyPolicy((await gather(crds.map(casesOf))).flat(), policy), additions };
 }
 
-function applyPolicy(cases: Case[], { allowances, lossAllowances, refuse }: Policy): CheckResult {
-  const result: CheckResult = { findings: [], problems: [], allowed: 0 };
+function applyPolicy(cases: Case[], { allowances, lossAllowances, refuse }: Policy): Omit<CheckResult, "additions"> {
+  const result: Omit<CheckResult, "additions"> = { findings: [], problems: [], allowed: 0 };
   for (const { difference, file, impact, isImpossible, whyHarmless } of cases) {
     const { rule, crd, version, at } = difference;
     // Without the webhook, objects are rewritten without conversion, and reading them does not show what is lost.

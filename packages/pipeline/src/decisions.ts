@@ -18,6 +18,7 @@ export interface Request {
   promoteFrom?: string;
   record: boolean;
   publish: boolean;
+  reuseRelease?: boolean;
   checksOnly: boolean;
   checkTargets: boolean;
   parallel: boolean;
@@ -109,6 +110,7 @@ export const settingDescriptions = {
   refuseCrd: "`refuse-crd` for the stages that compare CRDs with the cluster's.",
   imageSuffix: "`image-suffix` for the stages that push, or try to.",
   version: "`version` for `provider-version`.",
+  reuseRelease: "`reuse-release` for `provider-version`.",
   platforms: "`platforms` for `provider-build`.",
   freshBuildMode: "`mode` for the stage `fresh-build`.",
   registryMode: "`mode` for the stage `registry`.",
@@ -143,6 +145,7 @@ export function settingsFor(request: Request, decisions: Decisions, stages: stri
     refuseCrd: request.refuseCrd ?? (isPullRequest ? "data-loss" : ""),
     imageSuffix: request.imageSuffix ?? (isPullRequest ? "-pr" : ""),
     version: request.version ?? "",
+    reuseRelease: String(publishes && request.reuseRelease !== false),
     platforms: isHostOnly ? request.hostPlatform : (request.platforms ?? ""),
     freshBuildMode,
     registryMode,

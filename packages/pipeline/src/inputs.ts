@@ -19,6 +19,7 @@ export const planInputs = {
   promoteFrom: optional(all.promoteFrom),
   record: all.record,
   publish: all.publish,
+  reuseRelease: all.reuseRelease,
   checksOnly: all.checksOnly,
   checkTargets: all.checkTargets,
   parallel: all.parallel,

@@ -31,7 +31,7 @@ export async function runWithOwnArtifacts(
     // A build keeps a zip whose binary has not changed, which is faster, and a repeated release needs the same bytes.
     await copyZips(handover.folder, own, handover.address).catch(() => undefined);
     const records = await runStages({ ...context, runFolder: runFolder.path, sources }, plan);
-    const isBuilt = outputsOf(records, "provider-build").zipHashes !== undefined;
+    const isBuilt = Boolean(outputsOf(records, "provider-build").zipHashes);
     return { records, artifacts: isBuilt ? await handOver(context, own, handover) : "" };
   } finally {
     await runFolder.remove();

@@ -1,5 +1,13 @@
 import { count, defineStep, gather, listed, output, UsageError } from "@slipway/core";
-import { headline, nameOf, type StepRecord } from "@slipway/report";
+import {
+  headline,
+  logReleaseNotes,
+  maskRecord,
+  nameOf,
+  releaseNotesOf,
+  renderReleaseNotes,
+  type StepRecord,
+} from "@slipway/report";
 import { notRunOutput, rowOfNotRun } from "@slipway/steps";
 import { decide } from "./decisions.ts";
 import { pipelineInputs } from "./inputs.ts";
@@ -19,7 +27,7 @@ export default defineStep({
     reused: output.boolean("Whether no image was built, because a registry already had it."),
     commit: output.string("In a promotion, the commit that was shipped."),
     version: output.string("The provider's version."),
-    artifacts: output.string("The folder that holds the provider's zips."),
+    artifacts: output.string("The folder that holds the provider's zips. It is empty if the provider was not built."),
     published: output.boolean("Whether this run published the version."),
     keyId: output.string("The id of the key that the version is signed with."),
     objects: output.json<unknown[]>("The CRDs and the operator's objects, as `operator-deploy` gives them."),
@@ -74,7 +82,11 @@ export default defineStep({
     const freshBuild = outputsOf(records, "fresh-build");
     const registry = outputsOf(records, "registry");
     // Only the run on the fresh build validates the folders that are not run.
-    const notRun = freshBuild.notRun ?? registry.notRun ?? [];
+    const notRun = [freshBuild.notRun, registry.notRun].find((list) => list?.length) ?? [];
+    const notes = plan.decisions.isPullRequest
+      ? []
+      : releaseNotesOf(records.map((one) => maskRecord(context.secrets, one)));
+    logReleaseNotes(context, notes);
     const verb = inputs.dryRun ? "Dry run of" : deploys ? "Shipped" : "Checked";
     const isHeldBack = has.provider && deploys && !plan.decisions.publishes;
     return {
@@ -111,6 +123,7 @@ export default defineStep({
         ]),
         ...notRun.map(rowOfNotRun),
       ],
+      appendix: renderReleaseNotes(notes),
       problems,
     };
   },

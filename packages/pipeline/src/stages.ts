@@ -15,6 +15,7 @@ const imageRef = [
   { from: "image-publish", output: "imageRef" },
 ] as const;
 const version = { from: "provider-version", output: "version" } as const;
+const unchanged = { from: "provider-version", output: "unchanged" } as const;
 const zipHashes = { from: "provider-build", output: "zipHashes" } as const;
 const deployedRevision = {
   revision: { from: "operator-deploy", output: "revision" },
@@ -71,20 +72,21 @@ const table = new StageTable<{}>()
     writtenEarlier: ["crds"],
   })
   .add("provider-version", {
-    description: "Finds the provider's version, if the provider is selected.",
+    description:
+      "Finds the provider's version, if the provider is selected. If a release finds the provider unchanged, the later stages do not build or check it.",
     step: "provider-version",
     runsIf: ({ has }) => has.provider,
-    after: ["target-check"],
-    settings: { version: { from: "plan", output: "version" } },
+    // The provider may import the generated API types.
+    after: ["crd-generate"],
+    settings: { version: { from: "plan", output: "version" }, reuseRelease: { from: "plan", output: "reuseRelease" } },
     placeholders: () => ({ version: "0.0.0" }),
   })
   .add("provider-build", {
     description: "Builds the provider's zips, if the provider is selected.",
     step: "provider-build",
     runsIf: ({ has }) => has.provider,
-    // The provider may import the generated API types.
-    after: ["crd-generate"],
-    settings: { version, platforms: { from: "plan", output: "platforms" } },
+    after: [],
+    settings: { version, unchanged, platforms: { from: "plan", output: "platforms" } },
     usesGo: true,
   })
   .add("provider-check", {
@@ -95,6 +97,7 @@ const table = new StageTable<{}>()
     settings: {
       version,
       zipHashes,
+      unchanged,
       mergeBase: { from: "plan", output: "baseCommit" },
       allowProvider: { from: "plan", output: "allowProvider" },
     },
@@ -106,7 +109,7 @@ const table = new StageTable<{}>()
     step: "provider-publish",
     runsIf: ({ publishes, dryRun }) => publishes && !dryRun,
     after: [],
-    settings: { version, zipHashes, dryRun: true },
+    settings: { version, zipHashes, unchanged, dryRun: true },
     writtenEarlier: ["artifacts"],
   })
   .add("bump-rehearsal", {
@@ -158,6 +161,7 @@ const table = new StageTable<{}>()
     settings: {
       version,
       zipHashes,
+      unchanged,
       installFrom: "artifacts",
       mode: { from: "plan", output: "freshBuildMode" },
       ...deployedRevision,
@@ -169,7 +173,7 @@ const table = new StageTable<{}>()
     step: "provider-publish",
     runsIf: ({ publishes }) => publishes,
     after: ["fresh-build"],
-    settings: { version, zipHashes },
+    settings: { version, zipHashes, unchanged },
     writtenEarlier: ["artifacts"],
   })
   .add("version-bump", {

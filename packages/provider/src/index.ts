@@ -14,6 +14,8 @@ export * from "./names.ts";
 export * from "./publish/next-version.ts";
 export * from "./publish/preflight.ts";
 export * from "./publish/publish.ts";
+export * from "./publish/resign.ts";
+export * from "./publish/unchanged.ts";
 export * from "./registry/lock-hashes.ts";
 export * from "./registry/published-versions.ts";
 export * from "./registry/registry-client.ts";

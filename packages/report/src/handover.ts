@@ -2,8 +2,13 @@
 import { jsonOf, UsageError } from "@slipway/core";
 import * as z from "zod";
 import type { StepRecord } from "./records.ts";
+import { releaseNotesOf, releaseNotesSchema } from "./release-notes.ts";
 
-const handoverSchema = z.object({ version: z.string().optional(), imageRef: z.string().optional() });
+const handoverSchema = z.object({
+  version: z.string().optional(),
+  imageRef: z.string().optional(),
+  notes: releaseNotesSchema.optional(),
+});
 
 export type Handover = z.infer<typeof handoverSchema>;
 
@@ -13,8 +18,19 @@ export type Handover = z.infer<typeof handoverSchema>;
  */
 const firstPattern = 0x2800;
 
+/** The next job gets it in an environment variable, and Linux allows 128 KiB for one. */
+const mostBytes = 100_000;
+
 export function encodeHandover(handover: Handover): string {
-  return String.fromCharCode(...[...Buffer.from(JSON.stringify(handover))].map((byte) => firstPattern + byte));
+  const encode = (value: Handover): string =>
+    Array.from(Buffer.from(JSON.stringify(value)), (byte) => String.fromCharCode(firstPattern + byte)).join("");
+  const text = encode(handover);
+  if (Buffer.byteLength(text) <= mostBytes || !handover.notes?.some(({ changes }) => changes.length > 0)) return text;
+  const notes = handover.notes.map(({ changes, more, ...rest }) => {
+    const kept = changes.slice(0, changes.length / 2);
+    return { ...rest, changes: kept, more: more + changes.length - kept.length };
+  });
+  return encodeHandover({ ...handover, notes });
 }
 
 export function decodeHandover(text: string): Handover {
@@ -24,7 +40,7 @@ export function decodeHandover(text: string): Handover {
   return data;
 }
 
-/** The version that the job wrote into the examples, and the image that it deployed. */
+/** The version that the job wrote into the examples, the image that it deployed, and the release notes. */
 export function handoverOf(records: StepRecord[]): Handover {
   const outputIf = (done: string, from: string, name: string): string | undefined => {
     const find = (step: string): StepRecord | undefined =>
@@ -34,6 +50,8 @@ export function handoverOf(records: StepRecord[]): Handover {
   };
   return {
     version: outputIf("version-bump", "provider-version", "version"),
-    imageRef: outputIf("operator-deploy", "image-publish", "image-ref"),
+    imageRef:
+      outputIf("operator-deploy", "image-publish", "image-ref") ?? outputIf("operator-deploy", "promote", "image-ref"),
+    notes: releaseNotesOf(records),
   };
 }

@@ -6,3 +6,4 @@ export * from "./report.ts";
 export * from "./result-files.ts";
 export * from "./handover.ts";
 export * from "./job.ts";
+export * from "./release-notes.ts";

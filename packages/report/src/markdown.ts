@@ -21,6 +21,7 @@ export function renderMarkdown(record: StepRecord, folder: string): string {
     escapeMarkdown(summary, summaryLimits.text),
     tableOf(record.table, summaryLimits),
     problemsIn(record, folder, summaryLimits),
+    record.appendix,
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

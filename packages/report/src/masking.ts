@@ -9,7 +9,7 @@ const mapValues = (data: object, change: (value: unknown, key: string) => unknow
 
 /** A record as it is shown or stored. */
 export function maskRecord(secrets: Context["secrets"], record: StepRecord): StepRecord {
-  const { summary, table, markdown, problems, outputs } = record;
+  const { summary, table, markdown, appendix, problems, outputs } = record;
   const mask = (text: string): string => secrets.redact(text);
   const maskFields = (data: unknown, key = ""): unknown => {
     if (typeof data === "string") return textFields.test(key) ? mask(data) : data;
@@ -25,6 +25,7 @@ export function maskRecord(secrets: Context["secrets"], record: StepRecord): Ste
     summary: mask(summary),
     table: table?.map((row) => row.map(mask)),
     markdown: markdown && mask(markdown),
+    appendix: appendix && mask(appendix),
     problems: problems?.map(({ message, fix, evidence, ...place }) => ({
       ...place,
       message: mask(message),

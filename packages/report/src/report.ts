@@ -2,6 +2,7 @@ import { describeIssues, jsonOf, UsageError } from "@slipway/core";
 import * as z from "zod";
 import { escapeMarkdown, icons, type Limits, problemsIn, summaryLimits, tableOf } from "./markdown.ts";
 import type { StepRecord } from "./records.ts";
+import { type ReleaseNotes, renderReleaseNotes } from "./release-notes.ts";
 
 const stepsSchema = z.record(z.string(), z.object({ outcome: z.string() }));
 
@@ -11,6 +12,7 @@ export interface Report {
   records: StepRecord[];
   title: string;
   note?: string;
+  releaseNotes?: ReleaseNotes;
   /** Slipway's own Markdown, which is not escaped. */
   footer?: string;
   /** File names are shown relative to this folder. */
@@ -73,7 +75,7 @@ export function renderReport(report: Report, bytes: number): string {
 /** A whole digest cannot wrap, and would squeeze the other columns. The step's details have it. */
 const shortenDigests = (text: string): string => text.replace(/(?<=sha256:[\da-f]{12})[\da-f]{52}/g, "…");
 
-function render({ records, title, note, footer, folder }: Report, limits: Limits): string {
+function render({ records, title, note, releaseNotes = [], footer, folder }: Report, limits: Limits): string {
   const overview = records.map((one) => [
     nameOf(one),
     `${icons[one.status]} ${one.status}`,
@@ -98,6 +100,7 @@ function render({ records, title, note, footer, folder }: Report, limits: Limits
     tableOf([["Step", "Result", "Time", "Summary"], ...overview], { rows: Infinity, cell: limits.cell }) ||
       "No step has run.",
     ...failures,
+    renderReleaseNotes(releaseNotes, limits.rows),
     ...details,
     footer,
   ];

@@ -1,4 +1,4 @@
-import { count, defineStep, findingsTable, isBreaking, listed, output } from "@slipway/core";
+import { count, defineStep, type Finding, findingsTable, isBreaking, listed, output } from "@slipway/core";
 import {
   checkAgainstCluster,
   checkAgainstFiles,
@@ -19,6 +19,7 @@ export default defineStep({
   outputs: {
     breaking: output.boolean("Whether there is a breaking change that is not allowed."),
     findings: crdFindings,
+    additions: output.json<Finding[]>("The new CRDs, versions and fields, in the form of `findings`."),
   },
   needs: {
     definitions: (inputs, context) => readCrds(context, inputs.crds),
@@ -33,7 +34,7 @@ export default defineStep({
       const cluster = await connect(context, access);
       return checkAgainstCluster(cluster, await chooseShippedCrds(cluster, definitions, inputs), policy);
     };
-    const { findings, problems, allowed } = Array.isArray(earlier)
+    const { findings, problems, allowed, additions } = Array.isArray(earlier)
       ? checkAgainstFiles(earlier, definitions, policy.allowances)
       : await againstCluster(earlier);
     const counts = [
@@ -42,7 +43,7 @@ export default defineStep({
     ].filter((text) => text !== false);
     return {
       summary: `${listed(counts) || "No breaking change"} in ${count(definitions.length, "CRD")}`,
-      outputs: { breaking: problems.length > 0, findings },
+      outputs: { breaking: problems.length > 0, findings, additions },
       table: findingsTable(findings.filter((finding) => !isBreaking(finding))),
       problems,
     };

@@ -19,12 +19,13 @@ import {
   platforms,
   provider,
   providerDirectory,
+  unchanged,
   version,
 } from "./inputs/provider.ts";
 
 export default defineStep({
   description: "Cross-build the Terraform provider into reproducible zips.",
-  inputs: { provider, providerDirectory, version, platforms, artifacts, devDirectory, ldflags, buildTags },
+  inputs: { provider, providerDirectory, version, platforms, artifacts, devDirectory, ldflags, buildTags, unchanged },
   outputs: {
     artifacts: output.string("The folder that holds the zips."),
     version: output.string("The version, without a `v`."),
@@ -45,6 +46,11 @@ export default defineStep({
   },
   async run(inputs, context, { go, protocols, targets, folder }) {
     const { provider: address, version } = inputs;
+    if (inputs.unchanged && !inputs.devDirectory)
+      return {
+        summary: `Not built: ${version} is published from the same sources`,
+        outputs: { artifacts: "", version, zipHashes: "" },
+      };
     const source = { go, directory: inputs.providerDirectory, tags: inputs.buildTags };
     const cgo = await chooseCgo(context, source, targets);
     const build = { ...source, address, version, ldflags: inputs.ldflags, cgo };

@@ -28,7 +28,7 @@ import {
   testUpgrade,
   type UpgradeResult,
 } from "@slipway/terraform";
-import { artifacts, firstRelease, provider, version, zipHashes } from "./inputs/provider.ts";
+import { artifacts, firstRelease, provider, unchanged, version, zipHashes } from "./inputs/provider.ts";
 import { dryRun } from "./inputs/run.ts";
 import {
   allowProvider,
@@ -52,6 +52,7 @@ export default defineStep({
     version: optional(version),
     artifacts,
     zipHashes,
+    unchanged,
     baselineVersion,
     firstRelease,
     allowProvider,
@@ -69,7 +70,7 @@ export default defineStep({
     breaking: output.boolean("Whether any change is breaking, allowed or not."),
     findings: output.json<Finding[]>("Each change: `rule`, `severity`, `subject`, `path` and `message`."),
     bump: output.string(
-      "The smallest bump that the changes need: `major`, `minor` or `patch`, and `none` for a first release.",
+      "The smallest bump that the changes need: `major`, `minor` or `patch`, and `none` for a first release or an unchanged provider.",
     ),
     baselineVersion: output.string("The version that was compared with; empty for a first release."),
   },
@@ -83,6 +84,11 @@ export default defineStep({
     },
   },
   async run(inputs, context, { tool, examples }) {
+    if (inputs.unchanged)
+      return {
+        summary: "Not checked: the provider has not changed",
+        outputs: { breaking: false, findings: [], bump: "none", baselineVersion: inputs.version ?? "" },
+      };
     const release = await readRelease(inputs.artifacts, { address: inputs.provider, version: inputs.version });
     const fresh = selectFreshBuild(release, tool);
     await beginCheck(context, release, "provider-check", inputs.zipHashes);

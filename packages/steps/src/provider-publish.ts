@@ -19,12 +19,14 @@ import {
   platforms,
   provider,
   providerDirectory,
+  unchanged,
   version,
   zipHashes,
 } from "./inputs/provider.ts";
 import { gpgKeyId, gpgPassphrase, gpgPrivateKey, verify } from "./inputs/registry.ts";
 import { dryRun } from "./inputs/run.ts";
 import { openRegistry, tokenInputs } from "./provider/registry-access.ts";
+import { verifyUnchanged } from "./provider/unchanged-provider.ts";
 
 export default defineStep({
   description: "Checksum and sign the provider's zips, and publish them to an S3 bucket.",
@@ -33,6 +35,7 @@ export default defineStep({
     version: optional(version),
     artifacts,
     zipHashes,
+    unchanged,
     platforms,
     providerDirectory: optional(providerDirectory),
     ...bucketInputs,
@@ -51,12 +54,14 @@ export default defineStep({
   },
   needs: {
     release: (inputs) =>
-      readRelease(inputs.artifacts, {
-        address: inputs.provider,
-        version: inputs.version,
-        platforms: inputs.platforms,
-        sourceFolder: inputs.providerDirectory,
-      }),
+      inputs.unchanged
+        ? undefined
+        : readRelease(inputs.artifacts, {
+            address: inputs.provider,
+            version: inputs.version,
+            platforms: inputs.platforms,
+            sourceFolder: inputs.providerDirectory,
+          }),
     key: (inputs, context) =>
       unlockKey(context, { armored: inputs.gpgPrivateKey, passphrase: inputs.gpgPassphrase, id: inputs.gpgKeyId }),
     bucket: openBucket,
@@ -64,9 +69,10 @@ export default defineStep({
   async run(inputs, context, { release, key, bucket }) {
     const { dryRun, verify } = inputs;
     const layout = layouts[inputs.layout];
+    const client = openRegistry(inputs, context, inputs.provider);
+    if (!release) return verifyUnchanged(context, client, { bucket, layout, address: inputs.provider }, inputs);
     const { address, version, packages } = release;
     await requireCheckedZips(context, release, inputs.zipHashes);
-    const client = openRegistry(inputs, context, address);
     if (inputs.firstRelease) requireFirstRelease(await readHistory(bucket, layout, address), version);
     if (verify) await requireAcceptedToken(client);
     const isAdvertised = await layout.checkKey(context, client, key, verify);

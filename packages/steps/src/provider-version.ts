@@ -6,14 +6,16 @@ import {
   listPublishedVersions,
   nextVersion,
   readHistory,
+  releasesNewestFirst,
 } from "@slipway/provider";
 import { bucketInputs, openBucket } from "./provider/bucket-access.ts";
-import { firstRelease, provider } from "./inputs/provider.ts";
+import { firstRelease, provider, reuseRelease } from "./inputs/provider.ts";
 import { openRegistry, tokenInputs } from "./provider/registry-access.ts";
+import { isPublishedAlready, sourceInputs } from "./provider/unchanged-provider.ts";
 import { versionOrStep } from "./provider/version-or-step.ts";
 
 export default defineStep({
-  description: "Turn patch, minor or major into the provider's next version.",
+  description: "Turn patch, minor or major into the provider's next version, and say whether the provider has changed.",
   inputs: {
     provider,
     version: versionOrStep,
@@ -21,36 +23,53 @@ export default defineStep({
     bucket: optional(bucketInputs.bucket),
     firstRelease,
     ...tokenInputs,
+    reuseRelease,
+    ...sourceInputs,
   },
-  outputs: { version: output.string("The version, without a `v`.") },
+  outputs: {
+    version: output.string("The version, without a `v`."),
+    unchanged: output.boolean(
+      "Whether that version is published already from the same sources, so that it needs no build.",
+    ),
+  },
   needs: {
     store(inputs, context) {
-      if (!isVersionStep(inputs.version ?? "")) return undefined;
-      if (inputs.bucket === undefined)
-        throw new UsageError(`\`bucket\` is not set, and \`version: ${inputs.version ?? ""}\` needs it.`);
-      return openBucket({ ...inputs, bucket: inputs.bucket }, context);
+      const { version, bucket } = inputs;
+      if (version === undefined) return undefined;
+      if (!isVersionStep(version) && !(inputs.reuseRelease && bucket)) return undefined;
+      if (bucket === undefined) throw new UsageError(`\`bucket\` is not set, and \`version: ${version}\` needs it.`);
+      return openBucket({ ...inputs, bucket }, context);
     },
   },
   async run(inputs, context, { store }) {
-    const { provider, version: given, layout } = inputs;
+    const { provider: address, version: given } = inputs;
     if (given === undefined) {
       const published = await listPublishedVersions(
         context,
-        openRegistry(inputs, context, provider),
+        openRegistry(inputs, context, address),
         inputs.firstRelease,
       );
       const version = candidateVersion(published.map((one) => one.version));
-      return { summary: `This build is checked as ${version}, and is not for release`, outputs: { version } };
+      return {
+        summary: `This build is checked as ${version}, and is not for release`,
+        outputs: { version, unchanged: false },
+      };
     }
-    if (!store || !isVersionStep(given)) return { summary: `The version is ${given}`, outputs: { version: given } };
-
-    const history = await readHistory(store, layouts[layout], provider);
-    const version = nextVersion(history, given, await readCurrentCommit(context));
-    return {
-      summary: history.claimed.has(version)
-        ? `This commit has version ${version} already`
-        : `The next ${given} version is ${version}`,
-      outputs: { version },
-    };
+    const layout = layouts[inputs.layout];
+    let [version, earlier, summary]: [string, string | undefined, string] = [given, given, `The version is ${given}`];
+    if (store && isVersionStep(given)) {
+      const history = await readHistory(store, layout, address);
+      version = nextVersion(history, given, await readCurrentCommit(context));
+      const isOwn = history.claimed.has(version);
+      earlier = isOwn ? version : given === "patch" ? releasesNewestFirst(history.published)[0] : undefined;
+      summary = isOwn ? `This commit has version ${version} already` : `The next ${given} version is ${version}`;
+    }
+    if (store && earlier && inputs.reuseRelease !== false)
+      if (await isPublishedAlready(inputs, context, { bucket: store, layout, address, version: earlier }))
+        return {
+          summary: `The provider has not changed since ${earlier}`,
+          outputs: { version: earlier, unchanged: true },
+        };
+    return { summary, outputs: { version, unchanged: false } };
   },
 });

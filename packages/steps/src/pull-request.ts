@@ -1,19 +1,20 @@
 import { count, defineStep, findTool, output } from "@slipway/core";
 import { explainForbidden, findBaseBranch, Forge, stageChanges } from "@slipway/forge";
+import { renderReleaseNotes } from "@slipway/report";
 import { makeFooter } from "./forge/comment.ts";
 import { dryRun } from "./inputs/run.ts";
-import { branch, githubToken, title } from "./inputs/workflow.ts";
+import { branch, githubToken, handover, title } from "./inputs/workflow.ts";
 
 export default defineStep({
   description: "Open a pull request with the changes to tracked files, such as those that `version-bump` makes.",
-  inputs: { githubToken: { ...githubToken, optional: false }, branch, title, dryRun },
+  inputs: { githubToken: { ...githubToken, optional: false }, branch, title, handover, dryRun },
   outputs: { url: output.string("The pull request's URL. It is empty if nothing has changed.") },
   needs: {
     git: (_, context) => findTool("git", context, "Install git."),
     forge: (inputs, context) => new Forge(context, inputs.githubToken ?? ""),
     base: (inputs, { env }) => findBaseBranch(env, inputs.branch),
   },
-  async run({ branch, title, githubToken: token = "", dryRun }, context, { git, forge, base }) {
+  async run({ branch, title, handover, githubToken: token = "", dryRun }, context, { git, forge, base }) {
     const changes = await stageChanges(context, git);
     if (changes.files.length === 0) return { summary: "Nothing has changed", outputs: { url: "" } };
     const files = count(changes.files.length, "file");
@@ -26,7 +27,13 @@ export default defineStep({
         head: branch,
         base,
         title,
-        body: `These files now use the new release.\n\n${await makeFooter(context, token, undefined)}`.trim(),
+        body: [
+          "These files now use the new release.",
+          context.secrets.redact(renderReleaseNotes(handover?.notes ?? [])),
+          await makeFooter(context, token, undefined),
+        ]
+          .filter(Boolean)
+          .join("\n\n"),
       })
       .catch(explainForbidden(context.env, { base, head: branch }));
     return { summary: `The pull request ${url} has ${files}`, outputs: { url }, table };

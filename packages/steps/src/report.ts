@@ -6,9 +6,11 @@ import {
   hasFailed,
   hasFailedOnBreakingChange,
   judgeJob,
+  logReleaseNotes,
   maskRecord,
   nameOf,
   readRecords,
+  releaseNotesOf,
   renderReport,
   type Report,
   summaryBytes,
@@ -24,7 +26,7 @@ export default defineStep({
   outputs: {
     commentUrl: output.string("The comment's URL. It is empty if there is no comment."),
     handover: output.string(
-      "The version and the image that the job shipped, for `version-bump` in a later job. It is encoded, so that GitHub cannot drop it as a secret.",
+      "The version, the image and the release notes of the job, for `version-bump` and `pull-request` in a later job. It is encoded, so that GitHub cannot drop it as a secret.",
     ),
   },
   needs: { event: (_, { env }) => readEvent(env) },
@@ -38,8 +40,12 @@ export default defineStep({
       rows.some(hasFailedOnBreakingChange) && inputs.breakingNote,
       stored.unread.length > 0 && `This report is not complete: ${listed(stored.unread)} could not be read.`,
     ];
+    const number = event.pull_request?.number ?? event.number;
+    const records = rows.map((record) => maskRecord(context.secrets, record));
+    const releaseNotes = number ? [] : releaseNotesOf(records);
     const report: Report = {
-      records: rows.map((record) => maskRecord(context.secrets, record)),
+      records,
+      releaseNotes,
       title: context.secrets.redact(title),
       note: context.secrets.redact(notes.filter(Boolean).join(" ")),
       footer: await makeFooter(context, inputs.githubToken, event.pull_request?.head?.sha),
@@ -47,8 +53,8 @@ export default defineStep({
     };
     // Some forges show no summary, and a pull request from a fork gets no comment.
     if (report.note) context.log.info(report.note);
+    logReleaseNotes(context, releaseNotes);
 
-    const number = event.pull_request?.number ?? event.number;
     const commentUrl = number && !inputs.dryRun ? await writeComment(context, inputs.githubToken, number, report) : "";
     const failed = rows.filter(hasFailed).length;
     return {

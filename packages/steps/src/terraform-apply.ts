@@ -16,7 +16,7 @@ import {
 import { resultOfExamples } from "./examples/example-results.ts";
 import { notRunOutput } from "./examples/folders-not-run.ts";
 import { judgeRevision, readRevisionAccess, revisionInputs } from "./examples/tested-revision.ts";
-import { artifacts, provider, version, zipHashes } from "./inputs/provider.ts";
+import { artifacts, provider, unchanged, version, zipHashes } from "./inputs/provider.ts";
 import {
   allowLocalState,
   backendConfig,
@@ -41,6 +41,7 @@ export default defineStep({
     version: optional(version),
     artifacts,
     zipHashes,
+    unchanged,
     terraform,
     terraformEnv,
     variables,
@@ -73,11 +74,22 @@ export default defineStep({
     access: readRevisionAccess,
   },
   async run(inputs, context, { tool, access }) {
+    const { mode, dryRun } = inputs;
+    const lacksBuild = inputs.unchanged && inputs.installFrom === "artifacts";
+    // That plan is a check of the new build. In a dry run, it is the only plan, so it runs with the published version.
+    if (lacksBuild && mode === "plan" && !dryRun)
+      return {
+        summary: "Not planned: there is no new build to try",
+        outputs: { results: [], outputs: {}, notRun: [] },
+      };
+
     // Read again, as version-bump may have run since.
     const { examples, others, backends } = await checkExamples(context, inputs, tool.dialect);
-    const installation = await chooseInstallation(context, inputs, tool, examples);
+    const installation =
+      lacksBuild && inputs.provider && inputs.version
+        ? { address: formatAddress(inputs.provider), version: inputs.version, isForced: true }
+        : await chooseInstallation(context, inputs, tool, examples);
 
-    const { mode, dryRun } = inputs;
     // Before the examples, so that an error here cannot lose the report of an apply.
     const validations =
       installation?.build && mode !== "destroy"

@@ -24,6 +24,7 @@ import { copyAtomically, removeOthers } from "./artifacts.ts";
 import { recordBuild } from "../release/zip-hashes.ts";
 import { formatManifest } from "../release/protocols.ts";
 import { hashZip } from "../release/unzip.ts";
+import { listSources } from "./source-hash.ts";
 import { isZipOf, writeZip } from "./zip.ts";
 
 export interface Build extends GoPackage {
@@ -156,22 +157,26 @@ export async function buildZips(
   const { buildsAtOnce, gcSettings } = capacityFor(platforms.length, machine);
   const limit = pLimit(buildsAtOnce);
   let failure: Promise<never> | undefined;
+  const compileAndHash = async (platform: Platform): Promise<{ binary: string; sources?: string }> => {
+    const hashSources = await listSources(context, { ...build, protocols }, platform);
+    const before = await hashSources();
+    const binary = await compile(context, build, platform, gcSettings);
+    // If a file was edited during the build, it is not known which text Go has read.
+    return { binary, sources: before === (await hashSources()) ? before : undefined };
+  };
   const built = await gather(
     platforms.map(async (platform) => {
       // After one failure, the platforms that have not begun would only repeat it.
-      const binary = await limit(
+      const { binary, sources } = await limit(
         () =>
-          failure ??
-          compile(context, build, platform, gcSettings).catch(
-            (error: unknown) => (failure ??= Promise.reject(error as Error)),
-          ),
+          failure ?? compileAndHash(platform).catch((error: unknown) => (failure ??= Promise.reject(error as Error))),
       );
       // The hash is taken in scratch, where no other run can replace the zip.
       const zip = join(context.scratch, names.zip(platform));
       await copyFile(join(folder, names.zip(platform)), zip).catch(() => undefined);
       if (!(await isZipOf(binary, names.binary(platform), zip))) await writeZip(binary, names.binary(platform), zip);
       const { size, sha256 } = await hashZip(zip);
-      return { platform, binary, zip, size, sha256 };
+      return { platform, binary, zip, size, sha256, sources };
     }),
   );
 
@@ -179,7 +184,7 @@ export async function buildZips(
   const zips = await gather(
     built.map(async (one) => ({ ...one, zip: await copyAtomically(one.zip, folder, names.zip(one.platform)) })),
   );
-  const packages = zips.map(({ zip, sha256 }) => ({ name: basename(zip), file: zip, sha256 }));
+  const packages = zips.map(({ zip, sha256, sources }) => ({ name: basename(zip), file: zip, sha256, sources }));
   await recordBuild(context, { address: build.address, version: build.version, packages });
   return zips;
 }

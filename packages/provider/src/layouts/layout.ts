@@ -1,12 +1,13 @@
 import { type Context, type Finding, UsageError } from "@slipway/core";
 import type { Bucket, Target, Upload } from "../bucket/bucket.ts";
-import type { Address } from "../names.ts";
+import type { Address, Platform } from "../names.ts";
 import type { RegistryClient } from "../registry/registry-client.ts";
 import type { Release } from "../release/release.ts";
 import type { SigningKey } from "../signing/signing-key.ts";
 import type { Voter } from "../storage/acquire-claim.ts";
 import type { Claim } from "../storage/claim.ts";
 import type { Keys } from "../storage/keys.ts";
+import type { Withdrawal } from "../storage/withdrawals.ts";
 
 export const layoutNames = ["static", "listing"] as const;
 
@@ -26,6 +27,55 @@ export interface Layout {
   planUploads(claimed: ClaimedRelease): Promise<UploadPlan>;
   /** Rebuilds the list of versions. A layout that stores no list has nothing to repair. */
   readonly repair?: Repair;
+  /** Only a layout that stores the list can put a warning into it. */
+  readonly withdraw?: Withdraw;
+  /** The key of the signature that clients get now. It is not the claim's if the version was signed again. */
+  readKeyId(bucket: Bucket, keys: Keys, zip: StoredZip): Promise<string | undefined>;
+  /** What to write so that clients get a signature by another key. It writes nothing itself. */
+  planNewSignature(release: SignedRelease): Promise<NewSignature>;
+}
+
+export interface StoredZip {
+  address: Address;
+  version: string;
+  platform: Platform;
+}
+
+export type Withdraw = (context: Context, bucket: Bucket, request: WithdrawRequest) => Promise<Withdrawn>;
+
+export interface WithdrawRequest extends Pick<Withdrawal, "state" | "who"> {
+  address: Address;
+  version: string;
+  reason?: string;
+  dryRun: boolean;
+}
+
+export interface Withdrawn extends Pick<Withdrawal, "state"> {
+  isChanged: boolean;
+  /** What clients now show. */
+  warning?: string;
+  /** The newest other release in the list. */
+  newest?: string;
+}
+
+export interface SignedRelease extends Pick<ClaimedRelease, "bucket" | "keys" | "present"> {
+  address: Address;
+  version: string;
+  shasums: Buffer;
+  /** The signature under the usual name. */
+  signature: Buffer;
+  /** The new key. */
+  key: SigningKey;
+}
+
+export interface NewSignature {
+  /** The armored keys that the version's own documents hold now. */
+  advertisedKeys: string[];
+  /** The signatures that were added after the publish. */
+  laterSignatures: Buffer[];
+  signatures: Upload[];
+  /** They refer to `signatures`, so they are written after those. */
+  documents: Upload[];
 }
 
 export type Repair = (context: Context, bucket: Bucket, address: Address, dryRun: boolean) => Promise<Finding[]>;
@@ -76,5 +126,13 @@ export function requireRepair({ repair }: Layout): Repair {
   throw new UsageError({
     message: "`repair` is set, but this `layout` stores no list of versions, so there is nothing to repair.",
     fix: "To finish a version, publish it again.",
+  });
+}
+
+export function requireWithdraw({ withdraw }: Layout): Withdraw {
+  if (withdraw) return withdraw;
+  throw new UsageError({
+    message: "With this `layout`, the registry's server makes the list of versions, so Slipway cannot change it.",
+    fix: "Publish a corrected version. To hide a version, move its folder out of the bucket by hand.",
   });
 }

@@ -5,6 +5,7 @@ import type { Bucket } from "../bucket/bucket.ts";
 import type { Layout } from "../layouts/layout.ts";
 import { type Address, parseVersion, releasesNewestFirst } from "../names.ts";
 import { readClaim } from "../storage/claim.ts";
+import { isWithdrawn, readWithdrawals } from "../storage/withdrawals.ts";
 
 export type VersionStep = "patch" | "minor" | "major";
 
@@ -12,6 +13,7 @@ export interface History {
   published: string[];
   /** The commit of each version that is claimed, finished or not. */
   claimed: ReadonlyMap<string, string | undefined>;
+  withdrawn?: ReadonlySet<string>;
 }
 
 export const isVersionStep = (text: string): text is VersionStep => /^(patch|minor|major)$/.test(text);
@@ -22,10 +24,14 @@ export function parseVersionOrStep(text: string): string {
 
 const after = (version: string, step: VersionStep): string => increment(version, step) ?? version;
 
-/** A commit keeps the version that it has, so that a re-run resumes. Another commit's unfinished number is skipped. */
-export function nextVersion({ published, claimed }: History, step: VersionStep, commit: string | undefined): string {
+/**
+ * A commit keeps the version that it has, so that a re-run resumes, unless that version was withdrawn. Another commit's
+ * unfinished number is skipped.
+ */
+export function nextVersion(history: History, step: VersionStep, commit: string | undefined): string {
+  const { published, claimed, withdrawn } = history;
   const own = releasesNewestFirst(claimed.keys()).find(
-    (version) => commit !== undefined && claimed.get(version) === commit,
+    (version) => commit !== undefined && claimed.get(version) === commit && !withdrawn?.has(version),
   );
   if (own) return own;
   let next = after(releasesNewestFirst(published)[0] ?? "0.0.0", step);
@@ -51,7 +57,8 @@ export function requireFirstRelease({ published }: History, version: string): vo
 
 export async function readHistory(bucket: Bucket, layout: Layout, address: Address): Promise<History> {
   const keys = await layout.findKeys(bucket, address);
-  const names = [...(await bucket.list(keys.root, "/")).keys()].map((key) => key.slice(keys.root.length));
+  const present = [...(await bucket.list(keys.root, "/")).keys()];
+  const names = present.map((key) => key.slice(keys.root.length));
   const folders = names.filter((name) => name.endsWith("/")).map((name) => name.slice(0, -1));
   const limit = pLimit(16);
   const versions = names.flatMap((name) => /^(.+)_claim\.json$/.exec(name)?.[1] ?? []);
@@ -63,5 +70,10 @@ export async function readHistory(bucket: Bucket, layout: Layout, address: Addre
   // A folder that another tool has created also reserves its version number.
   const claimed = new Map([...folders, ...versions].map((version) => [version, claims.get(version)?.commit]));
 
-  return { claimed, published: await layout.readPublished(bucket, keys, { folders, claims }) };
+  const [published, withdrawals] = await Promise.all([
+    layout.readPublished(bucket, keys, { folders, claims }),
+    readWithdrawals(bucket, keys, present),
+  ]);
+  const withdrawn = new Set([...withdrawals].flatMap(([version, one]) => (isWithdrawn(one) ? version : [])));
+  return { claimed, published, withdrawn };
 }

@@ -11,6 +11,7 @@ import type { Keys } from "../storage/keys.ts";
 import { negotiateAcl, repairAcls } from "../storage/public-access.ts";
 import { clientKeys, listEntryOf } from "../storage/release-files.ts";
 import { mutableDocument, privateDocument, removeLeftovers } from "../storage/uploads.ts";
+import { readWithdrawal, warningOf } from "../storage/withdrawals.ts";
 import { checkWritePermission } from "../storage/write-permission.ts";
 
 export interface Publication {
@@ -43,10 +44,17 @@ export async function publish(context: Context, publication: Publication): Promi
   const { address, version } = release;
   const keys = await layout.findKeys(bucket, address);
   // The files are read before the claim. A publisher writes its claim first, so no file is seen without its claim.
-  const [present, index] = await Promise.all([
+  const [present, index, withdrawal] = await Promise.all([
     bucket.list(keys.folder(version)),
     layout.readIndex(bucket, keys, version),
+    layout.withdraw && readWithdrawal(bucket, keys, version),
   ]);
+  if (withdrawal?.state === "unlisted")
+    throw new Failure({
+      message: warningOf(withdrawal),
+      fix: "Publish this build as a new version. To offer the old one again, run provider-withdraw with `restore`.",
+    });
+  if (withdrawal?.state === "warned") context.log.warn(warningOf(withdrawal));
   const ours = await draftClaim(context, release, key);
   const existing =
     (await readClaim(bucket, keys.claim(version))) ??
@@ -125,6 +133,7 @@ async function deriveClaim({ release, bucket }: Publication, keys: Keys, ours: C
   return {
     ...ours,
     commit: undefined,
+    sources: undefined,
     shasums: shasums.bytes.toString(),
     signature: signature.bytes.toString("base64"),
     key,

@@ -7,7 +7,7 @@ export const discoveryPath = ".well-known/terraform.json";
 
 export const discoverySchema = z.looseObject({ "providers.v1": z.string().optional() });
 
-const versionSchema = z.looseObject({
+export const versionSchema = z.looseObject({
   version: z.string(),
   protocols: z.array(z.string()).nullish(),
   platforms: z.array(z.object({ os: z.string(), arch: z.string() })).nullish(),

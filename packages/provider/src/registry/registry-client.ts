@@ -60,7 +60,13 @@ export class RegistryClient {
   }
 
   async versions(): Promise<ListedVersion[]> {
-    return (await this.#document(new URL("versions", await this.discover()), versionsSchema)).data.versions ?? [];
+    return (await this.versionList()).versions;
+  }
+
+  async versionList(): Promise<{ versions: ListedVersion[]; warnings: unknown[] }> {
+    const { versions, warnings } = (await this.#document(new URL("versions", await this.discover()), versionsSchema))
+      .data;
+    return { versions: versions ?? [], warnings: Array.isArray(warnings) ? warnings : [] };
   }
 
   /** Its URLs are resolved. */

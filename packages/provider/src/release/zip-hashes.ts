@@ -12,7 +12,8 @@ const recordSchema = z.object({
   format: z.literal(1),
   /** The check that ran on these zips. The record of a build has none. */
   check: z.string().optional(),
-  zips: z.array(z.object({ name: z.string(), file: z.string(), sha256: z.string() })),
+  /** `sources` is the hash of what the zip was built from. */
+  zips: z.array(z.object({ name: z.string(), file: z.string(), sha256: z.string(), sources: z.string().optional() })),
 });
 
 export type HashRecord = z.infer<typeof recordSchema>;
@@ -30,6 +31,14 @@ export function recordBuild(context: Context, release: Zips): Promise<void> {
     release,
     release.packages.map((zip) => [zip.file, { format: 1, zips: [zip] }]),
   );
+}
+
+/** The hash of each zip's sources, by the zip's SHA-256, as far as a build on this machine has recorded it. */
+export async function readSourceHashes(context: Context, release: Zips): Promise<Map<string, string | undefined>> {
+  // With `zip-hashes`, a publish does not depend on the records.
+  const records = await readRecords(context, release).catch(() => []);
+  const built = records.flatMap(({ check, zips }) => (check === undefined ? zips : []));
+  return new Map(built.map(({ sha256, sources }) => [sha256, sources]));
 }
 
 /** Refuses zips that are not the build's, and records that `check` runs on them. */

@@ -3,14 +3,17 @@ import { type Context, readCurrentCommit, Failure, isRecord, jsonOf, type Proble
 import * as z from "zod";
 import type { Bucket } from "../bucket/bucket.ts";
 import { formatShasums, parseShasums } from "../release/checksums.ts";
-import { fileNames } from "../names.ts";
+import { fileNames, formatPlatform } from "../names.ts";
 import { formatManifest } from "../release/protocols.ts";
 import type { Release } from "../release/release.ts";
+import { readSourceHashes } from "../release/zip-hashes.ts";
 import type { SigningKey } from "../signing/signing-key.ts";
 
 const claimSchema = z.object({
   format: z.literal(1),
   commit: z.string().optional(),
+  /** The hash of what each zip was built from, by platform. */
+  sources: z.record(z.string(), z.string()).optional(),
   protocols: z.array(z.string()),
   shasums: z.string(),
   signature: z.base64(),
@@ -30,9 +33,15 @@ export async function draftClaim(
     sums.set(fileNames(address, version).manifest, hash("sha256", formatManifest(protocols))),
   );
   const signature = Buffer.from(await key.sign(Buffer.from(shasums))).toString("base64");
+  const built = await readSourceHashes(context, { address, version, packages });
+  const sources = packages.flatMap(({ platform, sha256 }) => {
+    const known = built.get(sha256);
+    return known ? [[formatPlatform(platform), known] as const] : [];
+  });
   return {
     format: 1,
     commit: await readCurrentCommit(context),
+    sources: sources.length === packages.length ? Object.fromEntries(sources) : undefined,
     protocols,
     shasums,
     signature,

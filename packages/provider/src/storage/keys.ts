@@ -56,6 +56,21 @@ export class Keys {
     return name && version ? { name, version } : undefined;
   }
 
+  /** The prefix of the markers of withdrawn versions. */
+  get withdrawals(): string {
+    return `${this.root}withdrawn_`;
+  }
+
+  withdrawal(version: string): string {
+    return `${this.withdrawals}${version}.json`;
+  }
+
+  parseWithdrawal(key: string): string | undefined {
+    return key.startsWith(this.withdrawals)
+      ? /^([^/]+)\.json$/.exec(key.slice(this.withdrawals.length))?.[1]
+      : undefined;
+  }
+
   /** A key that nothing is stored at. */
   newProbeKey(): string {
     return `${this.root}${newId()}.probe`;

@@ -82,3 +82,17 @@ export const buildTags = list(
   { description: "Go build tags for the provider.", default: "" },
   matching(/^[\w.]+$/, "a build tag"),
 );
+
+export const reuseRelease = optional(
+  flag({
+    description:
+      "Look whether the provider is published already from the same sources. Then `patch` gives no new number, and `unchanged` is true.",
+    default: { says: "true for `patch`, `minor` and `major`, and in a pipeline's release" },
+  }),
+);
+
+export const unchanged = flag({
+  description:
+    "The output `unchanged` of provider-version. If it is true, `version` is published already, so this step needs no build.",
+  oneRun: true,
+});

@@ -1,6 +1,7 @@
 import {
   flag,
   httpUrl,
+  list,
   matching,
   oneOf,
   optional,
@@ -11,7 +12,7 @@ import {
   UsageError,
   verbatim,
 } from "@slipway/core";
-import { layoutNames } from "@slipway/provider";
+import { armoredBlocks, layoutNames, parseVersion } from "@slipway/provider";
 
 export const bucket = text({ description: "The S3 bucket of the provider registry." }, (value) =>
   matching(
@@ -112,4 +113,43 @@ export const keyDirectory = text(
     default: "~/.config/slipway",
   },
   outputFolder,
+);
+
+export const reason = optional(
+  text(
+    {
+      description: "Why the version is withdrawn, and what to use instead. Every user sees it in `init`.",
+      oneRun: true,
+    },
+    (value) => matching(/^\P{Cc}{1,500}$/u, "a text of up to 500 characters")(value.replace(/\s+/g, " ")),
+  ),
+);
+
+export const unlist = flag({
+  description: "Also take the version off the list. `init` then fails for everybody who is locked to it.",
+  oneRun: true,
+});
+
+export const restore = flag({ description: "Remove the warning, and list the version again.", oneRun: true });
+
+export const versions = list({ description: "The versions to sign again, or `all`.", oneRun: true }, (value) =>
+  value.toLowerCase() === "all" ? "all" : parseVersion(value),
+);
+
+export const previousPublicKey = optional(
+  text(
+    {
+      description:
+        "The armored public keys that the versions must be signed with now: a file's path, or its content. Without it, the keys in the bucket are trusted.",
+      oneRun: true,
+    },
+    async (value, place) => {
+      const blocks = armoredBlocks((await pathOrContent(value, place)).text);
+      if (blocks.length > 0 && blocks.every((block) => block.includes("PUBLIC KEY BLOCK"))) return blocks;
+      throw new UsageError({
+        message: "This is not an armored public key.",
+        fix: "Export it with: gpg --armor --export KEY-ID",
+      });
+    },
+  ),
 );

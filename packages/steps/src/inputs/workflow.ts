@@ -59,7 +59,8 @@ export const jobStatus = optional(
 export const handover = optional(
   text(
     {
-      description: "The output `handover` of an earlier job's `report`. It replaces `version` and `image-ref`.",
+      description:
+        "The output `handover` of an earlier job's `report`. It replaces `version` and `image-ref`, and has the release notes for the pull request.",
       oneRun: true,
     },
     async (value) => (await import("@slipway/report")).decodeHandover(value),

@@ -3,12 +3,20 @@ import { gather } from "@slipway/core";
 import type { Bucket, Upload } from "../../bucket/bucket.ts";
 import { fileNames, formatAddress, releasesNewestFirst } from "../../names.ts";
 import { parseShasums } from "../../release/checksums.ts";
-import { findSigner } from "../../signing/signature.ts";
+import { findSigner, readIssuerId } from "../../signing/signature.ts";
 import type { Claim } from "../../storage/claim.ts";
 import { Keys } from "../../storage/keys.ts";
 import { missingFiles } from "../../storage/release-files.ts";
 import { immutableFile, putAll } from "../../storage/uploads.ts";
-import type { ClaimedRelease, Index, Layout, StoredVersions, UploadPlan } from "../layout.ts";
+import type {
+  ClaimedRelease,
+  Index,
+  Layout,
+  NewSignature,
+  SignedRelease,
+  StoredVersions,
+  UploadPlan,
+} from "../layout.ts";
 import { checkAdvertisedKey } from "./advertised-key.ts";
 
 const noIndex: Index = { isListed: undefined, current: [], outdated: [], addRelease: () => Promise.resolve() };
@@ -20,7 +28,28 @@ export const listingLayout: Layout = {
   checkKey: checkAdvertisedKey,
   readIndex: () => Promise.resolve(noIndex),
   planUploads,
+  async readKeyId(bucket, keys, { address, version }) {
+    const signature = await bucket.get(keys.folder(version) + fileNames(address, version).signature);
+    return signature && readIssuerId(signature.bytes);
+  },
+  planNewSignature,
 };
+
+/** The server gives the signature one fixed name, so it is replaced. */
+async function planNewSignature({
+  keys,
+  address,
+  version,
+  shasums,
+  signature,
+  key,
+}: SignedRelease): Promise<NewSignature> {
+  const path = keys.folder(version) + fileNames(address, version).signature;
+  const signatures = (await findSigner(shasums, signature, [key.publicKey]))
+    ? []
+    : [immutableFile(path, "application/octet-stream", Buffer.from(await key.sign(shasums)))];
+  return { advertisedKeys: [], laterSignatures: [], signatures, documents: [] };
+}
 
 async function findLatestCompleteRelease(
   bucket: Bucket,

@@ -1,14 +1,16 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Context, count, type Finding, gather, isRecord } from "@slipway/core";
+import { type Context, count, type Finding, gather } from "@slipway/core";
 import pLimit from "p-limit";
 import type { Bucket } from "../../bucket/bucket.ts";
 import { discoveryPath, sortByVersion, type ListedVersion, versionsSchema } from "../../registry/documents.ts";
 import { addProviderService, findKeys } from "./discovery.ts";
 import { clientKeys } from "../../storage/release-files.ts";
 import { type Address, formatAddress, isVersion } from "../../names.ts";
+import { isNewSignature } from "./resign.ts";
 import { findNotes, writeNote, withMergedNotes } from "./notes.ts";
 import { repairAcls, negotiateAcl } from "../../storage/public-access.ts";
 import { updateDocument } from "../../storage/update-document.ts";
+import { followsWithdrawals, readWithdrawals, withWithdrawals } from "../../storage/withdrawals.ts";
 import { readCompleteRelease } from "./complete-release.ts";
 
 /** Rebuilds a static registry's `versions` from the releases that are complete in the bucket. */
@@ -51,19 +53,31 @@ export async function repairRegistry(
     );
 
     const listed = versionsSchema.safeParse(document).data?.versions ?? [];
+    const withdrawals = await readWithdrawals(bucket, keys, present);
+    const isUnlisted = ({ version }: ListedVersion): boolean => withdrawals.get(version)?.state === "unlisted";
     const wanted = sortByVersion(
-      [...complete.values()].map((entry) => ({ ...listed.find(({ version }) => version === entry.version), ...entry })),
+      [...complete.values()]
+        .filter((entry) => !isUnlisted(entry))
+        .map((entry) => ({ ...listed.find(({ version }) => version === entry.version), ...entry })),
     );
-    if (isDeepStrictEqual(listed, wanted) && (document === undefined || versionsSchema.safeParse(document).success))
+    const hasWarnings = followsWithdrawals(document, wanted, withdrawals);
+    if (
+      isDeepStrictEqual(listed, wanted) &&
+      hasWarnings &&
+      (document === undefined || versionsSchema.safeParse(document).success)
+    )
       return undefined;
     const verb = dryRun ? "would be" : "was";
     const added = wanted.filter((one) => !listed.some((other) => other.version === one.version));
     for (const { version } of added) report("repaired", "info", version, `This version ${verb} added to the list.`);
-    for (const { version } of listed.filter((one) => !complete.has(one.version)))
-      report("repaired", "info", version, `This version ${verb} removed from the list, because it is incomplete.`);
+    for (const one of listed.filter((one) => isUnlisted(one) || !complete.has(one.version))) {
+      const cause = isUnlisted(one) ? "withdrawn" : "incomplete";
+      report("repaired", "info", one.version, `This version ${verb} removed from the list, because it is ${cause}.`);
+    }
+    if (!hasWarnings) report("repaired", "info", "warnings", `The list of withdrawn versions ${verb} corrected.`);
     if (dryRun) return undefined;
 
-    const rebuilt = { ...(isRecord(document) && document), versions: wanted };
+    const rebuilt = withWithdrawals(document, wanted, withdrawals);
     const notes = [...findNotes(keys, present).keys()];
     if (!isUnconditional && notes.length === 0) return rebuilt;
     const unnoted = added.filter(({ version }) => !noted.has(version));
@@ -76,7 +90,8 @@ export async function repairRegistry(
   if (complete.size > 0) {
     if (!dryRun) await addProviderService(context, bucket);
     const files = [...complete.values()].flatMap((entry) => clientKeys(keys, address, entry));
-    const fetched = [discoveryPath, keys.versions, ...files.filter((key) => present.has(key))];
+    const newSignatures = [...present].filter(isNewSignature);
+    const fetched = [discoveryPath, keys.versions, ...files.filter((key) => present.has(key)), ...newSignatures];
     const madePublic = await repairAcls(context, bucket, fetched, dryRun);
     if (madePublic > 0)
       report(

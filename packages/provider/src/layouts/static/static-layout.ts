@@ -2,17 +2,20 @@
 import type { Context } from "@slipway/core";
 import type { Bucket } from "../../bucket/bucket.ts";
 import { fileNames, formatPlatform } from "../../names.ts";
-import { discoveryPath, type Download } from "../../registry/documents.ts";
+import { discoveryPath, type Download, downloadSchema } from "../../registry/documents.ts";
 import type { Package, Release } from "../../release/release.ts";
 import { castFirstVote } from "../../storage/acquire-claim.ts";
 import { type Claim, readClaim, requireSameContent } from "../../storage/claim.ts";
 import type { Keys } from "../../storage/keys.ts";
 import { listEntryOf, missingFiles } from "../../storage/release-files.ts";
+import { parseDocument } from "../../storage/update-document.ts";
 import { immutableFile, putAll } from "../../storage/uploads.ts";
-import type { ClaimedRelease, Index, Layout, UploadPlan } from "../layout.ts";
+import type { ClaimedRelease, Index, Layout, StoredZip, UploadPlan } from "../layout.ts";
 import { addProviderService, findKeys, hasProviderService } from "./discovery.ts";
 import { repairRegistry } from "./repair.ts";
-import { listVersion, readListedVersions } from "./version-list.ts";
+import { isNewSignature, planNewSignature } from "./resign.ts";
+import { readListedVersions, updateVersionList } from "./version-list.ts";
+import { withdrawVersion } from "./withdraw.ts";
 
 export const staticLayout: Layout = {
   storesDiscovery: true,
@@ -23,6 +26,9 @@ export const staticLayout: Layout = {
   readIndex,
   planUploads,
   repair: repairRegistry,
+  withdraw: withdrawVersion,
+  readKeyId,
+  planNewSignature,
 };
 
 async function readIndex(bucket: Bucket, keys: Keys, version: string): Promise<Index> {
@@ -51,10 +57,11 @@ async function addToList(context: Context, claimed: ClaimedRelease, isListed: bo
   const ignoresConditions = voter?.ignoresConditions ?? false;
   // An older Slipway does not vote, so on such a store it may have replaced the claim in the meantime.
   if (ignoresConditions) requireSameContent(release, (await readClaim(bucket, keys.claim(version))) ?? claim);
-  await listVersion(context, bucket, keys, { address, entry: listEntryOf(release, claim), ignoresConditions });
+  await updateVersionList(context, bucket, keys, { address, entry: listEntryOf(release, claim), ignoresConditions });
 }
 
-function planUploads({ bucket, keys, release, claim, present }: ClaimedRelease): Promise<UploadPlan> {
+async function planUploads(claimed: ClaimedRelease): Promise<UploadPlan> {
+  const { bucket, keys, release, claim, present } = claimed;
   const { zips, metadata } = missingFiles(release, claim, keys, present);
   const downloads = release.packages.map((one) =>
     immutableFile(
@@ -64,7 +71,20 @@ function planUploads({ bucket, keys, release, claim, present }: ClaimedRelease):
     ),
   );
   const uploads = [...zips, ...metadata, ...downloads.filter(({ key }) => !present.has(key))];
-  return Promise.resolve({ claim, uploads, temporary: [], upload: (context) => putAll(context, bucket, uploads) });
+  const [first] = release.packages;
+  const isSignedAgain = first && uploads.length === 0 && [...present.keys()].some(isNewSignature);
+  const keyId = isSignedAgain && (await readKeyId(bucket, keys, { ...release, platform: first.platform }));
+  return {
+    claim: keyId ? { ...claim, key: { ...claim.key, id: keyId } } : claim,
+    uploads,
+    temporary: [],
+    upload: (context) => putAll(context, bucket, uploads),
+  };
+}
+
+async function readKeyId(bucket: Bucket, keys: Keys, { version, platform }: StoredZip): Promise<string | undefined> {
+  const { data } = downloadSchema.safeParse(parseDocument(await bucket.get(keys.download(version, platform))));
+  return data?.signing_keys.gpg_public_keys?.[0]?.key_id ?? undefined;
 }
 
 /** Its URLs are relative, so the registry can move to another host. */

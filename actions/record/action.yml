@@ -1,0 +1,40 @@
+# Generated from the step declarations by scripts/generate.ts. Do not edit.
+name: Slipway record
+description: Record in the image's repository that a commit's image passed in an environment, so that it can be promoted.
+inputs:
+  image-ref:
+    description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
+  environment:
+    description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples on the fresh build in `test` mode by default.
+  commit:
+    description: "The commit, as a hash or a git ref. Default: in a promotion, the newest one that has passed; in `record`, the one that is checked out."
+  checks:
+    description: "The names of the checks that passed, for the record. A list. Default: Slipway's steps that passed earlier in this job."
+  registry-username:
+    description: The user to push as. If it is not set, the login of an earlier `docker login` is used.
+  registry-password:
+    description: The password or token of `registry-username`. Secret.
+  registry-ca:
+    description: "The certificate of the image registry's private CA: a PEM file's path, or its content."
+  registry-plain-http:
+    description: "Allow an image registry without TLS. A registry on `localhost` or `127.0.0.1` is always allowed. Default: `false`."
+  push-attempts:
+    description: "How many times each request of an image push is tried. A request is repeated after a connection reset, a 5xx or a 429. Default: `6`."
+  dry-run:
+    description: "Check everything and say what would change, but change nothing. Default: `false`."
+  working-directory:
+    description: "The project's folder, which all relative paths start from. Default: `.`."
+  config:
+    description: "The settings file. Default: `slipway.ENVIRONMENT.yaml` if it exists, or else `slipway.yaml`."
+outputs:
+  recorded:
+    description: Whether this run wrote a record. It is false if the registry had the same one.
+  commit:
+    description: The commit that passed.
+  digest:
+    description: The digest of its image.
+  record-ref:
+    description: The record as `repository:tag`.
+runs:
+  using: node24
+  main: main.js

@@ -1,0 +1,72 @@
+import { breakingProblems, count, defineStep, type Finding, output } from "@slipway/core";
+import { layouts, requireAcceptedToken, resignVersions, unlockKey, verifyRegistry } from "@slipway/provider";
+import { provider } from "./inputs/provider.ts";
+import { gpgKeyId, gpgPassphrase, gpgPrivateKey, previousPublicKey, verify, versions } from "./inputs/registry.ts";
+import { dryRun } from "./inputs/run.ts";
+import { bucketInputs, openBucket } from "./provider/bucket-access.ts";
+import { openRegistry, tokenInputs } from "./provider/registry-access.ts";
+
+export default defineStep({
+  description: "Sign published versions again with a new key. Their zips, and so users' lock files, stay as they are.",
+  inputs: {
+    provider,
+    versions,
+    ...bucketInputs,
+    gpgPrivateKey,
+    gpgPassphrase,
+    gpgKeyId,
+    previousPublicKey,
+    verify: { ...verify, description: "Afterwards, fetch the versions from the registry's host as a client does." },
+    ...tokenInputs,
+    dryRun,
+  },
+  outputs: {
+    signed: output.json<string[]>("The versions that this run signed again."),
+    keyId: output.string("The id of the new key."),
+  },
+  needs: {
+    key: (inputs, context) =>
+      unlockKey(context, { armored: inputs.gpgPrivateKey, passphrase: inputs.gpgPassphrase, id: inputs.gpgKeyId }),
+    bucket: openBucket,
+  },
+  async run(inputs, context, { key, bucket }) {
+    const { provider: address, dryRun, previousPublicKey: previousKeys } = inputs;
+    const layout = layouts[inputs.layout];
+    const client = openRegistry(inputs, context, address);
+    if (inputs.verify) await requireAcceptedToken(client);
+    await layout.checkKey(context, client, key, inputs.verify);
+    if (!previousKeys)
+      context.log.warn(
+        "`previous-public-key` is not set, so the old signatures are checked only with the keys in the bucket. Whoever can write to the bucket could have replaced both.",
+      );
+    const versions = inputs.versions.includes("all") ? undefined : inputs.versions;
+    const results = await resignVersions(context, { bucket, layout, address, versions, key, previousKeys, dryRun });
+    const withResult = (wanted: string): string[] =>
+      results.filter(({ result }) => result === wanted).map(({ version }) => version);
+    for (const version of withResult("unfinished"))
+      context.log.warn(`Version ${version} was left out, because its publish did not finish.`);
+
+    const signed = withResult("signed");
+    const findings: Finding[] = [];
+    if (inputs.verify && !dryRun) {
+      const listed = new Set((await client.versions()).map(({ version }) => version));
+      for (const version of [...signed, ...withResult("unchanged")]) {
+        if (listed.has(version)) findings.push(...(await verifyRegistry(context, client, version)).findings);
+        else context.log.warn(`Version ${version} is not listed, so it was not verified through the registry's host.`);
+      }
+    }
+    for (const { subject, message } of findings.filter(({ severity }) => severity === "warning"))
+      context.log.warn(`${subject}: ${message}`);
+    const words = {
+      signed: dryRun ? "would be signed" : "signed",
+      unchanged: "has this key already",
+      unfinished: "unfinished",
+    };
+    return {
+      summary: `${dryRun ? "Dry run: would sign" : "Signed"} ${count(signed.length, "version")} with key ${key.id}`,
+      outputs: { signed: dryRun ? [] : signed, keyId: key.id },
+      table: [["Version", "Result"], ...results.map(({ version, result }) => [version, words[result]])],
+      problems: breakingProblems(findings),
+    };
+  },
+});
