@@ -61,6 +61,9 @@ const requests = fc.record({
   parallel: fc.boolean(),
   crossBuild: fc.constantFrom("always", "release"),
   dryRun: fc.boolean(),
+  promoteFrom: fc.constantFrom(undefined, undefined, "qa"),
+  crdsAreCommitted: fc.boolean(),
+  record: fc.boolean(),
 });
 
 const forAnyRequest = (check) =>
@@ -135,6 +138,31 @@ test("`checks-only` writes nothing, and `test` runs outside staging only on requ
     if (environment !== "Staging" && mode !== "test")
       expect(plan.filter(step("terraform-apply", { mode: "test" }))).toEqual([]);
   });
+});
+
+test("a promotion builds no image, and chooses its commit before anything else", async () => {
+  const findsCommit = step("promote", { "dry-run": true });
+  await forAnyRequest((plan, { promoteFrom, mergeBase, checksOnly, parts }) => {
+    const isPromotion = !!promoteFrom && !mergeBase && !checksOnly;
+    expect(plan.some(findsCommit)).toBe(isPromotion);
+    if (!isPromotion) return;
+    expect(plan.filter(step("image-publish"))).toEqual([]);
+    expect(plan.some(step("promote", { "dry-run": undefined }))).toBe(parts.includes("operator"));
+    for (const stage of plan.slice(1)) expect([...stage.waitsFor].some(findsCommit), stage.step).toBe(true);
+  });
+});
+
+test("a record waits for every other stage, names each, and is never made for a pull request", async () => {
+  let records = 0;
+  await forAnyRequest((plan, { mergeBase, checksOnly }) => {
+    for (const { waitsFor, settings } of plan.filter(step("record"))) {
+      records++;
+      expect([mergeBase, checksOnly]).toEqual([undefined, false]);
+      expect(waitsFor.size).toBe(plan.length - 1);
+      expect(settings.checks.split(", ")).toHaveLength(plan.length - 1);
+    }
+  });
+  expect(records).toBeGreaterThan(0);
 });
 
 test("a pull request is compared with its merge base, and pushes to a repository of its own", () => {

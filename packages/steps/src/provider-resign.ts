@@ -16,7 +16,7 @@ export default defineStep({
     gpgPassphrase,
     gpgKeyId,
     previousPublicKey,
-    verify: { ...verify, description: "Afterwards, fetch the versions from the registry's host as a client does." },
+    verify,
     ...tokenInputs,
     dryRun,
   },

@@ -22,7 +22,7 @@ export default defineStep({
     unlist,
     restore,
     ...bucketInputs,
-    verify: { ...verify, description: "Afterwards, read the list of versions from the registry's host." },
+    verify,
     ...tokenInputs,
     dryRun,
   },

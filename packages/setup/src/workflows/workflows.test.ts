@@ -117,6 +117,8 @@ test("the list of secrets is what the workflows read, and OIDC has its permissio
     );
     // GitHub's own token can open the pull request, so this one is not asked for there.
     if (isGitHub(options.forge)) read.delete("PULL_REQUEST_TOKEN");
+    // Production needs a login of its own only if it has another registry.
+    for (const name of read) if (/^PRODUCTION_(REGISTRY|PULL)_/.test(name)) read.delete(name);
     expect(new Set(secretsToSet(options).map(([, name]) => name))).toEqual(read);
     for (const job of jobs)
       expect(job.permissions?.["id-token"] === "write").toBe(/bucket-role|kube-audience/.test(JSON.stringify(job)));

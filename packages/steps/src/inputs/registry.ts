@@ -86,7 +86,7 @@ export const gpgKeyId = optional(
 );
 
 export const verify = flag({
-  description: "After publishing, fetch the version from the registry's host as a client does.",
+  description: "Afterwards, fetch what was written from the registry's host, as a client does.",
   default: "true",
 });
 

@@ -1,0 +1,236 @@
+import { randomBytes } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { parse, stringify } from "yaml";
+import { until } from "../sandbox/processes.ts";
+import { configMap, manifest, things } from "./support/cluster.ts";
+import { cutAt, idle, isWrite, newApp, plainApiServer, settings, through } from "./support/history.ts";
+import { actionsOf } from "./support/pod-images.ts";
+import { folderWith, ship, slipway, succeeds } from "./support/programs.ts";
+import { gate } from "./support/proxy.ts";
+
+const secret = (value) => ({ apiVersion: "v1", kind: "Secret", metadata: { name: "login" }, stringData: { value } });
+const failure = (status, text) => ({ status, stderr: expect.stringMatching(text) });
+const isApply = (incoming) => isWrite(incoming) && incoming.url.includes("/deployments/");
+
+describe("revisions", () => {
+  test("a deploy that changes nothing adds none, a dry run writes none, and ten are kept", async () => {
+    const app = await newApp();
+    await succeeds(app.deploy([idle(1)], { "dry-run": true }));
+    expect([await app.names("secrets"), await app.names("leases")]).toEqual([[], []]);
+    const numbers = [];
+    for (const version of [1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11])
+      numbers.push(Number((await succeeds(app.deploy([idle(version)]))).outputs.revision));
+    expect(numbers).toEqual([1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
+    expect((await app.status()).revisions.map(({ number }) => number)).toEqual([11, 10, 9, 8, 7, 6, 5, 4, 3, 2]);
+    expect(await app.rollback({ revision: 1 })).toMatchObject(failure(2, /revision/));
+  });
+
+  test("the revision is pending before the first change", async () => {
+    const [app, held] = [await newApp(), gate(isApply)];
+    const running = app.deploy([idle(1)], {}, await through(await plainApiServer(), held.intercept));
+    await held.reached;
+    expect([await app.states(), await app.image()]).toEqual([["pending"], undefined]);
+    held.open();
+    await succeeds(running);
+    expect(await app.states()).toEqual(["deployed"]);
+  });
+
+  test("a revision of 2,000 objects fits, and can be restored", { tags: "long", timeout: 600_000 }, async () => {
+    const app = await newApp();
+    const many = Array.from({ length: 1999 }, (_, index) => settings(`c${index}`, randomBytes(1000).toString("hex")));
+    await succeeds(app.deploy([idle(1), ...many]));
+    await succeeds(app.deploy([idle(2), ...many.slice(100)], { prune: true }));
+    await succeeds(app.rollback());
+    expect([await app.image(), (await app.get("configmap/c0")).data]).toEqual(["a.test/app:1", many[0].data]);
+    expect(await app.status()).toMatchObject({ revision: "3", drifted: false });
+  });
+
+  test("an account that may not write the history deploys with a warning", async () => {
+    const app = await newApp();
+    await app.kubectl(["create", "serviceaccount", "ci"]);
+    await app.kubectl(["create", "role", "ci", "--verb=*", "--resource=deployments,replicasets,pods,events"]);
+    await app.kubectl(["create", "rolebinding", "ci", "--role=ci", `--serviceaccount=${app.name}:ci`]);
+    const config = parse(readFileSync(process.env.KUBECONFIG, "utf8"));
+    config.users[0].user = { token: await app.kubectl(["create", "token", "ci"]) };
+    const { stderr } = await succeeds(app.deploy([idle(1)], {}, { env: { SLIPWAY_KUBECONFIG: stringify(config) } }));
+    expect(stderr).toMatch(/warning: .*Lease[^]*warning: .*history/);
+    expect(await app.image()).toBe("a.test/app:1");
+  });
+});
+
+describe("the Lease", () => {
+  test("a second deploy waits for the first, or gives up after `lease-timeout`", async () => {
+    const [app, held] = [await newApp(), gate(isApply)];
+    const first = app.deploy([idle(1)], {}, await through(await plainApiServer(), held.intercept));
+    await held.reached;
+    expect(await app.deploy([idle(3)], { "lease-timeout": 1 })).toMatchObject(
+      failure(1, /Another deploy of app still runs/),
+    );
+    let log = "";
+    const second = app.deploy([idle(2)], {}, { onStart: (child) => child.stderr.on("data", (text) => (log += text)) });
+    await until("the wait", () => log.includes("Waiting for another deploy"));
+    held.open();
+    expect([(await succeeds(first)).outputs.revision, (await succeeds(second)).outputs.revision]).toEqual(["1", "2"]);
+    expect(await app.image()).toBe("a.test/app:2");
+  });
+
+  test("a dead holder gives it up within a minute", async () => {
+    const app = await newApp();
+    const cut = { number: 1, signal: "SIGKILL", counts: isApply };
+    expect(await cutAt(await plainApiServer(), cut, (options) => app.deploy([idle(1)], {}, options))).toBe(true);
+    const { stderr } = await succeeds(app.deploy([idle(1)], { "lease-timeout": "55s" }));
+    expect(stderr).toMatch(/Waiting for another deploy[^]*Revision 1 did not finish/);
+  });
+
+  test("a deploy that kubectl overtakes fails, and leaves the other change", async () => {
+    const app = await newApp();
+    const running = app.deploy([idle(1, { replicas: 1, pod: { nodeSelector: { absent: "true" } } })]);
+    await until("the apply", app.image);
+    await app.kubectl([
+      "patch",
+      "deployment/app",
+      "--type=json",
+      `--patch=${JSON.stringify([
+        { op: "replace", path: "/spec/replicas", value: 0 },
+        { op: "replace", path: "/spec/template/spec/containers/0/image", value: "a.test/app:other" },
+      ])}`,
+    ]);
+    expect([(await running).status, await app.image()]).toEqual([1, "a.test/app:other"]);
+  });
+});
+
+test("status names what has drifted, shows no Secret's value, and only reads", async () => {
+  const [app, value, edited] = [await newApp(), randomBytes(9).toString("hex"), randomBytes(9).toString("hex")];
+  await succeeds(app.deploy([idle(1), secret(value), settings("gone"), settings("again"), settings("same")]));
+  expect(await app.status()).toMatchObject({ revision: "1", drifted: false });
+  await app.kubectl(["set", "image", "deployment/app", "main=a.test/app:hotfix"]);
+  await app.kubectl(["patch", "secret/login", `--patch={"stringData":{"value":"${edited}"}}`]);
+  await app.kubectl(["delete", "configmap", "gone", "again"]);
+  await app.apply(settings("again"));
+
+  const { env, requests } = await through(await plainApiServer());
+  const { outputs, stdout, stderr } = await succeeds(app.step("status")({}, { env }));
+  expect(
+    Object.fromEntries(outputs.drift.map(({ name, change, fields }) => [name, [change, ...fields].join(" ")])),
+  ).toEqual({
+    app: expect.stringMatching(/^changed \.spec\.template\.spec\.containers\[.*\]\.image$/),
+    login: "changed .data.value",
+    gone: "deleted",
+    again: "recreated",
+  });
+  expect(stderr).toContain("a.test/app:hotfix");
+  for (const text of [value, edited]) expect(stdout + stderr).not.toMatch(new RegExp(`${text}|${btoa(text)}`));
+  expect(requests.filter(({ method }) => method !== "GET")).toEqual([]);
+});
+
+describe("rollback", () => {
+  test("it needs no files, brings back what was pruned, and goes further back each time", async () => {
+    const app = await newApp();
+    await succeeds(app.deploy([idle(1), secret("first")]));
+    expect(await app.rollback()).toMatchObject(failure(1, /no earlier good revision/));
+    for (const version of [2, 3]) await succeeds(app.deploy([idle(version)], { prune: true }));
+    await succeeds(app.rollback({ "dry-run": true }));
+    expect([await app.image(), await app.get("secret/login")]).toEqual(["a.test/app:3", null]);
+
+    for (const revision of ["2", "1"]) expect((await succeeds(app.rollback())).outputs.revision).toBe(revision);
+    expect([await app.image(), atob((await app.get("secret/login")).data.value)]).toEqual(["a.test/app:1", "first"]);
+    await succeeds(app.rollback({ revision: 3 }));
+    expect(await app.image()).toBe("a.test/app:3");
+  });
+
+  test("it keeps the newer CRD, warns of unknown fields, and refuses a stored version that the operator cannot read", async () => {
+    const [app, thing] = [await newApp(), things()];
+    const [size, colour] = [{ size: { type: "integer" } }, { colour: { type: "string" } }];
+    await succeeds(app.deploy([thing.crd(size), idle(1)]));
+    await succeeds(app.deploy([thing.crd({ ...size, ...colour }), idle(2)]));
+    await until("the new field", () => app.apply(thing.instance("red", { size: 1, colour: "red" })).catch(() => false));
+    expect((await succeeds(app.rollback())).stderr).toMatch(/does not know \.spec\.colour of .*\/red/);
+    expect([await app.image(), (await app.get(`${thing.name}/red`)).spec.colour]).toEqual(["a.test/app:1", "red"]);
+
+    const both = { ...size, ...colour };
+    await succeeds(
+      app.deploy([
+        thing.withVersions(thing.version(both, { storage: false }), thing.version(both, { name: "v2" })),
+        idle(3),
+      ]),
+    );
+    expect(await app.rollback()).toMatchObject(failure(1, /only as v1, but the cluster stores objects as v2/));
+    expect(await app.image()).toBe("a.test/app:3");
+    await succeeds(app.rollback({ "allow-stored-versions": true }));
+    expect((await app.get(`crd/${thing.name}`)).spec.versions).toHaveLength(2);
+  });
+
+  test("failed examples mark the revision, and the message has a command that works", async () => {
+    const app = await newApp();
+    for (const version of [1, 2]) await succeeds(app.deploy([idle(version)]));
+    const cwd = folderWith({ "examples/main.tf": 'output "broken" {\n  value = file("missing")\n}\n' });
+    const { status, stderr } = await slipway(
+      "terraform-apply",
+      { mode: "plan", revision: 2, namespace: app.name },
+      { cwd },
+    );
+    expect([status, await app.states()]).toEqual([1, ["deployed", "examples-failed"]]);
+    const flags = /slipway rollback (.*)/.exec(stderr)[1].matchAll(/--(\S+) (\S+)/g);
+    await ship("rollback", Object.fromEntries([...flags].map(([, name, value]) => [name, value])));
+    expect(await app.image()).toBe("a.test/app:1");
+  });
+});
+
+describe("pruning", () => {
+  const marked = (name, metadata) => ({ ...configMap(name), metadata: { name, ...metadata } });
+  const leftoversOf = ({ outputs }) => outputs.leftovers.map(({ name }) => name).sort();
+
+  test("what left the manifests is reported until `prune` deletes it", async () => {
+    const app = await newApp();
+    await succeeds(app.deploy([idle(1), settings("old")]));
+    for (const version of [2, 3]) {
+      const ran = await succeeds(app.deploy([idle(version)]));
+      expect([leftoversOf(ran), ran.stderr]).toEqual([["old"], expect.stringMatching(/warning: .*configmap\/old/)]);
+    }
+    expect(actionsOf(await succeeds(app.deploy([idle(3)], { prune: true, "dry-run": true })))["ConfigMap/old"]).toBe(
+      "pruned",
+    );
+    expect(await app.names("configmaps")).toEqual(["old"]);
+    expect(leftoversOf(await succeeds(app.deploy([idle(3)], { prune: true })))).toEqual([]);
+    expect(await app.names("configmaps")).toEqual([]);
+  });
+
+  test("it keeps data, marked objects, and what is not the app's", async () => {
+    const [app, thing] = [await newApp(), things()];
+    const claim = { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Mi" } } };
+    await succeeds(
+      app.deploy([
+        idle(1),
+        thing.crd({}),
+        thing.instance("custom", {}),
+        { apiVersion: "v1", kind: "PersistentVolumeClaim", metadata: { name: "data" }, spec: claim },
+        marked("helm", { annotations: { "helm.sh/resource-policy": "keep" } }),
+        marked("flux", { labels: { "kustomize.toolkit.fluxcd.io/prune": "disabled" } }),
+        ...["moved", "recreated", "plain"].map((name) => settings(name)),
+      ]),
+    );
+    await app.kubectl(["delete", "configmap/recreated"]);
+    await app.apply(settings("recreated"), settings("foreign"));
+    await succeeds(app.deploy([idle(1, { name: "other" }), settings("moved")]));
+
+    const ran = await succeeds(app.deploy([idle(2)], { prune: true }));
+    expect(leftoversOf(ran)).toEqual(["custom", "data", "flux", "helm", "moved", thing.name]);
+    expect(await app.names("configmaps")).toEqual(["flux", "foreign", "helm", "moved", "recreated"]);
+    expect([await app.names(thing.name), await app.names("persistentvolumeclaims")]).toEqual([["custom"], ["data"]]);
+  });
+
+  test("empty manifests, a failed rollout and a pull request's settings prune nothing", async () => {
+    const app = await newApp();
+    await succeeds(app.deploy([idle(1), settings("old")]));
+    expect((await app.deploy([], { prune: true, app: "app" })).status).toBe(2);
+    await succeeds(app.deploy([settings("only")], { prune: true, app: "app" }));
+    const stuck = idle(2, { replicas: 1, pod: { nodeSelector: { absent: "true" } } });
+    expect((await app.deploy([stuck], { prune: true, "rollout-timeout": 2 })).status).toBe(1);
+    const cwd = folderWith({ "slipway.yaml": "prune: true\n", "deployments/k8s/all.yaml": manifest(idle(3)) });
+    await succeeds(app.deploy([], {}, { cwd, env: { GITHUB_EVENT_NAME: "pull_request" } }));
+    expect(await app.names("configmaps")).toEqual(["old", "only"]);
+    await succeeds(app.deploy([], {}, { cwd }));
+    expect(await app.names("configmaps")).toEqual([]);
+  });
+});
