@@ -200,7 +200,7 @@ inputs:
   gpg-key-id:
     description: The id or fingerprint of the key or subkey to sign with, if `gpg-private-key` holds several.
   verify:
-    description: "After publishing, fetch the version from the registry's host as a client does. Default: `true`."
+    description: "Afterwards, fetch what was written from the registry's host, as a client does. Default: `true`."
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:

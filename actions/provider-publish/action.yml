@@ -35,7 +35,7 @@ inputs:
   gpg-key-id:
     description: The id or fingerprint of the key or subkey to sign with, if `gpg-private-key` holds several.
   verify:
-    description: "After publishing, fetch the version from the registry's host as a client does. Default: `true`."
+    description: "Afterwards, fetch what was written from the registry's host, as a client does. Default: `true`."
   first-release:
     description: "Declare that no version is published yet. Needed only if the registry's host answers 403 for a missing file, as a bucket does when listing is not allowed. Default: `false`."
   terraform:

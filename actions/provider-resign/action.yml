@@ -27,7 +27,7 @@ inputs:
   previous-public-key:
     description: "The armored public keys that the versions must be signed with now: a file's path, or its content. Without it, the keys in the bucket are trusted."
   verify:
-    description: "Afterwards, fetch the versions from the registry's host as a client does. Default: `true`."
+    description: "Afterwards, fetch what was written from the registry's host, as a client does. Default: `true`."
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:

@@ -25,7 +25,7 @@ inputs:
   layout:
     description: "`static` makes the bucket the whole registry. `listing` is for a registry server that lists the bucket. Default: `static`."
   verify:
-    description: "Afterwards, read the list of versions from the registry's host. Default: `true`."
+    description: "Afterwards, fetch what was written from the registry's host, as a client does. Default: `true`."
   terraform:
     description: "The program to run: `terraform`, `tofu` or a path. Default: `terraform`."
   terraform-env:

@@ -16,7 +16,7 @@ inputs:
   runner-kubeconfig:
     description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
   revision:
-    description: "The number of a revision in the app's history. Default: the last good revision before the one that runs."
+    description: "The number of a revision in the app's history: the one to restore, or the one that the examples run against. If they fail, it is marked. Default: the last good revision before the one that runs."
   allow-stored-versions:
     description: "Roll back although the cluster stores objects in a CRD version that the older operator does not know. Default: `false`."
   rollout-timeout:

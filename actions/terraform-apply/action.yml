@@ -35,7 +35,7 @@ inputs:
   examples-at-once:
     description: "How many examples run in parallel. Default: `4`."
   revision:
-    description: The number of a revision in the app's history. If the examples fail, it is marked. If they pass, it must still be the newest.
+    description: "The number of a revision in the app's history: the one to restore, or the one that the examples run against. If they fail, it is marked."
   app:
     description: "The name of the app's history in the cluster. Default: in a deploy, the name of the first workload that runs the image; in other steps, the only app that has a history."
   namespace:

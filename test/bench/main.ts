@@ -2,13 +2,14 @@
 import { cpus, totalmem } from "node:os";
 import { crds, healthy, unpullable } from "./cluster.ts";
 import { growth } from "./growth.ts";
+import { history } from "./history.ts";
 import { runs } from "./measure.ts";
 import { buildProfile, releaseProfile } from "./profile.ts";
 import { cold, warm } from "./provider.ts";
 import { release } from "./release.ts";
 import { startUp } from "./start-up.ts";
 
-const races = { warm, cold, release, healthy, unpullable, crds, "start-up": startUp, growth };
+const races = { warm, cold, release, history, healthy, unpullable, crds, "start-up": startUp, growth };
 const groups = [...Object.keys(races), "profile"];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : groups;
 if (!chosen.every((name) => groups.includes(name))) {

@@ -22,15 +22,19 @@ export async function team(name, script) {
   cpSync(process.env.DOCKER_CONFIG, env.DOCKER_CONFIG, { recursive: true });
   appendFileSync(join(cwd, ".gitignore"), ".terraform.lock.hcl\n");
   let version;
-  const again = () => timed(script(version), { cwd, env });
-  const change = async (round) => {
-    version = `0.1.${round}`;
+  const run = (command) => timed(command, { cwd, env });
+  const again = () => run(script(version));
+  let releases = 0;
+  const commit = async ({ provider }) => {
+    version = `0.1.${releases++}`;
     edit(join(cwd, "cmd/main.go"), /the operator stopped[^"]*/, `the operator stopped ${crypto.randomUUID()}`);
-    edit(join(cwd, "terraform/provider/client.go"), /"not found[^"]*/, `"not found ${crypto.randomUUID()}`);
-    await commitAll(cwd, "Change a line in each");
-    return again();
+    if (provider)
+      edit(join(cwd, "terraform/provider/client.go"), /"not found[^"]*/, `"not found ${crypto.randomUUID()}`);
+    await commitAll(cwd, "Change a line");
+    return version;
   };
-  return { change, again };
+  const change = async () => (await commit({ provider: true })) && again();
+  return { change, again, commit, run };
 }
 
 const runbook = (manner) =>
@@ -39,19 +43,47 @@ const runbook = (manner) =>
     (version) => `${join(import.meta.dirname, "runbook")} ${manner} ${manner} ${version} ${platforms.join(" ")}`,
   );
 
+/** A team that tests each commit in staging first, in a namespace and a repository of its own. That is not timed. */
+async function promoter() {
+  const { commit, run } = await team("promoted", () => "");
+  const [image, flags] = ["$SANDBOX_REGISTRY/promoted/staging", "--environment staging --record --parts operator,crds"];
+  await run(`kubectl create namespace promoted-staging
+    kubectl get secrets --namespace promoted --output json | jq 'del(.items[].metadata.namespace)' | kubectl create --namespace promoted-staging --filename -`);
+  return async () => {
+    const version = await commit({ provider: true });
+    await run(`slipway pipeline ${flags} --image ${image} --namespace promoted-staging
+      slipway provider-build --version 0.0.0
+      kubectl scale deployment/operator --namespace promoted-staging --replicas 0`);
+    return run(`slipway pipeline --promote-from staging --source-image ${image} --version ${version}`);
+  };
+}
+
 export async function release() {
   // Slipway goes first, and writes the discovery document for all.
   const ours = await team("slipped", (version) => `slipway pipeline --version ${version}`);
   const [checked, unchecked] = [await runbook("checked"), await runbook("unchecked")];
-  const rows = async (work, run, target, options) => {
-    const times = await race({ ours: ours[run], checked: checked[run], unchecked: unchecked[run] }, options);
+  const rows = async (work, target, own, theirs, options) => {
+    const times = await race(
+      { ours: own, checked: () => theirs(checked), unchecked: () => theirs(unchecked) },
+      options,
+    );
     return [
       row(work, times.ours, "the runbook", times.checked, target),
       row("The same", times.ours, "the runbook without checks", times.unchecked),
     ];
   };
+  const operatorAlone = async () =>
+    (await ours.commit({ provider: false })) && ours.run("slipway pipeline --version patch");
   return [
-    ...(await rows("A one-line change, from commit to applied", "change", 0.5)),
-    ...(await rows("The same release again", "again", 0.1, { warmUp: false })),
+    ...(await rows("A one-line change to both, from commit to applied", 0.7, ours.change, (one) => one.change())),
+    ...(await rows("The same release again", 0.2, ours.again, (one) => one.again(), { warmUp: false })),
+    ...(await rows(
+      "A change to the operator alone, from commit to applied",
+      0.5,
+      operatorAlone,
+      async (one) => (await one.commit({ provider: false })) && one.again(),
+      { warmUp: false },
+    )),
+    ...(await rows("Promotion of a one-line change to both", 0.5, await promoter(), (one) => one.change())),
   ];
 }

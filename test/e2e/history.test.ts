@@ -125,7 +125,7 @@ test("status names what has drifted, shows no Secret's value, and only reads", a
 });
 
 describe("rollback", () => {
-  test("it needs no files, brings back what was pruned, and goes further back each time", async () => {
+  test("it needs no files, brings back what was pruned, and goes no further back when it is run again", async () => {
     const app = await newApp();
     await succeeds(app.deploy([idle(1), secret("first")]));
     expect(await app.rollback()).toMatchObject(failure(1, /no earlier good revision/));
@@ -133,7 +133,10 @@ describe("rollback", () => {
     await succeeds(app.rollback({ "dry-run": true }));
     expect([await app.image(), await app.get("secret/login")]).toEqual(["a.test/app:3", null]);
 
-    for (const revision of ["2", "1"]) expect((await succeeds(app.rollback())).outputs.revision).toBe(revision);
+    expect((await succeeds(app.rollback())).outputs.revision).toBe("2");
+    await succeeds(app.rollback());
+    expect(await app.image()).toBe("a.test/app:2");
+    await succeeds(app.rollback({ revision: 1 }));
     expect([await app.image(), atob((await app.get("secret/login")).data.value)]).toEqual(["a.test/app:1", "first"]);
     await succeeds(app.rollback({ revision: 3 }));
     expect(await app.image()).toBe("a.test/app:3");

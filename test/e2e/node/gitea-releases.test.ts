@@ -35,60 +35,65 @@ test("a release from another branch is refused", async () => {
 });
 
 // Each team's first image takes long to build, so one team goes through it all.
-test("a dry run, a release that a second dispatch cancels and finishes, the same again, and each part unticked", async () => {
-  const team = await teamOnGitea("parts", gitea, "PRODUCTION");
-  const { cwd, forge, runs } = team;
-  await team.ignorePullRequests();
+test(
+  "a dry run, a release that a second dispatch cancels and finishes, the same again, and each part unticked",
+  { tags: "long" },
+  async () => {
+    const team = await teamOnGitea("parts", gitea, "PRODUCTION");
+    const { cwd, forge, runs } = team;
+    await team.ignorePullRequests();
 
-  const rehearsed = await team.release({ ...first, "dry-run": "true" });
-  expect(rehearsed.jobs, rehearsed.log).toEqual(passed);
-  expect(rehearsed.used).toEqual(expect.arrayContaining(["image-publish", "operator-deploy", "provider-publish"]));
-  expect([await team.shipped(), await forge.pulls()]).toEqual([nothingShipped, []]);
+    const rehearsed = await team.release({ ...first, "dry-run": "true" });
+    expect(rehearsed.jobs, rehearsed.log).toEqual(passed);
+    expect(rehearsed.used).toEqual(expect.arrayContaining(["image-publish", "operator-deploy", "provider-publish"]));
+    expect([await team.shipped(), await forge.pulls()]).toEqual([nothingShipped, []]);
 
-  const interrupted = await runs.start(() => runs.dispatch("release.yml", first));
-  await vi.waitUntil(async () => (await team.shipped()).crds.length > 0, { timeout: 300_000, interval: 500 });
-  const released = await team.release(first);
-  expect((await runs.finish(interrupted)).jobs).toEqual({ release: "cancelled", bump: "cancelled" });
-  expect(released.jobs, released.log).toEqual({ release: "success", bump: "failure" });
-  expect(released.labels).toEqual({ release: "releases", bump: "releases" });
-  expect(released.log).toMatch(/may not open a pull request \(403\)[^]*PULL_REQUEST_TOKEN/);
-  const shipped = await team.shipped();
-  expect(shipped).toEqual(firstReleaseOf("parts"));
-  for (const secret of Object.values(team.secretsFor("PRODUCTION"))) expect(released.log).not.toContain(secret);
+    const interrupted = await runs.start(() => runs.dispatch("release.yml", first));
+    await vi.waitUntil(async () => (await team.shipped()).crds.length > 0, { timeout: 300_000, interval: 500 });
+    const released = await team.release(first);
+    expect((await runs.finish(interrupted)).jobs).toEqual({ release: "cancelled", bump: "cancelled" });
+    expect(released.jobs, released.log).toEqual({ release: "success", bump: "failure" });
+    expect(released.labels).toEqual({ release: "releases", bump: "releases" });
+    expect(released.log).toMatch(/may not open a pull request \(403\)[^]*PULL_REQUEST_TOKEN/);
+    const shipped = await team.shipped();
+    expect(shipped).toEqual(firstReleaseOf("parts"));
+    for (const secret of Object.values(team.secretsFor("PRODUCTION"))) expect(released.log).not.toContain(secret);
 
-  await runs.configure({ secrets: { PULL_REQUEST_TOKEN: await forge.token(["write:repository"]) } });
-  const again = await team.release(first);
-  expect(again.jobs, again.log).toEqual(passed);
-  expect(again.log).toMatch(/This commit has version 0\.1\.0 already[^]*Reused [^]*0\.1\.0 is published already/);
-  expect(await team.shipped()).toEqual(shipped);
-  const offers = await offersOf(team);
-  expect(offers).toMatchObject([{ title: "Use release 0.1.0" }]);
-  expect(await (await fetch(offers[0].diff_url)).text()).toContain(`+          image: ${shipped.image}`);
+    await runs.configure({ secrets: { PULL_REQUEST_TOKEN: await forge.token(["write:repository"]) } });
+    const again = await team.release(first);
+    expect(again.jobs, again.log).toEqual(passed);
+    expect(again.log).toMatch(/The provider has not changed since 0\.1\.0[^]*Reused [^]*0\.1\.0 is published already/);
+    expect(await team.shipped()).toEqual(shipped);
+    const offers = await offersOf(team);
+    expect(offers).toMatchObject([{ title: "Use release 0.1.0" }]);
+    expect(await (await fetch(offers[0].diff_url)).text()).toContain(`+          image: ${shipped.image}`);
 
-  const crd = "crd/jobs.parts.slipway.test";
-  const get = (object, path) => kubectl(["get", object, "--namespace=parts", `--output=jsonpath={${path}}`]);
-  const readParts = async () => {
-    const { image, versions } = await team.shipped();
-    return {
-      crds: await get(crd, ".spec.versions[0].additionalPrinterColumns[0].name"),
-      operator: image,
-      provider: versions.join(),
-      examples: await get("jobs.parts.slipway.test/greet", ".spec.timeoutSec"),
+    const crd = "crd/jobs.parts.slipway.test";
+    const get = (object, path) => kubectl(["get", object, "--namespace=parts", `--output=jsonpath={${path}}`]);
+    const readParts = async () => {
+      const { image, versions } = await team.shipped();
+      return {
+        crds: await get(crd, ".spec.versions[0].additionalPrinterColumns[0].name"),
+        operator: image,
+        provider: versions.join(),
+        examples: await get("jobs.parts.slipway.test/greet", ".spec.timeoutSec"),
+      };
     };
-  };
 
-  for (const [index, unticked] of ["crds", "operator", "provider", "examples"].entries()) {
-    // Every part now differs from what is shipped.
-    const rename = { op: "replace", path: "/spec/versions/0/additionalPrinterColumns/0/name", value: "Old" };
-    await kubectl(["patch", crd, "--type=json", `--patch=${JSON.stringify([rename])}`]);
-    edit(join(cwd, "examples/function/main.tf"), /timeout_sec = \d+/, `timeout_sec = ${100 + index}`);
-    await commitAll(cwd, "Change");
-    await forge.push("main");
+    for (const [index, unticked] of ["crds", "operator", "provider", "examples"].entries()) {
+      // Every part now differs from what is shipped.
+      const rename = { op: "replace", path: "/spec/versions/0/additionalPrinterColumns/0/name", value: "Old" };
+      await kubectl(["patch", crd, "--type=json", `--patch=${JSON.stringify([rename])}`]);
+      edit(join(cwd, "examples/function/main.tf"), /timeout_sec = \d+/, `timeout_sec = ${100 + index}`);
+      edit(join(cwd, "terraform/provider/client.go"), /"not found[^"]*/, `"not found ${index}`);
+      await commitAll(cwd, "Change");
+      await forge.push("main");
 
-    const before = await readParts();
-    const { jobs, log } = await team.release({ version: "patch", tag: `2.0.${index}`, [unticked]: "false" });
-    expect(jobs, log).toEqual(passed);
-    const after = await readParts();
-    expect(Object.keys(after).filter((part) => after[part] === before[part])).toEqual([unticked]);
-  }
-});
+      const before = await readParts();
+      const { jobs, log } = await team.release({ version: "patch", tag: `2.0.${index}`, [unticked]: "false" });
+      expect(jobs, log).toEqual(passed);
+      const after = await readParts();
+      expect(Object.keys(after).filter((part) => after[part] === before[part])).toEqual([unticked]);
+    }
+  },
+);

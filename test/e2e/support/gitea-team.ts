@@ -3,9 +3,9 @@ import { labels } from "./gitea-runner.ts";
 import { workflowRunsOf } from "./gitea-runs.ts";
 import { hostedTeam } from "./team.ts";
 
-/** A team whose workflows run on Gitea's runner. It has the secrets of one environment. */
-export async function teamOnGitea(name, gitea, environment) {
-  const team = await hostedTeam(name, gitea, { actions: gitea.actions, forge: "gitea", ...labels });
+/** A team whose workflows run on Gitea's runner. It has the secrets of one environment, and by default no staging. */
+export async function teamOnGitea(name, gitea, environment, init = { "promote-from": "none" }) {
+  const team = await hostedTeam(name, gitea, { actions: gitea.actions, forge: "gitea", ...labels, ...init });
   const runs = workflowRunsOf(team.forge);
   await runs.configure({ secrets: team.secretsFor(environment), vars: team.vars });
   return {

@@ -7,10 +7,7 @@ import { dryRun, environment } from "../inputs/run.ts";
 
 /** Only a run with `revision` needs the cluster, so a wrong setting for it stops no other run. */
 export const revisionInputs = {
-  revision: {
-    ...revision,
-    description: `${revision.description} If the examples fail, it is marked. If they pass, it must still be the newest.`,
-  },
+  revision,
   app: lenient(app),
   namespace: lenient(namespace),
   kubeconfig: lenient(kubeconfig),

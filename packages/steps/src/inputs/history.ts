@@ -27,8 +27,13 @@ export const leaseTimeout = text(
 );
 
 export const revision = optional(
-  text({ description: "The number of a revision in the app's history.", oneRun: true }, (value) =>
-    Number(matching(/^[1-9]\d{0,8}$/, "a revision's number, such as 3")(value)),
+  text(
+    {
+      description:
+        "The number of a revision in the app's history: the one to restore, or the one that the examples run against. If they fail, it is marked.",
+      oneRun: true,
+    },
+    (value) => Number(matching(/^[1-9]\d{0,8}$/, "a revision's number, such as 3")(value)),
   ),
 );
 
