@@ -68,7 +68,11 @@ test("against the cluster, the live objects that would lose data or become inval
     `/apis/${kind.group}/v1/namespaces/${namespace.name}/things`,
     Array.from({ length: 520 }, (_, index) => kind.instance(`t${String(index).padStart(3, "0")}`, specOf(index))),
   );
-  expect((await run("crd-check", [kind.crd(before)])).outputs).toEqual({ breaking: false, findings: [] });
+  expect((await run("crd-check", [kind.crd(before)])).outputs).toEqual({
+    breaking: false,
+    findings: [],
+    additions: [],
+  });
 
   const after = {
     size: { ...integer, maximum: 517 },

@@ -57,7 +57,7 @@ test("those of a provider alone, as an editor on Windows saves them, count as no
 test("a pipeline.yml that the user's own workflow calls is updated, and not removed", async ({ skip }) => {
   const cwd = await initialised({}, (await releasedBundle(skip)).entry);
   folderWith({ "nightly.yml": "jobs: { a: { uses: ./.github/workflows/pipeline.yml } }" }, at(cwd, ""));
-  expect((await update(cwd)).outputs).toMatchObject({ removed: [], files: expect.objectContaining({ length: 3 }) });
+  expect((await update(cwd)).outputs).toMatchObject({ removed: [], files: expect.objectContaining({ length: 5 }) });
   expect(filesOf(cwd)["pipeline.yml"]).toContain("OWNER/slipway/actions/pipeline-plan@v1");
 });
 
@@ -113,7 +113,9 @@ test("a renamed workflow keeps its name, a deleted one comes back, and a branch 
   renameSync(at(cwd, "pr-deploy.yml"), at(cwd, "checks.yml"));
   rmSync(at(cwd, "release.yml"));
   expect(await doctorSays(cwd)).toContain("out of date: .github/workflows/release.yml.");
-  expect((await update(cwd)).outputs.files).toEqual([".github/workflows/checks.yml", ".github/workflows/release.yml"]);
+  expect((await update(cwd)).outputs.files).toEqual(
+    ["checks", "staging", "release"].map((name) => `.github/workflows/${name}.yml`),
+  );
   expect(filesOf(cwd)["release.yml"]).toMatch(/runs-on: \[self-hosted, big\][^]*release-branch: main/);
 });
 

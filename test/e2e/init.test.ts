@@ -19,16 +19,20 @@ test("in the usual layout it finds the settings, lists every secret that the wor
     namespace: "sample",
     provider: "localhost:8443/slipway/sample",
     bucket: "releases",
+    app: "operator",
+    prune: true,
   });
   expect(stderr).toMatch(/that you need: `pull-secret` and `s3-endpoint`[^]*no backend/);
 
   const [pull, release] = ["pr-deploy", "release"].map((name) => read(cwd, `.github/workflows/${name}.yml`));
-  expect(outputs.files).toEqual(["slipway.yaml", ".github/workflows/pr-deploy.yml", ".github/workflows/release.yml"]);
+  const workflows = ["pr-deploy", "staging", "release", "rollback"].map((name) => `.github/workflows/${name}.yml`);
+  expect(outputs.files).toEqual(["slipway.yaml", ...workflows]);
   expect(release).toContain("uses: OWNER/slipway/actions/crd-apply@v1");
   expect(new Set((pull + release).match(/(?<=runs-on: ).*/g))).toEqual(new Set(["private"]));
   expect(stderr).toMatch(/both run on private[^]*`pull-request-runs-on`[^]*`fork-runs-on`/);
   expect(new Set([...outputs.secrets, "PULL_REQUEST_TOKEN"])).toEqual(
-    new Set((pull + release).match(/(?<=(secrets|vars)\.)[A-Z]\w+/g)),
+    // Production needs a login of its own only if it has another registry.
+    new Set((pull + release).match(/(?<=(secrets|vars)\.)(?!PRODUCTION_(REGISTRY|PULL))[A-Z]\w+/g)),
   );
 
   edit(join(cwd, ".github/workflows/release.yml"), "allow-local-state: false", "allow-local-state: true");
@@ -60,6 +64,8 @@ test("in a kubebuilder project below the root of a Gitea repository, it takes wh
   expect(parse(read(cwd, "op/slipway.yaml"))).toEqual({
     parts: ["crds", "operator"],
     image: "harbor.test/acme/op",
+    app: "app",
+    prune: true,
     namespace: "op-system",
   });
   expect(outputs.secrets).not.toContain("GPG_PRIVATE_KEY");
@@ -133,6 +139,8 @@ test("a chart is taken where there are no plain manifests, or where the user nam
     image: "b.test/acme/shop",
     manifests: chart,
     namespace: "shop-system",
+    app: "shop",
+    prune: true,
   };
   expect((await settingsOf()).settings).toEqual(expected);
 
@@ -181,6 +189,9 @@ test("an operator alone is asked nothing about a provider", async () => {
   expect(formOf(release)).toEqual([
     "tag",
     "environment",
+    "commit",
+    "allow-unproven",
+    "promote-from",
     "crds",
     "operator",
     "allow-crd",
@@ -235,4 +246,17 @@ test("it needs to be told where Slipway is, and a project to look at", async () 
     status: 2,
     stderr: expect.stringMatching(/`actions` is not set[^]*no API types/),
   });
+});
+
+test("a repository that deploys already gets no pruning, and `promote-from: none` outlives an update", async () => {
+  const cwd = folderWith({
+    "slipway.yaml": "image: a.test/acme/op\n",
+    "deployments/k8s/all.yaml": manifest(workload()),
+  });
+  const { files } = (await ship("init", { actions, overwrite: true, "promote-from": "none" }, { cwd })).outputs;
+  expect(files.join()).toMatch(/^slipway.yaml,.*pr-deploy.yml,[^,]*release.yml,.*rollback.yml$/);
+  expect(parse(read(cwd, "slipway.yaml"))).toEqual({ parts: ["operator"], image: "a.test/acme/op", app: "app" });
+  expect((await ship("init", { update: true }, { cwd })).outputs.files).toEqual([]);
+  const update = await ship("init", { update: true, "promote-from": "staging" }, { cwd });
+  expect(update.outputs.files).toEqual([".github/workflows/staging.yml", ".github/workflows/release.yml"]);
 });

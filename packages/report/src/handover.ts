@@ -48,10 +48,11 @@ export function handoverOf(records: StepRecord[]): Handover {
     const value = find(done) && find(from)?.outputs[name];
     return typeof value === "string" ? value : undefined;
   };
+  const notes = releaseNotesOf(records);
   return {
     version: outputIf("version-bump", "provider-version", "version"),
     imageRef:
       outputIf("operator-deploy", "image-publish", "image-ref") ?? outputIf("operator-deploy", "promote", "image-ref"),
-    notes: releaseNotesOf(records),
+    notes: notes.length > 0 ? notes : undefined,
   };
 }

@@ -59,7 +59,7 @@ export default defineStep({
     const failed = rows.filter(hasFailed).length;
     return {
       summary: `Reported ${count(rows.length, "step")}${failed > 0 ? `, ${failed} of them failed` : ""}`,
-      outputs: { commentUrl, handover: encodeHandover(inputs.dryRun || failed > 0 ? {} : handoverOf(stored.records)) },
+      outputs: { commentUrl, handover: encodeHandover(inputs.dryRun || failed > 0 ? {} : handoverOf(records)) },
       table: [["Step", "Result", "Summary"], ...rows.map((record) => [nameOf(record), record.status, record.summary])],
       markdown: renderReport(report, summaryBytes),
       problems,

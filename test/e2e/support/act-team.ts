@@ -11,8 +11,8 @@ export async function teamUnderAct(name, gitea, options) {
   const { cwd, forge, vars } = team;
   const folder = join(cwd, ".github/workflows");
   const workflows = readdirSync(folder).map((file) => readFileSync(join(folder, file), "utf8"));
-  // act does the checkout itself.
-  const others = otherActionsIn(workflows.join("\n")).filter((action) => !action.includes("/checkout@"));
+  // act does the first checkout itself, but fetches the action for one with `ref`.
+  const others = otherActionsIn(workflows.join("\n"));
 
   /** `used` lists Slipway's actions that ran. */
   async function run(eventName, file, event, secrets) {

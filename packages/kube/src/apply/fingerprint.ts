@@ -3,6 +3,7 @@
 import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { isRecord, jsonOf } from "@slipway/core";
+import { encodeJson } from "../manifests/yaml.ts";
 import type { KubeObject } from "../objects.ts";
 import { contentOf } from "./changes.ts";
 import { fieldManager, type FieldSet, fieldsOf } from "./ownership.ts";
@@ -50,7 +51,7 @@ function hashLeaves(set: FieldSet, holder: unknown): Fingerprint {
 }
 
 /** The server writes an object's keys in a fixed order. */
-const hashOf = (value: unknown): string => hash("sha256", JSON.stringify(value), "base64url").slice(0, 12);
+const hashOf = (value: unknown): string => hash("sha256", encodeJson(value), "base64url").slice(0, 12);
 
 /** `f:` names a field, `k:` the item of a list by its keys, and `v:` the item of a set by its value. */
 function childOf(holder: unknown, key: string): unknown {

@@ -61,6 +61,11 @@ export class Cluster {
     this.access = access;
   }
 
+  /** Whether the last request has timed out. */
+  get isStalled(): boolean {
+    return this.#stall !== undefined;
+  }
+
   get server(): string {
     return this.access.cluster.server.replace(/\/$/, "");
   }
@@ -69,9 +74,9 @@ export class Cluster {
     return this.access.namespace;
   }
 
-  /** For the last requests of a step: after a cancel, a client that works for a few more seconds. */
+  /** For the last requests of a step: after a cancel or a stall, a client that works for only a few more seconds. */
   forCleanUp(): Cluster {
-    if (!this.context.signal.aborted) return this;
+    if (!this.context.signal.aborted && !this.#stall) return this;
     return new Cluster({ ...this.context, signal: AbortSignal.timeout(timeoutsMs.cleanUp) }, this.access);
   }
 

@@ -2,6 +2,7 @@
 import { hash } from "node:crypto";
 import { isRecord } from "@slipway/core";
 import type { Crd, Schema } from "../crds.ts";
+import { encodeJson } from "../manifests/yaml.ts";
 import { recordsIn, valueAt } from "../objects.ts";
 
 /** The names below a value, with `*` for the keys of a map. `true` stands for a value whose content is not described. */
@@ -11,7 +12,7 @@ export function recordCrd(crd: Crd): { name: string; hash: string; versions: Rec
   const served = recordsIn(valueAt(crd, "spec", "versions")).filter((version) => version.served);
   return {
     name: crd.metadata.name,
-    hash: hash("sha256", JSON.stringify(valueAt(crd, "spec") ?? null)),
+    hash: hash("sha256", encodeJson(valueAt(crd, "spec") ?? null)),
     versions: Object.fromEntries(
       served.map((version) => [String(version.name), fieldsIn(valueAt(version, "schema", "openAPIV3Schema"))]),
     ),

@@ -73,7 +73,10 @@ export class Lease {
         });
       await this.#cluster.pause(pollMs);
     }
-    this.#timer = setInterval(() => void this.#renew().catch(() => undefined), renewEveryMs).unref();
+    this.#timer = setInterval(() => {
+      // A request that hangs would hold up the end of the step. The next write renews the Lease first.
+      if (!this.#cluster.isStalled) this.#renew().catch(() => undefined);
+    }, renewEveryMs).unref();
     this.#cluster.beforeWrite = () => this.#confirm();
   }
 
@@ -110,7 +113,7 @@ export class Lease {
       const live = await this.#read(this.#cluster);
       if (live?.spec?.holderIdentity !== this.#identity || !(await this.#write(live, acquired))) this.#held = undefined;
     };
-    return (this.#renewal ??= renew().finally(() => (this.#renewal = undefined)));
+    return (this.#renewal ??= this.#cluster.withDeadline(trustedMs, renew).finally(() => (this.#renewal = undefined)));
   }
 
   /** False if the Lease is no longer as `live` has it. */
