@@ -29,7 +29,7 @@ describe("revisions", () => {
   test("the revision is pending before the first change", async () => {
     const [app, held] = [await newApp(), gate(isApply)];
     const running = app.deploy([idle(1)], {}, await through(await plainApiServer(), held.intercept));
-    await held.reached;
+    await held.isReached;
     expect([await app.states(), await app.image()]).toEqual([["pending"], undefined]);
     held.open();
     await succeeds(running);
@@ -63,7 +63,7 @@ describe("the Lease", () => {
   test("a second deploy waits for the first, or gives up after `lease-timeout`", async () => {
     const [app, held] = [await newApp(), gate(isApply)];
     const first = app.deploy([idle(1)], {}, await through(await plainApiServer(), held.intercept));
-    await held.reached;
+    await held.isReached;
     expect(await app.deploy([idle(3)], { "lease-timeout": 1 })).toMatchObject(
       failure(1, /Another deploy of app still runs/),
     );

@@ -94,7 +94,7 @@ test("a file that the build does not read, or another folder, does not change th
   expect(usual).toMatch(/^[\da-f]{64}$/);
   const unread = Object.keys(files).filter((name) => /_test|_windows|extra|README|unused|operator/.test(name));
   await fc.assert(
-    fc.asyncProperty(edited(...unread), async (one) => expect(await hashOf(one)).toBe(usual)),
+    fc.asyncProperty(edited(...unread), async (one) => (await hashOf(one)) === usual),
     { seed: 16, numRuns: 15 },
   );
 });
@@ -136,6 +136,11 @@ test("an unchanged provider is not built or given a new number, but is verified"
   const zip = `${registry.root}1.0.3/terraform-provider-demo_1.0.3_linux_amd64.zip`;
   await registry.put(zip, "damaged");
   const damaged = await slipway("pipeline", { ...inputs, version: "patch" }, options);
-  expect(damaged).toMatchObject({ status: 1, stderr: expect.stringContaining("set `reuse-release` to false") });
-  expect(await release("patch", { "reuse-release": false })).toEqual(["1.0.3", true, true]);
+  expect(damaged).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("run provider-build and provider-publish"),
+  });
+  await ship("provider-build", { provider: registry.provider, version: "1.0.3", platforms: "linux/amd64" }, options);
+  await ship("provider-publish", registry.inputs, options);
+  expect(await release("patch", { "reuse-release": false })).toEqual(["1.0.3", false, true]);
 });

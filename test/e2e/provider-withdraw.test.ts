@@ -111,7 +111,7 @@ describe.for([...new Set([...stores, suspendedCeph])])("on $name", (store) => {
       withdrawal: (more) => registry.withdraw("1.0.1", { reason, unlist: true, ...more }),
     };
     const slow = runs[late](through);
-    await Promise.race([held.reached, slow]);
+    await held.isReached;
     await succeeds(runs[late === "publish" ? "withdrawal" : "publish"]());
     held.open();
     await succeeds(slow);

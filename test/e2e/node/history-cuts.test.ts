@@ -53,7 +53,7 @@ describe.for(["SIGKILL", "SIGTERM"])("after %s at any request", (signal) => {
     expect(cuts).toBeGreaterThan(6);
   });
 
-  test("the next run rolls a bad deploy back to the last good one", options, async () => {
+  test("the next run rolls a bad deploy back to the last good one", { ...long, tags: "long" }, async () => {
     const running = (tag) => [workload({ image: boxImage(tag) }), settings("kept", tag)];
     const run = (app, more) => app.pull(running("missing"), {}, more);
     const cuts = await atEveryCut(

@@ -30,7 +30,7 @@ export async function newApp() {
     states: async () => (await status()).revisions.map(({ state }) => state).reverse(),
     image: async () => (await namespace.get("deployment/app"))?.spec.template.spec.containers[0].image,
     names: async (kind) =>
-      (await namespace.get(kind)).items
+      ((await namespace.get(kind))?.items ?? [])
         .map(({ metadata }) => metadata.name)
         .filter((name) => name !== "kube-root-ca.crt"),
   };

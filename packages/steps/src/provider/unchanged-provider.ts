@@ -63,7 +63,8 @@ export async function verifyUnchanged(
   if (verify) await requireAcceptedToken(client);
   const verification = verify && !dryRun ? await verifyRegistry(context, client, version, zips) : undefined;
   const findings = verification?.findings ?? [];
-  const fix = "To build the version again and mend its files, set `reuse-release` to false.";
+  const fix =
+    "To mend damaged files, run provider-build and provider-publish for this version. After a change of key, run provider-resign.";
   const problems = breakingProblems(findings).map((problem) => ({ ...problem, fix }));
   const name = `${formatAddress(place.address)} ${version}`;
   return {
