@@ -1,7 +1,7 @@
 // What counts as lost data, with the API server as the judge.
 import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { isPruned } from "../../packages/crd/src/pruning.ts";
+import { isPruned } from "../../packages/crd/src/schema/pruning.ts";
 import { kubectl, manifest, newNamespace, things } from "./support/cluster.ts";
 import { folderWith, slipway } from "./support/programs.ts";
 

@@ -1,7 +1,8 @@
+import { hash } from "node:crypto";
 import { findNearest, quoted, UsageError } from "@slipway/core";
 import { type CrdDifference, formatPath, severities } from "./rules.ts";
 
-/** `RULE`, narrowed by any of `:CRD`, `:VERSION` and `:PATH`. */
+/** `RULE`, narrowed by any of `:CRD`, `:VERSION`, `:PATH` and `:change-ID`. */
 export interface Allowance {
   rule: string;
   qualifiers: string[];
@@ -32,8 +33,19 @@ export function allows({ rule, qualifiers }: Allowance, difference: CrdDifferenc
   };
   return (
     (rule === "all" || rule === difference.rule) &&
-    qualifiers.every((one) => one === difference.crd || one === difference.version || isWithin(one))
+    qualifiers.every(
+      (one) => one === difference.crd || one === difference.version || isWithin(one) || one === changeIdOf(difference),
+    )
   );
+}
+
+/** The same for one change in every place, version and CRD. */
+export function changeIdOf({ rule, at, change, message }: CrdDifference): string {
+  // The text of these rules is the same for every field.
+  const name = /^(field-removed|unknown-fields-pruned|nullable-removed)$/.test(rule)
+    ? at.findLast((one) => typeof one === "string")
+    : "";
+  return `change-${hash("sha256", JSON.stringify([rule, change ?? message, name])).slice(0, 8)}`;
 }
 
 /** The narrowest allowance that accepts this difference, for the fix. */

@@ -1,6 +1,7 @@
 import type { Finding } from "@slipway/core";
 import { type Cluster, deploy, type Deployed, type Deployment, locate, type Target } from "@slipway/kube";
-import { checkAgainstCluster, type Policy } from "./check.ts";
+import { checkAgainstCluster } from "./check.ts";
+import type { Policy } from "./policy.ts";
 import { recordPendingCrds } from "./pending-crds.ts";
 import { type CrdManifest, crdsAmong } from "./read.ts";
 
@@ -18,8 +19,8 @@ export async function checkAndDeploy(
   deployment: Deployment,
 ): Promise<CheckedDeploy> {
   const { log } = cluster.context;
-  const { findings, problems: breaking } = await checkAgainstCluster(cluster, crdsAmong(targets), policy);
-  for (const { subject, message } of findings.filter(({ severity }) => severity === "warning"))
+  const { findings, changes, problems: breaking } = await checkAgainstCluster(cluster, crdsAmong(targets), policy);
+  for (const { subject, message } of changes.filter(({ severity }) => severity === "warning"))
     log.warn(`${subject}: ${message}`);
   if (breaking.length > 0) return { findings, isRefused: true, changes: [], problems: breaking, warnings: [] };
 

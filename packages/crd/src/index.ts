@@ -2,6 +2,8 @@ export * from "./allowances.ts";
 export * from "./baseline.ts";
 export * from "./check-and-deploy.ts";
 export * from "./check.ts";
+export type { CrdChange, CrdFinding } from "./check-result.ts";
+export type { Policy } from "./policy.ts";
 export * from "./controller-gen.ts";
 export * from "./drift.ts";
 export * from "./generate.ts";

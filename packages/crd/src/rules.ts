@@ -40,10 +40,21 @@ export type Rule = keyof typeof severities;
 export type Segment = string | { each: "item" | "value" };
 
 /** What a change does to the live objects that it affects. */
-export type Harm =
-  | { effect: "lose data" | "become invalid"; hits: (value: unknown) => boolean }
-  | { effect: "become invalid"; pattern: string }
-  | { effect: "become invalid"; cel: string; schema: Schema };
+export interface Harm {
+  effect: "lose data" | "become invalid";
+  /** Whether a value, as the old schema stores it, is affected. `undefined` if only the server can tell. */
+  hits(value: unknown): boolean | undefined;
+  /** The part of the new schema that refuses such a value. */
+  keywords?: Schema;
+}
+
+/** A value that the server treats worse under the new schema. */
+export interface Proof {
+  outcome: "refused" | "lost";
+  value: unknown;
+  /** A whole object with that value, which the old CRD accepts. */
+  object: object;
+}
 
 export interface Difference {
   rule: Rule;
@@ -52,13 +63,28 @@ export interface Difference {
   harm?: Harm;
   /** For a change that makes some objects invalid, and may also prune some. Data loss is reported first. */
   loss?: Harm;
-  /** The field that `required-added` is about, below `at`. */
+  /** The field that the change is about, below `at`. */
   field?: string;
+  /** The message without the path, which the same change has in every place. */
+  change?: string;
+  /** The schemas of the whole object, for a difference within a schema. */
+  roots?: { before: Schema; after: Schema };
+  /** It is reported only with a proof. */
+  isSuspicion?: boolean;
 }
 
 export interface CrdDifference extends Difference {
   crd: string;
   version?: string;
+}
+
+export interface Judged extends CrdDifference {
+  severity: Finding["severity"];
+  proof?: Proof;
+  /** A sentence with the proof, or with the reason for the severity. */
+  remark?: string;
+  /** A stricter rule below `.status`. It is breaking only if live objects break it. */
+  isInStatus?: boolean;
 }
 
 /** `.spec.ports[*].name` */

@@ -45,7 +45,7 @@ export function releaseNotesOf(records: StepRecord[]): ReleaseNotes {
   const baseline = provider?.["baseline-version"];
   return [
     ...(provider ? notesOf("provider", typeof baseline === "string" ? baseline : "", provider.findings) : []),
-    ...(crds ? notesOf("CRDs", "the last deploy", crds.findings, crds.additions) : []),
+    ...(crds ? notesOf("CRDs", "the last deploy", crds.changes, crds.additions) : []),
   ];
 }
 

@@ -5,7 +5,8 @@ import {
   chooseShippedCrds,
   readBaseline,
   readCrds,
-  type CheckResult,
+  type Checked,
+  type CrdChange,
 } from "@slipway/crd";
 import { type Access, connect } from "@slipway/kube";
 import { clusterInputs, readClusterAccess } from "./cluster/cluster-access.ts";
@@ -13,12 +14,17 @@ import { crdFindings, crdPolicyInputs, crdPolicyOf } from "./cluster/cluster-cha
 import { manifestInputs } from "./cluster/operator-inputs.ts";
 import { baseline, crds } from "./inputs/crd.ts";
 
+const mostRows = 60;
+
 export default defineStep({
   description: "Find CRD changes that break clients or stored objects, against files, a git ref or the cluster.",
   inputs: { crds, baseline, ...crdPolicyInputs, ...manifestInputs, ...clusterInputs },
   outputs: {
     breaking: output.boolean("Whether there is a breaking change that is not allowed."),
     findings: crdFindings,
+    changes: output.json<CrdChange[]>(
+      "The findings again, the worst first, with one entry for the same change in all its places. Each also has `count`, and if it is breaking, its `allowance`.",
+    ),
     additions: output.json<Finding[]>("The new CRDs, versions and fields, in the form of `findings`."),
   },
   needs: {
@@ -30,21 +36,26 @@ export default defineStep({
   },
   async run(inputs, context, { definitions, earlier }) {
     const policy = crdPolicyOf(inputs);
-    const againstCluster = async (access: Access): Promise<CheckResult> => {
+    const againstCluster = async (access: Access): Promise<Checked> => {
       const cluster = await connect(context, access);
       return checkAgainstCluster(cluster, await chooseShippedCrds(cluster, definitions, inputs), policy);
     };
-    const { findings, problems, allowed, additions } = Array.isArray(earlier)
-      ? checkAgainstFiles(earlier, definitions, policy.allowances)
+    const { findings, changes, problems, allowed, additions } = Array.isArray(earlier)
+      ? await checkAgainstFiles(earlier, definitions, policy.allowances)
       : await againstCluster(earlier);
+    const others = changes.filter((change) => !isBreaking(change));
+    const more = others.length - mostRows;
     const counts = [
-      problems.length > 0 && count(problems.length, "breaking change"),
+      problems.length > 0 && count(changes.filter(isBreaking).length, "breaking change"),
       allowed > 0 && count(allowed, "allowed breaking change"),
     ].filter((text) => text !== false);
     return {
       summary: `${listed(counts) || "No breaking change"} in ${count(definitions.length, "CRD")}`,
-      outputs: { breaking: problems.length > 0, findings, additions },
-      table: findingsTable(findings.filter((finding) => !isBreaking(finding))),
+      outputs: { breaking: problems.length > 0, findings, changes, additions },
+      table: [
+        ...findingsTable(others.slice(0, mostRows)),
+        ...(more > 0 ? [["", "", "", `${more} more are in the output \`changes\`.`]] : []),
+      ],
       problems,
     };
   },

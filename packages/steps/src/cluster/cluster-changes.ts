@@ -10,7 +10,7 @@ export function crdPolicyOf(inputs: Values<typeof crdPolicyInputs>): Policy {
 }
 
 export const crdFindings = output.json<Finding[]>(
-  "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding.",
+  "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding. A `proof` has the `value`, its `outcome` (`refused` or `lost`), and a whole `object` with it.",
 );
 
 export const objectsOutput = output.json<AppliedObject[]>(

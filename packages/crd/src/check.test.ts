@@ -26,8 +26,8 @@ const crdOf = (schema, version = {}, spec = {}) => ({
 });
 const check = (before, after, ...allowed) =>
   checkAgainstFiles([{ object: before }], after ? [{ object: after }] : [], allowed.map(parseAllowance));
-const found = (...args) =>
-  check(...args).findings.map(({ severity, rule, path }) => `${severity} ${rule} ${path}`.trim());
+const found = async (...args) =>
+  (await check(...args)).findings.map(({ severity, rule, path }) => `${severity} ${rule} ${path}`.trim());
 
 const [string, integer] = [{ type: "string" }, { type: "integer" }];
 const object = (properties, more) => ({ type: "object", properties, ...more });
@@ -63,14 +63,129 @@ test.each(
     ],
     [integer, { ...integer, maximum: 0 }, "breaking maximum-tightened .spec"],
     [string, { ...string, minLength: 0, nullable: false }],
-    [{ type: "boolean" }, { type: "boolean", default: false }, "breaking default-added .spec"],
+    [{ type: "boolean" }, { type: "boolean", default: false }, "warning default-added .spec"],
     [string, { ...string, format: "date-time" }, "breaking format-changed .spec"],
     [{ ...integer, format: "int32" }, { ...integer, format: "int64" }, "info relaxed .spec"],
-    [integer, { ...integer, multipleOf: 2 }, "warning unclassified .spec"],
-    [object({ a: string }), object({ a: { ...string, oneOf: [{ enum: ["x"] }] } }), "warning unclassified .spec.a"],
+    [integer, { ...integer, multipleOf: 2 }, "breaking unclassified .spec"],
+    [object({ a: string }), object({ a: { ...string, oneOf: [{ enum: ["x"] }] } }), "breaking unclassified .spec.a"],
   ].map(([before, after, ...findings]) => ({ before, after, findings })),
-)("$before to $after gives $findings", ({ before, after, findings }) => {
-  expect(found(crdOf(before), crdOf(after))).toEqual(findings);
+)("$before to $after gives $findings", async ({ before, after, findings }) => {
+  expect(await found(crdOf(before), crdOf(after))).toEqual(findings);
+});
+
+describe("proofs", () => {
+  const text = (pattern, more) => ({ ...string, pattern, ...more });
+  const ruled = (schema, ...rules) => ({ ...schema, "x-kubernetes-validations": rules.map((rule) => ({ rule })) });
+  const pair = object({ a: integer, b: { ...string, enum: ["x", "y"] } });
+  const wider = object({ ...pair.properties, c: integer });
+  const kinds = (...values) =>
+    list({ maxItems: 8, items: object({ type: { ...string, enum: values } }, { required: ["type"] }) });
+
+  test.each([
+    [text("^http(s)?://.+$"), text("^(http|https|socks5)://.+$")],
+    [text("^[a-c]+$"), text("(?i)^[A-Z]+\\z")],
+    [text("^a+$", { maxLength: 3 }), text("^a{1,3}$", { maxLength: 3 })],
+    [text("^[a-z]{1,5}$"), text("^[a-z]{1,5}$", { maxLength: 5, minLength: 1 })],
+    [{ ...string, enum: ["ab"] }, text("b$", { enum: ["ab"] })],
+    [
+      { ...integer, minimum: 0, exclusiveMinimum: true },
+      { ...integer, minimum: 1 },
+    ],
+    [
+      pair,
+      ruled(
+        wider,
+        "!(has(self.a) && has(self.c))",
+        "!has(self.c) || self.c > 0",
+        "has(self.c) ? self.c > self.a : true",
+      ),
+    ],
+    [pair, ruled(pair, "!has(self.b) || self.b != 'z'", "!has(self.b) || self.b in ['x', 'y']")],
+    [pair, ruled(wider, "!has(oldSelf.c) || has(self.c)")],
+    [cel("self >= 2"), cel("self > 0")],
+    [ruled(pair, "has(self.a) && has(self.b)"), ruled(pair, "has(self.a)||has(self.b)")],
+    [
+      kinds("A"),
+      ruled(
+        kinds("A", "B"),
+        "self.filter(f, f.type == 'B').size() <= 1",
+        "self.all(f, f.type != 'B')",
+        "size(self) < 9",
+      ),
+    ],
+  ])("%j to %j breaks nothing", async (before, after) => {
+    const { findings } = await check(crdOf(before), crdOf(after));
+    expect(new Set(findings.map(({ severity }) => severity))).toEqual(new Set(["info"]));
+  });
+
+  test.each([
+    [integer, { ...integer, minimum: 0 }, "`-1` was valid, and is now refused."],
+    [text("^https?://.+$"), text("^https://.+$"), '`"http://a"` was valid'],
+    [text("^a$"), text("(?m)^b$"), '`"a"` was valid'],
+    [text("(?m)^a$"), text("^a$"), "\\n"],
+    [{ ...string, maxLength: 253 }, { ...string, maxLength: 200 }, "A text of 201 characters was valid"],
+    [list({ maxItems: 64 }), list({ maxItems: 32 }), "A list of 33 items was valid"],
+    [pair, object({ b: pair.properties.b }), "`1` was kept, and is now lost."],
+    [pair, { ...pair, required: ["a"] }, "`{}` was valid"],
+    [pair, ruled(pair, "self.a > 0"), "`{}` was valid"],
+    [pair, ruled(pair, "!(has(self.a) && has(self.b))"), /`\{"a":.*"b":.*\}` was valid/],
+    [
+      pair,
+      ruled(object({ ...pair.properties, c: { ...integer, default: 0 } }), "!has(self.c) || self.c > 0"),
+      "`{}` was valid",
+    ],
+    [string, ruled(string, "isIP(self)"), "Slipway could not prove it: it found no value"],
+    [string, ruled(string, "self == oldSelf"), "could not prove it: the rule limits updates"],
+    [text("^[ab]*$"), text("^[ab]*a[ab]{30}$|^[ab]{0,30}$|^[ab]*b[ab]{30}$"), "could not be compared in 1 s"],
+  ])("%j to %j is breaking: %s", async (before, after, words) => {
+    const { problems } = await check(crdOf(before), crdOf(after));
+    expect(problems[0].message).toMatch(words);
+  });
+
+  test("a proof is a whole object that follows the rules of its parents", async () => {
+    const filter = (mirror) =>
+      ruled(
+        object({ type: { ...string, enum: ["Header", "Mirror"] }, mirror }, { required: ["type"] }),
+        "has(self.mirror) == (self.type == 'Mirror')",
+      );
+    const { findings } = await check(crdOf(filter(integer)), crdOf(filter({ ...integer, maximum: 100 })));
+    expect(findings[0].proof).toEqual({
+      outcome: "refused",
+      value: 101,
+      object: {
+        apiVersion: "a.test/v1",
+        kind: "Thing",
+        metadata: { name: "example" },
+        spec: { type: "Mirror", mirror: 101 },
+      },
+    });
+  });
+
+  test("a stricter rule in the status is a warning, but a lost field is not", async () => {
+    const withStatus = (status) => crdOf(string, { schema: { openAPIV3Schema: object({ status }) } });
+    expect(await found(withStatus(pair), withStatus(object({ a: { ...integer, minimum: 0 } })))).toEqual([
+      "warning minimum-tightened .status.a",
+      "breaking field-removed .status.b",
+    ]);
+  });
+});
+
+test("the same change in many places is one entry with one allowance, after the lost data", async () => {
+  const many = (schema, more) => crdOf(object({ a: schema, b: schema, c: list({ items: schema }), ...more }));
+  const [before, after] = [
+    many(integer, { z: string }),
+    many({ ...integer, minimum: 0, description: "New" }, { d: integer }),
+  ];
+  const { changes, problems, findings } = await check(before, after);
+  expect(changes.map(({ rule, count }) => `${count} ${rule}`)).toEqual([
+    "1 field-removed",
+    "3 minimum-tightened",
+    "3 description-changed",
+  ]);
+  expect([problems.length, findings.length]).toEqual([2, 7]);
+  expect((await check(before, after, changes[1].allowance)).problems).toEqual([problems[0]]);
+  const other = await check(before, many({ ...integer, minimum: 1 }, { z: string }), changes[1].allowance);
+  expect(other.problems).toHaveLength(1);
 });
 
 describe("beyond the schema", () => {
@@ -122,8 +237,8 @@ describe("beyond the schema", () => {
       crdOf(string, { selectableFields: [{ jsonPath: ".spec" }] }),
       ["warning unclassified"],
     ],
-  ])("%s", (_, before, after, findings) => {
-    expect(found(before, after)).toEqual(findings);
+  ])("%s", async (_, before, after, findings) => {
+    expect(await found(before, after)).toEqual(findings);
   });
 });
 
@@ -141,13 +256,13 @@ describe("allow-crd", () => {
     ["field-removed:things.a.test:v1:.spec", 0],
     ["field-removed:others.a.test", 2],
     ["type-changed:.spec.size", 2],
-  ])("%s leaves %s", (allowance, left) => {
-    expect(check(before, after, allowance).problems).toHaveLength(left);
+  ])("%s leaves %s", async (allowance, left) => {
+    expect((await check(before, after, allowance)).problems).toHaveLength(left);
   });
 
-  test("each fix names the allowance that accepts its finding, which then is a warning", () => {
-    const fixes = check(before, after).problems.map(({ fix }) => fix.split(" ").at(-1));
-    expect(found(before, after, ...fixes)).toEqual([
+  test("each fix names the allowance that accepts its finding, which then is a warning", async () => {
+    const fixes = (await check(before, after)).problems.map(({ fix }) => fix.split(" ").at(-1));
+    expect(await found(before, after, ...fixes)).toEqual([
       "warning field-removed .spec.size",
       "warning field-removed .spec.sizes[*].name",
     ]);
@@ -194,9 +309,9 @@ describe("properties", () => {
 
   test("a CRD against itself, or with its keys and sets reordered, has no findings", async () => {
     await fc.assert(
-      fc.property(schema, (one) => {
-        expect(found(crdOf(one), crdOf(one))).toEqual([]);
-        expect(found(crdOf(one), reordered(crdOf(one)))).toEqual([]);
+      fc.asyncProperty(schema, async (one) => {
+        expect(await found(crdOf(one), crdOf(one))).toEqual([]);
+        expect(await found(crdOf(one), reordered(crdOf(one)))).toEqual([]);
       }),
       { seed: 6 },
     );
@@ -205,7 +320,11 @@ describe("properties", () => {
   test("no real difference passes in silence", async () => {
     const canonical = (one) => JSON.stringify(one, (_, value) => (Array.isArray(value) ? value.toSorted() : value));
     await fc.assert(
-      fc.property(schema, schema, (a, b) => found(crdOf(a), crdOf(b)).length > 0 === (canonical(a) !== canonical(b))),
+      fc.asyncProperty(
+        schema,
+        schema,
+        async (a, b) => (await found(crdOf(a), crdOf(b))).length > 0 === (canonical(a) !== canonical(b)),
+      ),
       { seed: 7, numRuns: 1000 },
     );
   });
@@ -215,14 +334,14 @@ const crdify = join(import.meta.dirname, "../../../../shared/data/crdify");
 if (!existsSync(crdify))
   console.warn("The cases of kubernetes-sigs/crdify are not beside this checkout, so agreement with it is not tested.");
 
-test.each(existsSync(crdify) ? readdirSync(crdify) : [])("it agrees with crdify on %s", (name) => {
+test.each(existsSync(crdify) ? readdirSync(crdify) : [])("it agrees with crdify on %s", async (name) => {
   const read = (file) => readFileSync(join(crdify, name, file), "utf8");
   const [before, after] = ["a.yaml", "b.yaml"].map((file) => parseManifests(read(file), file)[0].object);
   const { crdValidation = [], sameVersionValidation = [] } = JSON.parse(read("expected.json"));
   const paths = sameVersionValidation.flatMap(({ propertyComparisons }) =>
     propertyComparisons.map(({ property }) => property.slice(1)),
   );
-  const { findings, problems } = check(before, after);
+  const { findings, problems } = await check(before, after);
 
   expect(new Set(findings.map(({ path }) => path).filter(Boolean))).toEqual(new Set(paths));
   const isHarmless = ["descriptionchanged", "enumvalueadded", "patternremoved", "nullableadded"].includes(name);

@@ -1,8 +1,11 @@
 import { isDeepStrictEqual as same } from "node:util";
-import { isRecord, listed } from "@slipway/core";
-import { encodeJson, type Schema } from "@slipway/kube";
-import { isPruned } from "./pruning.ts";
-import type { Difference, Harm } from "./rules.ts";
+import { listed } from "@slipway/core";
+import type { Schema } from "@slipway/kube";
+import type { Difference, Harm } from "../rules.ts";
+import { celRulesOf, formatValue, isTransitionRule, listOf } from "../schema/nodes.ts";
+import { asStored, isPruned } from "../schema/pruning.ts";
+import { satisfiesRule } from "../schema/cel.ts";
+import { fitsNode, isOfType, not, sizes, typeOf } from "../schema/validate.ts";
 
 type Found = Omit<Difference, "at">;
 
@@ -12,28 +15,22 @@ interface Comparator {
   compare(before: Schema, after: Schema): Found[];
 }
 
-const invalid = (hits: (value: unknown) => boolean): Harm => ({
+const invalid = (hits: Harm["hits"], keywords?: Schema): Harm => ({
   effect: "become invalid",
   hits: (value) => value !== null && hits(value),
+  keywords,
 });
+
+/** The values that these keywords of the new schema refuse. The server prunes and fills in defaults before it checks. */
+export const refusedBy = (after: Schema, keywords: Schema): Harm =>
+  invalid((value) => not(fitsNode(asStored(value, after), keywords)), keywords);
+
+export const pick = (schema: Schema, names: string[]): Schema =>
+  Object.fromEntries(Object.entries(schema).filter(([name]) => names.includes(name)));
+
 export const prunedBy = (schema: Schema): Harm => ({ effect: "lose data", hits: (value) => isPruned(value, schema) });
 const relaxed = (message: string): Found[] => [{ rule: "relaxed", message }];
-export const formatValue = (value: unknown): string =>
-  value === undefined ? "unset" : encodeJson(value).replace(/(?<=^.{200}).+/s, "…");
 const without = <T>(items: T[], others: T[]): T[] => items.filter((item) => !others.some((other) => same(item, other)));
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
-
-const typeOf = (schema: Schema): string =>
-  schema["x-kubernetes-int-or-string"] ? "integer or string" : (schema.type ?? "any");
-
-function isOfType(value: unknown, type: string): boolean {
-  const isInteger = Number.isInteger(value) || typeof value === "bigint";
-  const actual = Array.isArray(value) ? "array" : typeof value;
-  return (
-    type === "any" ||
-    type.split(" or ").some((one) => one === actual || (isInteger && (one === "integer" || one === "number")))
-  );
-}
 
 export function compareTypes(before: Schema, after: Schema): Found[] {
   const [was, is] = [typeOf(before), typeOf(after)];
@@ -49,14 +46,7 @@ export function compareTypes(before: Schema, after: Schema): Found[] {
       ];
 }
 
-const sizes: Record<string, (value: unknown) => number | undefined> = {
-  imum: (value) => (typeof value === "number" || typeof value === "bigint" ? Number(value) : undefined),
-  Length: (value) => (typeof value === "string" ? Array.from(value).length : undefined),
-  Items: (value) => (Array.isArray(value) ? value.length : undefined),
-  Properties: (value) => (isRecord(value) ? Object.keys(value).length : undefined),
-};
-
-function bound(side: "min" | "max", [suffix, sizeOf]: [string, (value: unknown) => number | undefined]): Comparator {
+function bound(side: "min" | "max", suffix: string): Comparator {
   const [keyword, exclusive] = [side + suffix, side === "min" ? "exclusiveMinimum" : "exclusiveMaximum"];
   const [sign, isValue] = [side === "min" ? 1 : -1, suffix === "imum"];
   // Signed, so that more is stricter on either side. No size is below zero.
@@ -65,18 +55,17 @@ function bound(side: "min" | "max", [suffix, sizeOf]: [string, (value: unknown) 
   const isExclusive = (schema: Schema): boolean =>
     isValue && schema[keyword] !== undefined && schema[exclusive] === true;
   const words = (schema: Schema): string => formatValue(schema[keyword]) + (isExclusive(schema) ? " (exclusive)" : "");
+  const keywords = isValue ? [keyword, exclusive] : [keyword];
   return {
-    keywords: isValue ? [keyword, exclusive] : [keyword],
+    keywords,
     compare(before, after) {
       const [was, is] = [strictness(before), strictness(after)];
       const tightening = was === is ? Number(isExclusive(after)) - Number(isExclusive(before)) : is - was;
       const change = `${keyword} from ${words(before)} to ${words(after)}.`;
       if (tightening <= 0) return tightening === 0 ? [] : relaxed(`loosens ${change}`);
-      const hits = (value: unknown): boolean => {
-        const size = sign * (sizeOf(value) ?? NaN);
-        return size < is || (size === is && isExclusive(after));
-      };
-      return [{ rule: `${side}imum-tightened`, message: `tightens ${change}`, harm: invalid(hits) }];
+      return [
+        { rule: `${side}imum-tightened`, message: `tightens ${change}`, harm: refusedBy(after, pick(after, keywords)) },
+      ];
     },
   };
 }
@@ -85,15 +74,12 @@ const required: Comparator = {
   keywords: ["required"],
   compare(before, after) {
     const [was, is] = [before.required ?? [], after.required ?? []];
-    const added = without(is, was).map((field): Found => {
-      const isFilledIn = after.properties?.[field]?.default !== undefined;
-      return {
-        rule: "required-added",
-        field,
-        message: `now requires ${field}.`,
-        harm: invalid((value) => isRecord(value) && !(field in value) && !isFilledIn),
-      };
-    });
+    const added = without(is, was).map((field): Found => ({
+      rule: "required-added",
+      field,
+      message: `now requires ${field}.`,
+      harm: refusedBy(after, { required: [field] }),
+    }));
     const freed = without(was, is).filter((field) => after.properties?.[field]);
     return [...added, ...(freed.length > 0 ? relaxed(`no longer requires ${listed(freed)}.`) : [])];
   },
@@ -103,7 +89,7 @@ const enumeration: Comparator = {
   keywords: ["enum"],
   compare(before, after) {
     const [was, is] = [listOf(before.enum), listOf(after.enum)];
-    const harm = invalid((value) => !is.some((allowed) => same(allowed, value)));
+    const harm = refusedBy(after, { enum: is });
     if (is.length === 0) return was.length > 0 ? relaxed("now accepts any value.") : [];
     if (was.length === 0)
       return [{ rule: "enum-added", message: `now accepts only ${listed(is.map(formatValue), "or")}.`, harm }];
@@ -136,9 +122,9 @@ const defaults = keyword("default", (was, is) => {
   return [{ rule: "default-changed", message: `changes its default from ${formatValue(was)} to ${formatValue(is)}.` }];
 });
 
-const pattern = keyword("pattern", (was, is) => {
+const pattern = keyword("pattern", (was, is, after) => {
   if (typeof is !== "string") return relaxed("no longer has to match a pattern.");
-  const harm = { effect: "become invalid", pattern: is } as const;
+  const harm = refusedBy(after, { pattern: is });
   return [
     was === undefined
       ? { rule: "pattern-added", message: `must now match ${formatValue(is)}.`, harm }
@@ -146,7 +132,7 @@ const pattern = keyword("pattern", (was, is) => {
   ];
 });
 
-const format = keyword("format", (was, is) => {
+const format = keyword("format", (was, is, after) => {
   const message = `changes its format from ${formatValue(was)} to ${formatValue(is)}.`;
   if (
     is === undefined ||
@@ -158,7 +144,9 @@ const format = keyword("format", (was, is) => {
     {
       rule: "format-changed",
       message,
-      harm: is === "int32" ? invalid((value) => Number(value) !== (Number(value) | 0)) : undefined,
+      // The operator cannot read a larger number, even where the server does not check it.
+      harm:
+        is === "int32" ? invalid((value) => Number(value) !== (Number(value) | 0)) : refusedBy(after, { format: is }),
     },
   ];
 });
@@ -195,16 +183,17 @@ const embeddedResource = keyword("x-kubernetes-embedded-resource", (_, is, after
 });
 
 const celRules = keyword("x-kubernetes-validations", (was, is, schema) => {
-  const rulesOf = (value: unknown): { rule: string; optionalOldSelf: boolean }[] =>
-    listOf(value)
-      .filter(isRecord)
-      .map((one) => ({ rule: String(one.rule).trim(), optionalOldSelf: one.optionalOldSelf === true }));
-  const [added, removed] = [without(rulesOf(is), rulesOf(was)), without(rulesOf(was), rulesOf(is))];
+  const [old, next] = [was, is].map((rules) => celRulesOf({ "x-kubernetes-validations": rules }));
+  const [added, removed] = [without(next ?? [], old ?? []), without(old ?? [], next ?? [])];
   if (added.length > 0) {
-    return added.map(({ rule }) => ({
+    return added.map((one) => ({
       rule: "cel-rule-changed",
-      message: `must now satisfy the rule ${formatValue(rule)}.`,
-      harm: { effect: "become invalid", cel: rule, schema },
+      message: `must now satisfy the rule ${formatValue(one.rule)}.`,
+      harm: invalid(
+        // A rule that compares with oldSelf limits updates, and no stored object can break it.
+        (value) => !isTransitionRule(one.rule) && not(satisfiesRule(one.rule, asStored(value, schema), schema)),
+        { "x-kubernetes-validations": [one] },
+      ),
     }));
   }
   if (removed.length > 0)
@@ -226,17 +215,13 @@ const merging: Comparator = {
       ) as string;
       return keysOf(schema).length > 0 ? `${way} by ${keysOf(schema).join(", ")}` : way;
     };
-    const [was, is, keys] = [wayOf(before), wayOf(after), keysOf(after)];
+    const [was, is] = [wayOf(before), wayOf(after)];
     if (was === is) return [];
-    const identity = (item: unknown): string =>
-      encodeJson(keys.length > 0 && isRecord(item) ? keys.map((key) => item[key]) : item);
-    const hits = (value: unknown): boolean =>
-      is !== "atomic" && new Set(listOf(value).map(identity)).size < listOf(value).length;
     return [
       {
         rule: "list-type-changed",
         message: `is now merged as ${is}, not ${was}, which changes what an apply replaces.`,
-        harm: invalid(hits),
+        harm: refusedBy(after, pick(after, ["x-kubernetes-list-type", "x-kubernetes-list-map-keys"])),
       },
     ];
   },
@@ -245,7 +230,7 @@ const merging: Comparator = {
 const prose = ["description", "title", "example", "externalDocs"].map((name) =>
   keyword(name, () => [{ rule: "description-changed", message: `has a different ${name}.` }]),
 );
-const bounds = Object.entries(sizes).flatMap((size) => [bound("min", size), bound("max", size)]);
+const bounds = Object.keys(sizes).flatMap((suffix) => [bound("min", suffix), bound("max", suffix)]);
 
 export const comparators: Comparator[] = [
   required,

@@ -9,8 +9,8 @@ import {
   type Schema,
   valueAt,
 } from "@slipway/kube";
-import { compareSchemas, describeUnclassified, withoutZeroes } from "./compare-schema.ts";
-import type { CrdDifference, Difference, Harm, Rule } from "./rules.ts";
+import { compareSchemas, describeUnclassified, withoutZeroes } from "./schemas.ts";
+import type { CrdDifference, Difference, Harm, Rule } from "../rules.ts";
 
 const everyObject: Harm = { effect: "lose data", hits: () => true };
 const whole = (rule: Rule, message: string, harm?: Harm): Difference => ({ rule, at: [], message, harm });
@@ -102,6 +102,7 @@ function compareStorage(before: Crd, after: Crd): (Difference & { version: strin
     ...moved.map((found) => ({
       ...found,
       version: was.name,
+      change: `in the new storage version ${found.change ?? ""}`,
       message: `In ${is.name}, the new storage version, ${found.message}`,
     })),
   ];

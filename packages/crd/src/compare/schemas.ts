@@ -1,11 +1,16 @@
 import { isDeepStrictEqual as same } from "node:util";
 import type { Schema } from "@slipway/kube";
-import { compareTypes, comparators, prunedBy, formatValue } from "./compare-keywords.ts";
-import { canPrune } from "./pruning.ts";
-import { type Difference, formatPath, type Harm, type Segment } from "./rules.ts";
+import { isRecord } from "@slipway/core";
+import { compareTypes, comparators, pick, prunedBy, refusedBy } from "./keywords.ts";
+import { formatValue, mapValuesOf, namedField } from "../schema/nodes.ts";
+import { fitsNode, isValid, not } from "../schema/validate.ts";
+import { asStored, canPrune } from "../schema/pruning.ts";
+import { type Difference, formatPath, type Harm, type Segment } from "../rules.ts";
 
 const structure = ["type", "x-kubernetes-int-or-string", "properties", "items", "additionalProperties"];
-const compared = new Set([...structure, ...comparators.flatMap(({ keywords }) => keywords)]);
+/** No rule is named after these, but the server checks them. */
+const logic = ["multipleOf", "allOf", "anyOf", "oneOf", "not"];
+const compared = new Set([...structure, ...logic, ...comparators.flatMap(({ keywords }) => keywords)]);
 const lost: Harm = { effect: "lose data", hits: () => true };
 
 /** The server omits false and empty values, so a file that has them means the same. */
@@ -34,12 +39,57 @@ export function describeUnclassified(
     );
 }
 
-export function compareSchemas(old: Schema, fresh: Schema, at: Segment[] = []): Difference[] {
+export function compareSchemas(before: Schema, after: Schema): Difference[] {
+  const roots = { before, after };
+  return compareNodes(before, after, []).map((difference) => ({ ...difference, roots }));
+}
+
+function compareLogic(before: Schema, after: Schema): Omit<Difference, "at">[] {
+  return logic
+    .filter((name) => !same(before[name], after[name]))
+    .map((name) =>
+      after[name] === undefined
+        ? { rule: "relaxed", message: `no longer has to satisfy ${name}.` }
+        : {
+            rule: "unclassified",
+            message: `changes ${name} from ${formatValue(before[name])} to ${formatValue(after[name])}.`,
+            harm: refusedBy(after, pick(after, [name])),
+          },
+    );
+}
+
+/** A new default can break a rule about the whole object, such as "at most one of these fields". */
+function suspectDefaults(before: Schema, after: Schema): Omit<Difference, "at">[] {
+  const keywords = pick(after, [...logic, "maxProperties", "x-kubernetes-validations"]);
+  if (Object.keys(keywords).length === 0) return [];
+  const defaulted = Object.keys(after.properties ?? {}).filter(
+    (name) => namedField(after, name)?.default !== undefined && namedField(before, name)?.default === undefined,
+  );
+  return defaulted.map((field) => {
+    const hits = (value: unknown): boolean | undefined => {
+      if (!isRecord(value) || Object.hasOwn(value, field)) return false;
+      const stored = asStored(value, after) as object;
+      const without = Object.fromEntries(Object.entries(stored).filter(([name]) => name !== field));
+      return fitsNode(without, after) && not(fitsNode(stored, after));
+    };
+    const message = `gets a default for ${field}, which breaks one of its own rules.`;
+    return {
+      rule: "default-added",
+      field,
+      message,
+      isSuspicion: true,
+      harm: { effect: "become invalid", hits, keywords },
+    };
+  });
+}
+
+function compareNodes(old: Schema, fresh: Schema, at: Segment[]): Difference[] {
   if (same(old, fresh)) return [];
   const [before, after] = [withoutZeroes(old), withoutZeroes(fresh)];
   const here = (found: Omit<Difference, "at">, where = at): Difference => ({
     ...found,
     at: where,
+    change: found.message,
     message: `${where.length > 0 ? formatPath(where) : "The object"} ${found.message}`,
   });
 
@@ -49,7 +99,7 @@ export function compareSchemas(old: Schema, fresh: Schema, at: Segment[] = []): 
 
   const child = (segment: Segment, was: Schema | undefined, is: Schema | undefined): Difference[] => {
     const where = [...at, segment];
-    if (was && is) return compareSchemas(was, is, where);
+    if (was && is) return compareNodes(was, is, where);
     if (was) {
       const isKept = after["x-kubernetes-preserve-unknown-fields"] === true;
       if (typeof segment !== "string")
@@ -74,26 +124,31 @@ export function compareSchemas(old: Schema, fresh: Schema, at: Segment[] = []): 
     const wasFree = before["x-kubernetes-preserve-unknown-fields"] === true;
     if (!is || !wasFree) return [];
     const message = "now has a schema. Before, stored objects could have any value here.";
+    const refused: Harm = {
+      effect: "become invalid",
+      hits: (value) => value !== null && not(isValid(asStored(value, is), is)),
+    };
     const dropping = `${message} The server drops the fields that the schema does not name.`;
     return [
       canPrune(is)
         ? here({ rule: "unknown-fields-pruned", message: dropping, harm: prunedBy(is) }, where)
-        : here({ rule: "unclassified", message, loss: prunedBy(is) }, where),
+        : here({ rule: "unclassified", message, harm: refused, loss: prunedBy(is) }, where),
     ];
   };
 
-  const valuesOf = ({ additionalProperties }: Schema): Schema | undefined =>
-    additionalProperties === true ? {} : additionalProperties || undefined;
-  const fieldOf = ({ properties = {} }: Schema, name: string): Schema | undefined =>
-    Object.hasOwn(properties, name) ? (properties[name] ?? {}) : undefined;
   const fields = [...new Set([...Object.keys(before.properties ?? {}), ...Object.keys(after.properties ?? {})])].sort();
   return [
     ...comparators.flatMap((one) => one.compare(before, after)).map((found) => here(found)),
+    ...[...compareLogic(before, after), ...suspectDefaults(before, after)].map((found) => here(found)),
     ...describeUnclassified(before, after, compared).map((message) => here({ rule: "unclassified", message })),
     ...fields.flatMap((name) =>
-      child(name, fieldOf(before, name), fieldOf(after, name) ?? (fieldOf(before, name) && valuesOf(after))),
+      child(
+        name,
+        namedField(before, name),
+        namedField(after, name) ?? (namedField(before, name) && mapValuesOf(after)),
+      ),
     ),
     ...child({ each: "item" }, before.items, after.items),
-    ...child({ each: "value" }, valuesOf(before), valuesOf(after)),
+    ...child({ each: "value" }, mapValuesOf(before), mapValuesOf(after)),
   ];
 }

@@ -1,0 +1,151 @@
+// Turns rulings into the full list of findings, and into a short report with one entry for each change.
+import { count, type Finding, listedUpTo, type Problem } from "@slipway/core";
+import { allowanceFor, changeIdOf } from "./allowances.ts";
+import { describeImpact, type Impact, losesData, mergeImpacts } from "./live-objects.ts";
+import type { Ruling } from "./policy.ts";
+import { formatPath, type Proof } from "./rules.ts";
+
+export interface CrdFinding extends Finding {
+  proof?: Proof;
+}
+
+/** One change, with the number of places that it is in. */
+export interface CrdChange extends Finding {
+  count: number;
+  /** The entry of `allow-crd` that accepts it everywhere. */
+  allowance?: string;
+}
+
+export interface CheckResult {
+  /** One for each place. */
+  findings: CrdFinding[];
+  /** The worst first. */
+  changes: CrdChange[];
+  /** For the changes that are breaking and not allowed. */
+  problems: Problem[];
+  /** How many breaking changes were let through. They are warnings. */
+  allowed: number;
+}
+
+const mostProblems = 30;
+
+type Group = [Ruling, ...Ruling[]];
+
+export function resultOf(rulings: Ruling[]): CheckResult {
+  const keyOf = ({ difference, severity, isAllowed, input, impact }: Ruling): string =>
+    difference.rule === "description-changed"
+      ? ""
+      : [changeIdOf(difference), severity, isAllowed, input, impact?.effect].join();
+  const groups = ([...Map.groupBy(rulings, keyOf).values()] as Group[])
+    // The place that shows the most stands for the others.
+    .map(
+      (group) =>
+        group.toSorted(
+          (a, b) => rankOf(a) - rankOf(b) || Number(!a.difference.proof) - Number(!b.difference.proof),
+        ) as Group,
+    )
+    .sort(([a], [b]) => rankOf(a) - rankOf(b));
+  const breaking = groups.filter(([{ severity }]) => severity === "breaking");
+  return {
+    findings: rulings.map((one) => ({
+      ...findingOf(one, one.impact),
+      ...(one.difference.proof && { proof: one.difference.proof }),
+    })),
+    changes: groups.map(changeOf),
+    problems: [...breaking.slice(0, mostProblems).map(problemOf), ...describeRest(breaking.slice(mostProblems))],
+    allowed: groups.filter(([{ isAllowed }]) => isAllowed).length,
+  };
+}
+
+/** Within a severity, lost data comes first. */
+function rankOf({ severity, impact, difference: { rule, harm, proof } }: Ruling): number {
+  const mayLoseData = harm?.effect === "lose data" || proof?.outcome === "lost" || rule === "crd-removed";
+  const reasons = [losesData(impact), mayLoseData, Boolean(impact?.hit.size), rule !== "description-changed", true];
+  return ["breaking", "warning", "info"].indexOf(severity) * 10 + reasons.indexOf(true);
+}
+
+const subjectOf = ({ difference: { crd, version } }: Ruling): string => (version ? `${crd}/${version}` : crd);
+
+function findingOf(ruling: Ruling, impact: Impact | undefined): Finding {
+  const { difference, severity, isAllowed, whyHarmless } = ruling;
+  const { rule, at, message, remark, isInStatus } = difference;
+  const words = [
+    message,
+    impact && describeImpact(impact),
+    remark,
+    isInStatus && !impact?.hit.size && "It is in the status, which only the operator writes.",
+    isAllowed && (whyHarmless ?? "This change is allowed."),
+  ];
+  // The steps are a list with one item per line.
+  const hasMigrationSteps = rule === "stored-version-removed" && whyHarmless === undefined;
+  const path = at.length > 0 ? formatPath(at) : "";
+  return {
+    rule,
+    severity,
+    subject: subjectOf(ruling),
+    path,
+    message: words.filter(Boolean).join(hasMigrationSteps ? "\n" : " "),
+  };
+}
+
+function allowanceOf(group: Group): string {
+  const [{ difference }] = group;
+  const narrowest = allowanceFor(difference);
+  return group.every((one) => allowanceFor(one.difference) === narrowest)
+    ? narrowest
+    : `${difference.rule}:${changeIdOf(difference)}`;
+}
+
+function changeOf(group: Group): CrdChange {
+  const [first, ...others] = group;
+  const byCrd = Map.groupBy(
+    group.filter(({ impact }) => impact),
+    ({ difference }) => difference.crd,
+  );
+  const impact = mergeImpacts(new Map([...byCrd].map(([crd, own]) => [crd, own.flatMap((one) => one.impact ?? [])])));
+  const finding = findingOf(first, impact);
+  const allowance = first.severity === "breaking" && !first.isImpossible ? allowanceOf(group) : undefined;
+  if (others.length === 0) return { ...finding, count: 1, allowance };
+  const crds = new Set(group.map(({ difference }) => difference.crd));
+  if (finding.rule === "description-changed") {
+    const subject = crds.size > 1 ? count(crds.size, "CRD") : first.difference.crd;
+    return {
+      ...finding,
+      subject,
+      path: "",
+      message: `Descriptions differ in ${group.length} places.`,
+      count: group.length,
+    };
+  }
+  const placeOf = (one: Ruling): string =>
+    [
+      subjectOf(one) !== finding.subject && (crds.size > 1 ? subjectOf(one) : one.difference.version),
+      one.difference.at.length > 0 && formatPath(one.difference.at),
+    ]
+      .filter(Boolean)
+      .join(" ");
+  const message = `${finding.message} The same change is in ${group.length} places, also in ${listedUpTo(2, others.map(placeOf))}.`;
+  return { ...finding, message, count: group.length, allowance };
+}
+
+function problemOf(group: Group): Problem {
+  const [[{ file, input }], { subject, message, allowance }] = [group, changeOf(group)];
+  return {
+    message: `${subject}: ${message}`,
+    file,
+    fix: allowance && `If that is intended, set \`${input}\` to ${allowance}`,
+  };
+}
+
+function describeRest(groups: Group[]): Problem[] {
+  if (groups.length === 0) return [];
+  const rules = [...Map.groupBy(groups, ([{ difference }]) => difference.rule)].map(
+    ([rule, same]) => `${same.length} ${rule}`,
+  );
+  return [
+    {
+      message: `${count(groups.length, "more breaking change")}: ${rules.join(", ")}.`,
+      fix: "The output `changes` has each with its allowance. In a terminal, add --json.",
+    },
+  ];
+}

@@ -1,0 +1,48 @@
+// Decides which differences stop a deploy.
+import type { Finding } from "@slipway/core";
+import { type Allowance, allows } from "./allowances.ts";
+import { type Impact, losesData } from "./live-objects.ts";
+import type { Judged } from "./rules.ts";
+
+export interface Policy {
+  allowances: Allowance[];
+  /** If set, only these accept a change that loses data in live objects. */
+  lossAllowances?: Allowance[];
+  /** `data-loss` lets a breaking change pass unless a live object would lose data. */
+  refuse: "breaking" | "data-loss";
+}
+
+export interface Case {
+  difference: Judged;
+  file?: string;
+  impact?: Impact;
+  /** The API server would refuse it, even if `allow-crd` allows it. */
+  isImpossible?: boolean;
+  /** Why the change does no harm on this cluster. */
+  whyHarmless?: string;
+}
+
+export interface Ruling extends Case {
+  severity: Finding["severity"];
+  /** It is breaking, but is let through as a warning. */
+  isAllowed: boolean;
+  /** The input that can accept it. */
+  input: "allow-crd" | "allow-data-loss";
+}
+
+export function applyPolicy(one: Case, { allowances, lossAllowances, refuse }: Policy): Ruling {
+  const { difference, impact, isImpossible, whyHarmless } = one;
+  // Without the webhook, objects are rewritten without conversion, and reading them does not show what is lost.
+  const isLoss = difference.rule === "conversion-changed" || losesData(impact);
+  // Any change is breaking on a cluster where it drops data, or where live objects break it.
+  const isBreaking = difference.severity === "breaking" || losesData(impact) || Boolean(impact?.hit.size);
+  const [input, accepting] =
+    isLoss && lossAllowances ? (["allow-data-loss", lossAllowances] as const) : (["allow-crd", allowances] as const);
+  const isAllowed =
+    isBreaking &&
+    !isImpossible &&
+    (whyHarmless !== undefined ||
+      accepting.some((allowance) => allows(allowance, difference)) ||
+      (refuse === "data-loss" && !isLoss));
+  return { ...one, input, isAllowed, severity: isAllowed ? "warning" : isBreaking ? "breaking" : difference.severity };
+}

@@ -1,0 +1,109 @@
+// Whether the server accepts a value. test/e2e/crd-differential.test.ts holds this against a real server.
+import { isDeepStrictEqual as same } from "node:util";
+import { isRecord } from "@slipway/core";
+import type { Schema } from "@slipway/kube";
+import { satisfiesRule } from "./cel.ts";
+import { isOfFormat } from "./formats.ts";
+import { celRulesOf, identityIn, isTransitionRule, listOf, namedField, needsUniqueItems } from "./nodes.ts";
+import { matchesPattern } from "./patterns.ts";
+
+/** `undefined` where only the server can tell. */
+export type Verdict = boolean | undefined;
+
+export const not = (verdict: Verdict): Verdict => (verdict === undefined ? undefined : !verdict);
+
+/** It stops at the first refusal. */
+export function every<T>(items: Iterable<T>, test: (item: T) => Verdict): Verdict {
+  let verdict: Verdict = true;
+  for (const item of items) {
+    const own = test(item);
+    if (own === false) return false;
+    if (own === undefined) verdict = undefined;
+  }
+  return verdict;
+}
+
+export const some = <T>(items: Iterable<T>, test: (item: T) => Verdict): Verdict =>
+  not(every(items, (item) => not(test(item))));
+
+export const typeOf = (schema: Schema): string =>
+  schema["x-kubernetes-int-or-string"] ? "integer or string" : schema.type || "any";
+
+export function isOfType(value: unknown, type: string): boolean {
+  const isInteger = Number.isInteger(value) || typeof value === "bigint";
+  const actual = Array.isArray(value) ? "array" : typeof value;
+  return (
+    type === "any" ||
+    type.split(" or ").some((one) => one === actual || (isInteger && (one === "integer" || one === "number")))
+  );
+}
+
+/** What a bound measures, by the end of its keyword. */
+export const sizes: Record<string, (value: unknown) => number | undefined> = {
+  imum: (value) => (typeof value === "number" || typeof value === "bigint" ? Number(value) : undefined),
+  Length: (value) => (typeof value === "string" ? Array.from(value).length : undefined),
+  Items: (value) => (Array.isArray(value) ? value.length : undefined),
+  Properties: (value) => (isRecord(value) ? Object.keys(value).length : undefined),
+};
+
+function isWithinBounds(value: unknown, schema: Schema): boolean {
+  return Object.entries(sizes).every(([suffix, sizeOf]) => {
+    const [size, min, max] = [sizeOf(value), Number(schema[`min${suffix}`]), Number(schema[`max${suffix}`])];
+    const isExcluded = (size === min && schema.exclusiveMinimum) || (size === max && schema.exclusiveMaximum);
+    return size === undefined || !(size < min || size > max || (suffix === "imum" && isExcluded));
+  });
+}
+
+function isMultiple(value: unknown, { multipleOf: factor }: Schema): Verdict {
+  if (typeof value !== "number" || typeof factor !== "number") return true;
+  return Number.isInteger(value) && Number.isInteger(factor) ? value % factor === 0 : undefined;
+}
+
+function fitsLogic(value: unknown, schema: Schema): Verdict {
+  const verdictsOf = (name: string): Verdict[] => listOf(schema[name]).map((one) => isValid(value, one as Schema));
+  const [all, any, one] = [verdictsOf("allOf"), verdictsOf("anyOf"), verdictsOf("oneOf")];
+  const verdicts = [
+    ...all,
+    any.length === 0 || some(any, (verdict) => verdict),
+    one.length === 0 || (one.includes(undefined) ? undefined : one.filter(Boolean).length === 1),
+    isRecord(schema.not) ? not(isValid(value, schema.not)) : true,
+  ];
+  return every(verdicts, (verdict) => verdict);
+}
+
+const checks: ((value: unknown, schema: Schema) => Verdict)[] = [
+  (value, schema) => isOfType(value, typeOf(schema)),
+  (value, schema) => listOf(schema.enum).length === 0 || listOf(schema.enum).some((one) => same(one, value)),
+  isWithinBounds,
+  isMultiple,
+  (value, { pattern }) => typeof value !== "string" || typeof pattern !== "string" || matchesPattern(pattern, value),
+  (value, { format }) => typeof value !== "string" || isOfFormat(value, format),
+  // Only some versions of the server check this.
+  (value, { format }) => format !== "int32" || typeof value !== "number" || value === (value | 0) || undefined,
+  (value, { required }) => !isRecord(value) || listOf(required).every((name) => Object.hasOwn(value, String(name))),
+  (value, schema) =>
+    !needsUniqueItems(schema) ||
+    new Set(listOf(value).map((item) => identityIn(schema, item))).size === listOf(value).length,
+  fitsLogic,
+  (value, schema) =>
+    every(celRulesOf(schema), ({ rule, optionalOldSelf }) =>
+      isTransitionRule(rule) ? !optionalOldSelf || undefined : satisfiesRule(rule, value, schema),
+    ),
+];
+
+/** Only the keywords of this one node. The value must be as the server stores it. */
+export function fitsNode(value: unknown, schema: Schema): Verdict {
+  if (value !== null) return every(checks, (check) => check(value, schema));
+  return schema.nullable && schema.enum === undefined && !(schema.allOf ?? schema.anyOf ?? schema.oneOf ?? schema.not)
+    ? true
+    : undefined;
+}
+
+export function isValid(value: unknown, schema: Schema): Verdict {
+  const others = isRecord(schema.additionalProperties) ? schema.additionalProperties : undefined;
+  const children: [unknown, Schema | undefined][] = isRecord(value)
+    ? Object.entries(value).map(([name, item]) => [item, namedField(schema, name) ?? others])
+    : listOf(value).map((item) => [item, schema.items]);
+  const below = every(children, ([item, own]) => !own || isValid(item, own));
+  return below === false ? false : every([below, fitsNode(value, schema)], (verdict) => verdict);
+}
