@@ -277,6 +277,9 @@ importers:
       '@slipway/kube':
         specifier: workspace:*
         version: link:../kube
+      '@slipway/provider':
+        specifier: workspace:*
+        version: link:../provider
       diff:
         specifier: ^10.0.1
         version: 10.0.1

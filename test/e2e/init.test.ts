@@ -20,6 +20,7 @@ test("in the usual layout it finds the settings, lists every secret that the wor
     provider: "localhost:8443/slipway/sample",
     bucket: "releases",
     app: "operator",
+    "enforce-coverage": true,
     prune: true,
   });
   expect(stderr).toMatch(/that you need: `pull-secret` and `s3-endpoint`[^]*no backend/);

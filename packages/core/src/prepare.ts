@@ -66,7 +66,7 @@ function describeMissing(name: string, input: Input<unknown>): Problem {
     fix:
       input.secret === "value"
         ? `Set it in \`with:\`, in the variable ${variableOf(name)}, or with --${name}-file. A pull request from a fork gets no secrets.`
-        : `Set it in \`with:\`, with --${name}, in the variable ${variableOf(name)}${input.oneRun ? "" : ", or in slipway.yaml"}.`,
+        : `Set it in \`with:\`, with --${name}, ${input.oneRun ? "or " : ""}in the variable ${variableOf(name)}${input.oneRun ? "" : ", or in slipway.yaml"}.`,
   };
 }
 

@@ -60,6 +60,8 @@ export interface Step<I extends Inputs = Inputs, O extends Outputs = Outputs, N 
   description: string;
   /** There is a command for it, but no action. */
   terminalOnly?: boolean;
+  /** It is typed in a hurry, so in a terminal a misspelt environment must not get production's settings. */
+  needsOwnSettings?: boolean;
   inputs: I;
   outputs: O;
   /**

@@ -5,6 +5,8 @@ export * from "./check.ts";
 export type { CrdChange, CrdFinding } from "./check-result.ts";
 export type { Policy } from "./policy.ts";
 export * from "./controller-gen.ts";
+export * from "./coverage/coverage.ts";
+export { requirePaired } from "./coverage/pairing.ts";
 export * from "./drift.ts";
 export * from "./generate.ts";
 export { crdFolderIn, planGenerators } from "./generators.ts";

@@ -67,7 +67,12 @@ export async function execute(name: string, step: Step, host: Host): Promise<Ste
       // The settings file also says which values are public names. Nothing has been shown yet.
       for (const secret of [...secretsIn(sources), ...ambientSecrets(env)]) conceal(secret);
     }
-    if (note) log[note.isWarning ? "warn" : "info"](note.text);
+    if (note?.isWarning && step.needsOwnSettings && !env.GITHUB_ACTIONS)
+      mistakes.push({
+        message: `${note.text}.`,
+        fix: "Check `environment`. If that file is right, name it in `config`.",
+      });
+    else if (note) log[note.isWarning ? "warn" : "info"](note.text);
     scratch = await makeTemporaryFolder(env.RUNNER_TEMP || tmpdir(), log);
     const settingsOf = (environment: string): Promise<Source> => readSettingsOf(environment, place);
     const context = { ...place, ...services, scratch: scratch.path, sources, settingsOf };

@@ -47,9 +47,10 @@ export async function readSettingsFile(sources: Source[], place: Place): Promise
     }
     // Where other environments have files of their own, slipway.yaml is production's.
     const isWarning = !/^prod(uction)?$/i.test(wanted ?? "") && names.some((name) => ownFile.test(name));
+    const others = `, like those for production. It has no file of its own, such as ${names.find((name) => ownFile.test(name)) ?? ""}`;
     return {
       ...(usual ?? (await readUsual())),
-      note: wanted && usualName ? { text: says(usualName), isWarning } : undefined,
+      note: wanted && usualName ? { text: says(usualName) + (isWarning ? others : ""), isWarning } : undefined,
     };
   } catch (error) {
     return { source: new Map(), mistakes: problemsOf(error) };
@@ -58,7 +59,8 @@ export async function readSettingsFile(sources: Source[], place: Place): Promise
 
 export async function readSettingsOf(environment: string, place: Place): Promise<Source> {
   const { source, mistakes } = await readSettingsFile([new Map([["environment", { text: environment }]])], place);
-  if (mistakes.length > 0) throw new UsageError(mistakes);
+  const relabel = (message: string): string => message.replace(/^`environment`/, "`promote-from`");
+  if (mistakes.length > 0) throw new UsageError(mistakes.map((one) => ({ ...one, message: relabel(one.message) })));
   return source;
 }
 

@@ -19,6 +19,7 @@ export interface Request {
   record: boolean;
   publish: boolean;
   reuseRelease?: boolean;
+  enforceCoverage?: boolean;
   checksOnly: boolean;
   checkTargets: boolean;
   parallel: boolean;
@@ -103,7 +104,9 @@ export const settingDescriptions = {
   targets: "`targets` for `target-check`.",
   crds: "`crds` for the stages that read the CRDs: that input, or else `crd-output`.",
   mergeBaseBaseline: "`baseline` for the stage `merge-base`.",
-  baseCommit: "`merge-base` for `provider-check`.",
+  baseCommit: "`merge-base` for `provider-check` and `provider-coverage`.",
+  coverageBaseline: "`baseline` for `provider-coverage`.",
+  enforceCoverage: "`enforce-coverage` for `provider-coverage`.",
   allowCrd: "`allow-crd` for the stages that compare CRDs.",
   allowDataLoss: "`allow-data-loss` for the stages that compare CRDs with the cluster's.",
   allowProvider: "`allow-provider` for `provider-check`.",
@@ -138,6 +141,8 @@ export function settingsFor(request: Request, decisions: Decisions, stages: stri
     crds: request.crds,
     mergeBaseBaseline: mergeBase ? `git:${mergeBase}` : "",
     baseCommit: mergeBase ?? "",
+    coverageBaseline: mergeBase ? `git:${mergeBase}` : "cluster",
+    enforceCoverage: String(request.enforceCoverage ?? false),
     allowCrd: request.allowCrd ?? "",
     allowDataLoss: request.allowDataLoss ?? "",
     allowProvider: request.allowProvider ?? "",

@@ -20,6 +20,7 @@ export const planInputs = {
   record: all.record,
   publish: all.publish,
   reuseRelease: all.reuseRelease,
+  enforceCoverage: { ...all.enforceCoverage, default: "false" },
   checksOnly: all.checksOnly,
   checkTargets: all.checkTargets,
   parallel: all.parallel,
@@ -53,7 +54,7 @@ const stageInputNames = [
   "app", "prune", "leaseTimeout",
 
   "providerDirectory", "platforms", "ldflags", "buildTags", "firstRelease", "baselineVersion", "allowProvider",
-  "proveUpgrade", "bucket", "bucketRole",
+  "proveUpgrade", "resourceKinds", "allowCoverage", "bucket", "bucketRole",
   "bucketPrefix", "s3Endpoint", "s3cfg", "layout", "gpgPrivateKey", "gpgPassphrase",
   "gpgKeyId", "verify",
 

@@ -104,7 +104,7 @@ export default defineStep({
         published: release.published ?? false,
         keyId: release.keyId ?? outputsOf(records, "rehearsal").keyId ?? "",
         objects: (["crd-apply", "operator-deploy"] as const).flatMap((id) => outputsOf(records, id).objects ?? []),
-        findings: (["merge-base", "crd-check", "provider-check"] as const).flatMap(
+        findings: (["merge-base", "crd-check", "provider-check", "provider-coverage"] as const).flatMap<unknown>(
           (id) => outputsOf(records, id).findings ?? [],
         ),
         results: registry.results ?? freshBuild.results ?? [],
@@ -119,7 +119,7 @@ export default defineStep({
           one.status,
           one.status === "skipped" ? "" : `${one.seconds.toFixed(1)} s`,
           // Masked first, because a secret that is cut short can no longer be found.
-          context.secrets.redact(one.summary).slice(0, 120),
+          context.secrets.redact(one.summary).replace(/(?<=^.{119}).{2,}/s, "…"),
         ]),
         ...notRun.map(rowOfNotRun),
       ],

@@ -103,6 +103,23 @@ const table = new StageTable<{}>()
     },
     usesTerraform: true,
   })
+  .add("provider-coverage", {
+    description:
+      "Compares the provider with the CRDs, if both are selected. What is new is found from the merge base, or else from the cluster.",
+    step: "provider-coverage",
+    runsIf: ({ has, deploys, isPullRequest }) => has.provider && has.crds && (deploys || isPullRequest),
+    after: ["provider-build"],
+    settings: {
+      crds,
+      version,
+      unchanged,
+      baseline: { from: "plan", output: "coverageBaseline" },
+      mergeBase: { from: "plan", output: "baseCommit" },
+      enforceCoverage: { from: "plan", output: "enforceCoverage" },
+    },
+    writtenEarlier: ["crds"],
+    usesTerraform: true,
+  })
   .add("rehearsal", {
     description:
       "Tries the key, the bucket and the version before the cluster is changed: a dry run of the publish, in a release that is not a dry run itself.",
@@ -140,7 +157,7 @@ const table = new StageTable<{}>()
     description: "Applies the CRDs, if they are selected.",
     step: "crd-apply",
     runsIf: ({ has, deploys }) => has.crds && deploys,
-    after: ["provider-check", "rehearsal", "bump-rehearsal", "image-publish", "promote"],
+    after: ["provider-check", "provider-coverage", "rehearsal", "bump-rehearsal", "image-publish", "promote"],
     settings: { crds, ...crdPolicy },
     writtenEarlier: ["crds"],
   })

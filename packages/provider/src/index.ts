@@ -6,6 +6,7 @@ export * from "./build/cgo.ts";
 export * from "./build/dev-overrides.ts";
 export * from "./compatibility/baseline.ts";
 export * from "./compatibility/compare-schemas.ts";
+export * from "./compatibility/members.ts";
 export * from "./compatibility/schema.ts";
 export * from "./compatibility/verdict.ts";
 export * from "./layouts/layout.ts";

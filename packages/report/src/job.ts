@@ -40,5 +40,8 @@ function rowsOf(record: StepRecord): StepRecord[] {
 export function hasFailedOnBreakingChange(record: StepRecord): boolean {
   const { findings } = record.outputs;
   const isBreaking = (finding: unknown): boolean => isRecord(finding) && finding.severity === "breaking";
-  return hasFailed(record) && Array.isArray(findings) && findings.some(isBreaking);
+  // The label that accepts breaking changes does not accept a gap in coverage.
+  return (
+    hasFailed(record) && record.step !== "provider-coverage" && Array.isArray(findings) && findings.some(isBreaking)
+  );
 }

@@ -24,6 +24,7 @@ import {
   bucket,
   crds,
   dryRun,
+  enforceCoverage,
   image,
   namespace,
   overwrite,
@@ -49,6 +50,7 @@ const inputs = {
   namespace,
   app: optional({ ...app, default: { says: "the name of the operator's workload, or of its chart" } }),
   prune: optional({ ...prune, default: { says: "true, unless the repository has a settings file already" } }),
+  enforceCoverage: optional({ ...enforceCoverage, default: { says: "as for `prune`" } }),
   pullSecret,
   provider: optional(provider),
   bucket: optional(bucket),
@@ -166,7 +168,7 @@ async function draftSettings(
   project: Survey,
 ): Promise<Change & { open: string[] }> {
   const path = join(directory, "slipway.yaml");
-  // Pruning deletes, so a repository that deploys with Slipway already has to ask for it.
+  // Pruning deletes and coverage can fail a run, so a repository that uses Slipway already has to ask for them.
   const isNew = !kindOfPath(path) && !kindOfPath(join(directory, "slipway.yml"));
   const chosen = {
     crds: given.crds && lookUp("crds", sources)?.text.trim(),
@@ -185,6 +187,8 @@ async function draftSettings(
       ...project.settings,
       ...Object.fromEntries(Object.entries(chosen).filter(([, value]) => value)),
       ...(parts.includes("operator") && { app: given.app ?? project.app, prune: (given.prune ?? isNew) || undefined }),
+      ...(parts.includes("crds") &&
+        parts.includes("provider") && { "enforce-coverage": (given.enforceCoverage ?? isNew) || undefined }),
     },
     parts,
   );

@@ -15,6 +15,7 @@ export const singleSteps = {
   "provider-version": () => import("./provider-version.ts"),
   "provider-build": () => import("./provider-build.ts"),
   "provider-check": () => import("./provider-check.ts"),
+  "provider-coverage": () => import("./provider-coverage.ts"),
   "provider-publish": () => import("./provider-publish.ts"),
   "provider-withdraw": () => import("./provider-withdraw.ts"),
   "provider-resign": () => import("./provider-resign.ts"),

@@ -13,6 +13,7 @@ import {
   beginCheck,
   compareSchemas,
   findBaseline,
+  findUnknownKinds,
   formatAddress,
   judgeCompatibility,
   readRelease,
@@ -106,17 +107,19 @@ export default defineStep({
 
     const testsUpgrade = inputs.proveUpgrade && !inputs.dryRun;
     const published = { address, version: baseline, isForced: true };
-    const compare = async (build: Installation): Promise<{ changes: Finding[]; upgrade?: UpgradeResult }> => {
+    const compare = async (
+      build: Installation,
+    ): Promise<{ changes: Finding[]; unknown: Finding[]; upgrade?: UpgradeResult }> => {
       const { before, after } = await readSchemas(context, tool, published, build);
-      const changes = compareSchemas(before, after);
-      if (!testsUpgrade) return { changes };
+      const [changes, unknown] = [compareSchemas(before, after), findUnknownKinds(before, after)];
+      if (!testsUpgrade) return { changes, unknown };
       const upgrade = await testUpgrade(context, examples, published, build, {
         tool,
         variables: { values: inputs.variables, files: inputs.varFiles },
         atOnce: inputs.examplesAtOnce,
         readFreshSchema: () => Promise.resolve({ address, version, schema: after }),
       });
-      return { changes, upgrade };
+      return { changes, unknown, upgrade };
     };
     const readInherited = async (ref: string): Promise<Finding[]> => {
       context.log.info(`Building the merge base ${ref}, to see which of the changes it has already`);
@@ -133,7 +136,8 @@ export default defineStep({
     };
 
     if (testsUpgrade) await beginCheck(context, release, "provider-check (prove-upgrade)", inputs.zipHashes);
-    const { changes, upgrade } = await compare(fresh);
+    const { changes, unknown, upgrade } = await compare(fresh);
+    for (const { subject, message } of unknown) context.log.warn(`${subject}: ${message}`);
     const comparison = {
       baseline,
       version,
@@ -150,8 +154,13 @@ export default defineStep({
     const tested = upgrade ? `; the upgrade test passed on ${count(upgrade.passed, "example")}` : "";
     return {
       summary: `From ${baseline} to ${version}: ${count(changes.length, "change")}, ${changes.filter(isBreaking).length} breaking; the required bump is ${bump}${tested}`,
-      outputs: { breaking: findings.some(isBreaking), findings, bump, baselineVersion: baseline },
-      table: findingsTable(findings),
+      outputs: {
+        breaking: findings.some(isBreaking),
+        findings: [...findings, ...unknown],
+        bump,
+        baselineVersion: baseline,
+      },
+      table: findingsTable([...findings, ...unknown]),
       problems: [...problems, ...(upgrade?.problems ?? [])],
     };
   },

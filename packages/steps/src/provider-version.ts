@@ -2,11 +2,11 @@ import { readCurrentCommit, defineStep, optional, output, UsageError } from "@sl
 import {
   candidateVersion,
   isVersionStep,
+  lastReleaseOf,
   layouts,
   listPublishedVersions,
   nextVersion,
   readHistory,
-  releasesNewestFirst,
 } from "@slipway/provider";
 import { bucketInputs, openBucket } from "./provider/bucket-access.ts";
 import { firstRelease, provider, reuseRelease } from "./inputs/provider.ts";
@@ -61,13 +61,16 @@ export default defineStep({
       const history = await readHistory(store, layout, address);
       version = nextVersion(history, given, await readCurrentCommit(context));
       const isOwn = history.claimed.has(version);
-      earlier = isOwn ? version : given === "patch" ? releasesNewestFirst(history.published)[0] : undefined;
+      earlier = isOwn ? version : given === "patch" ? lastReleaseOf(history) : undefined;
       summary = isOwn ? `This commit has version ${version} already` : `The next ${given} version is ${version}`;
     }
     if (store && earlier && inputs.reuseRelease !== false)
       if (await isPublishedAlready(inputs, context, { bucket: store, layout, address, version: earlier }))
         return {
-          summary: `The provider has not changed since ${earlier}`,
+          summary:
+            earlier === version
+              ? `${summary}, and the provider has not changed`
+              : `The provider has not changed since ${earlier}`,
           outputs: { version: earlier, unchanged: true },
         };
     return { summary, outputs: { version, unchanged: false } };

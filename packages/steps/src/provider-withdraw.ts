@@ -67,12 +67,12 @@ export default defineStep({
       context.log.info(`Clients can still select ${version}. Publish a corrected version, or set \`unlist\`.`);
     if (inputs.verify && !dryRun) await checkHost(context, openRegistry(inputs, context, address), version, outcome);
 
+    if (warning) context.log.info(`The warning for users is: ${warning}`);
     const [done, planned, already] = verbs[state];
     const name = `${formatAddress(address)} ${version}`;
     return {
       summary: isChanged ? `${dryRun ? `Dry run: would ${planned}` : done} ${name}` : `${name} is ${already} already`,
       outputs: { changed: isChanged && !dryRun, state, warning },
-      table: warning ? [["Warning that clients show"], [warning]] : undefined,
     };
   },
 });

@@ -49,13 +49,16 @@ export default defineStep({
         fix: "Set it to a name such as staging.",
       });
     },
-    commit: (inputs, context) => findTestedCommit(context, inputs.commit),
+    async commit(inputs, context) {
+      const commit = await findTestedCommit(context, inputs.commit);
+      await refuseEdits(context, commit);
+      return commit;
+    },
     login: (inputs) => loginFrom("registry", inputs.registryUsername, inputs.registryPassword),
   },
   async run(inputs, context, { image, environment, commit, login }) {
     const { dryRun } = inputs;
     const passedSteps = await readPassedSteps(context);
-    await refuseEdits(context, commit);
     const checks = inputs.checks ?? passedSteps;
     if (checks.length === 0) context.log.warn("The record names no checks. Set `checks` to say what was tested.");
     const access = { login, ca: inputs.registryCa, plainHttp: inputs.registryPlainHttp, attempts: inputs.pushAttempts };

@@ -62,7 +62,7 @@ test(
     await runs.configure({ secrets: { PULL_REQUEST_TOKEN: await forge.token(["write:repository"]) } });
     const again = await team.release(first);
     expect(again.jobs, again.log).toEqual(passed);
-    expect(again.log).toMatch(/The provider has not changed since 0\.1\.0[^]*Reused [^]*0\.1\.0 is published already/);
+    expect(again.log).toMatch(/This commit has version 0\.1\.0 already[^]*Reused [^]*0\.1\.0 is published already/);
     expect(await team.shipped()).toEqual(shipped);
     const offers = await offersOf(team);
     expect(offers).toMatchObject([{ title: "Use release 0.1.0" }]);

@@ -54,11 +54,12 @@ async function findDigest(registry: Registry, { image, commit }: Pass): Promise<
     });
   const { tag = "" } = image;
   // A commit that does not change the image's inputs shares its image with an earlier commit.
-  if (digest && /^[\da-f]{12}$/.test(tag) && !namesCommit(tag, commit))
-    if ((await findStored(registry, tagOfCommit(commit)))?.digest !== digest)
-      throw new Failure({
-        message: `${formatReference(image)} is the image of the commit ${tag}, but the record is for ${tagOfCommit(commit)}.`,
-        fix: "Check out the commit that was tested, or set `commit`.",
-      });
-  return digest;
+  const namesAnother = /^[\da-f]{12}$/.test(tag) && !namesCommit(tag, commit);
+  if (!digest || (tag !== "" && !namesAnother)) return digest;
+  const own = (await findStored(registry, tagOfCommit(commit)))?.digest;
+  if (own === digest || (!namesAnother && (own ?? unknownDigest) === unknownDigest)) return digest;
+  throw new Failure({
+    message: `${formatReference(image)} is the image of ${namesAnother ? `the commit ${tag}` : "another build"}, but the record is for ${tagOfCommit(commit)}.`,
+    fix: "Check out the commit that was tested, or set `commit`.",
+  });
 }

@@ -17,9 +17,15 @@ const byHand = /^(kubectl|helm$|k9s$)/;
 /** kubectl's own notes. They change nothing that runs. */
 const notes = /^f:(kubectl\.kubernetes\.io\/(restartedAt|last-applied-configuration)|kubernetes\.io\/change-cause)$/;
 
-export function fingerprintOf(live: KubeObject): Fingerprint {
+/** What these made is the object's origin. What other commands have added is still drift after a deploy. */
+const creators = /^(kubectl(-create|-client-side-apply)?|helm)$/;
+
+/** The fields that a revision answers for. */
+export const fingerprintOfDeploy = (live: KubeObject): Fingerprint => fingerprintOf(live, creators);
+
+export function fingerprintOf(live: KubeObject, others = byHand): Fingerprint {
   const entries = (live.metadata.managedFields ?? []).filter(
-    ({ manager, subresource }) => subresource !== "status" && (manager === fieldManager || byHand.test(manager)),
+    ({ manager, subresource }) => subresource !== "status" && (manager === fieldManager || others.test(manager)),
   );
   return hashLeaves(fieldsOf(entries), contentOf(live));
 }

@@ -1,3 +1,4 @@
+import { askGit } from "@slipway/core";
 import type { Deployed, Journal } from "../apply/deploy.ts";
 import type { Target } from "../apply/targets.ts";
 import type { Cluster } from "../client/cluster.ts";
@@ -8,6 +9,8 @@ import { recordCrd } from "./crd-records.ts";
 import type { App } from "./format.ts";
 import { hashManifests } from "./new-revision.ts";
 import { type Recorded, RecordedDeploy, type RunSettings } from "./recorded-deploy.ts";
+import { findRunning } from "./revisions.ts";
+import type { History } from "./store.ts";
 
 interface Source {
   commit?: string;
@@ -37,5 +40,22 @@ export async function deployApp<T extends Deployed>(
     .filter((one): one is Crd => isCrd(one));
   const crds = [...new Map(definitions.map((crd) => [crd.metadata.name, crd])).values()].map(recordCrd);
   const attempt = { targets, crds, about: { hash: hashManifests(targets), commit, image }, run: deploy };
-  return { ...(await new RecordedDeploy(cluster, app, settings).run(() => Promise.resolve(attempt))), app };
+  const prepare = async (history: History | undefined): Promise<typeof attempt> => {
+    await warnIfOlder(cluster, commit, findRunning(history?.revisions ?? [])?.commit);
+    return attempt;
+  };
+  return { ...(await new RecordedDeploy(cluster, app, settings).run(prepare)), app };
+}
+
+/** A promotion does this when production runs a commit that has not passed staging. */
+async function warnIfOlder(
+  { context }: Cluster,
+  commit: string | undefined,
+  running: string | undefined,
+): Promise<void> {
+  if (!commit || !running || commit === running) return;
+  if ((await askGit(context, "merge-base", "--is-ancestor", "--end-of-options", commit, running)) === undefined) return;
+  context.log.warn(
+    `This deploy goes back: the commit ${commit.slice(0, 12)} is older than ${running.slice(0, 12)}, which runs now.`,
+  );
 }

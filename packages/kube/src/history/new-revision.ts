@@ -2,7 +2,7 @@
 import { hash } from "node:crypto";
 import { isRecord } from "@slipway/core";
 import type { Change } from "../apply/changes.ts";
-import { fingerprintOf } from "../apply/fingerprint.ts";
+import { fingerprintOfDeploy } from "../apply/fingerprint.ts";
 import type { Target } from "../apply/targets.ts";
 import { isHook, isTask } from "../manifests/hooks.ts";
 import { encodeJson } from "../manifests/yaml.ts";
@@ -60,7 +60,7 @@ export function collectOrigins(planned: Change[], staleWebhooks: Target[], inher
 
 export function resultOf(changes: Change[]): RevisionResult {
   const fieldsOf = (live: KubeObject): RevisionResult[string]["fields"] =>
-    isCrd(live) || isTask(live) ? {} : fingerprintOf(live);
+    isCrd(live) || isTask(live) ? {} : fingerprintOfDeploy(live);
   return Object.fromEntries(
     changes
       .filter(({ target }) => isRecorded(target))

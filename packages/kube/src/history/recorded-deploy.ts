@@ -70,6 +70,10 @@ export class RecordedDeploy {
         throw error;
       });
     } catch (error) {
+      if (this.#revision?.state === "pending")
+        this.#cluster.context.log.warn(
+          `Revision ${this.#revision.number} did not finish, and its changes so far stay in the cluster. Deploy again, or run rollback.`,
+        );
       await this.#end("interrupted").catch(() => undefined);
       throw error;
     } finally {

@@ -18,10 +18,12 @@ export function isGood(revision: Revision, revisions: Revision[]): boolean {
 
 /** What a rollback restores by default. A rollback that is run again finishes its work, and does not go further back. */
 export function findRollbackTarget(revisions: Revision[]): Revision | undefined {
-  const [newest] = revisions;
+  const [newest, previous] = revisions;
   const good = revisions.filter((one) => isGood(one, revisions));
   if (!newest) return undefined;
-  if (newest.restores !== undefined && newest.state === "deployed") return newest;
+  // To apply the running revision again only repairs drift.
+  const isRepair = previous?.state === "deployed" && previous.restores === undefined && previous.hash === newest.hash;
+  if (newest.restores !== undefined && newest.state === "deployed" && !isRepair) return newest;
   if (isComplete(newest)) return good.find(({ hash }) => hash !== newest.hash);
   const isCutShort = newest.state === "pending" || newest.state === "interrupted";
   return (isCutShort ? revisions.find(({ number }) => number === newest.restores) : undefined) ?? good[0];

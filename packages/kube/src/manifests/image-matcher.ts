@@ -9,6 +9,8 @@ export interface ImageChoice {
   replaced?: Repository;
   /** The repository of releases, if this image is from a pull request. */
   usual?: Repository;
+  /** Those of the project's other environments. The manifests can name only one of them. */
+  siblings?: Repository[];
 }
 
 export type Path = (string | number)[];
@@ -23,9 +25,11 @@ export interface Mention {
 /** kubebuilder's manifests say `controller:latest`. */
 const placeholder = splitReference("controller").repository;
 
-export function isChosen({ image, replaced, usual }: ImageChoice, text: string): boolean {
+export function isChosen({ image, replaced, usual, siblings = [] }: ImageChoice, text: string): boolean {
   const { repository } = splitReference(text);
-  return [image.repository, usual, replaced ?? placeholder].some((one) => one && sameRepository(one, repository));
+  return [image.repository, usual, ...(replaced ? [replaced] : [placeholder, ...siblings])].some(
+    (one) => one && sameRepository(one, repository),
+  );
 }
 
 /** Every container's image, and every other text that names the chosen one. */

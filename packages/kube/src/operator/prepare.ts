@@ -13,6 +13,8 @@ export interface ImageSettings {
   imageRef?: Reference;
   replaceImage?: Repository;
   image?: Repository;
+  /** `image` in the settings of the other environments. */
+  siblingImages?: Repository[];
 }
 
 export interface OperatorSettings extends ChartSettings, ImageSettings {
@@ -33,7 +35,7 @@ export function pullLoginOf({ pullSecret, pullUsername, pullPassword }: Operator
 }
 
 export function imageChoiceOf(image: Reference, settings: ImageSettings): ImageChoice {
-  return { image, replaced: settings.replaceImage, usual: settings.image };
+  return { image, replaced: settings.replaceImage, usual: settings.image, siblings: settings.siblingImages };
 }
 
 /**

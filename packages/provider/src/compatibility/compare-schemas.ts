@@ -1,58 +1,10 @@
 // What a new schema means for configurations and states that were written for the old one.
 import { isDeepStrictEqual } from "node:util";
 import type { Finding } from "@slipway/core";
-import type { Attribute, Block, ProviderSchema } from "./schema.ts";
+import { type Member, membersOf } from "./members.ts";
+import { type ProviderSchema, providerSchema } from "./schema.ts";
 
 type Change = Omit<Finding, "subject">;
-
-/** An attribute or a nested block, in the terms that the two share. */
-interface Member extends Omit<Attribute, "nested_type" | "type"> {
-  noun: "attribute" | "block";
-  /** Such as `string` or `list(object)`. */
-  type: string;
-  min?: number;
-  max?: number;
-  members: Map<string, Member>;
-}
-
-const typeOfNesting = (mode: string): string => (/^(single|group)$/.test(mode) ? "object" : `${mode}(object)`);
-
-/** An object type's fields are members too, so that one that is added or removed is named. */
-function shapeOfType(type: unknown, usage: Attribute): Pick<Member, "type" | "members"> {
-  if (!Array.isArray(type)) return { type: String(type), members: new Map() };
-  const [kind, inner, optional = []] = type as [string, unknown, string[]?];
-  if (kind === "tuple") return { type: `tuple(${JSON.stringify(inner)})`, members: new Map() };
-  if (kind !== "object") {
-    const element = shapeOfType(inner, usage);
-    return { ...element, type: `${kind}(${element.type})` };
-  }
-  // Whoever sets an object must give all its fields.
-  const field = (name: string): Attribute =>
-    !usage.required && !usage.optional
-      ? { computed: true }
-      : optional.includes(name)
-        ? { optional: true }
-        : { required: true };
-  const fields = Object.entries(inner as Record<string, unknown>).map(
-    ([name, own]) => [name, { ...field(name), type: own }] as const,
-  );
-  return { type: "object", members: membersOf({ attributes: Object.fromEntries(fields) }) };
-}
-
-function membersOf({ attributes = {}, block_types: blocks = {} }: Block): Map<string, Member> {
-  const members = new Map<string, Member>();
-  for (const [name, { nested_type: nested, type, ...traits }] of Object.entries(attributes)) {
-    const shape = nested
-      ? { type: typeOfNesting(nested.nesting_mode), members: membersOf(nested) }
-      : shapeOfType(type, traits);
-    members.set(name, { noun: "attribute", ...traits, ...shape });
-  }
-  for (const [name, { nesting_mode: mode, block, min_items: min = 0, max_items: max }] of Object.entries(blocks)) {
-    const usage = { required: min > 0, optional: min === 0, deprecated: block.deprecated };
-    members.set(name, { noun: "block", type: typeOfNesting(mode), ...usage, min, max, members: membersOf(block) });
-  }
-  return members;
-}
 
 /** Each name of either side, in order, with what each side has under it. */
 function pairByName<T>(
@@ -116,6 +68,8 @@ const kinds = [
   { key: "resource_schemas", noun: "resource", prefix: "" },
   { key: "data_source_schemas", noun: "data source", prefix: "data." },
   { key: "ephemeral_resource_schemas", noun: "ephemeral resource", prefix: "ephemeral." },
+  { key: "action_schemas", noun: "action", prefix: "action." },
+  { key: "list_resource_schemas", noun: "list resource", prefix: "list." },
 ] as const;
 
 function addedOrRemoved(noun: string, isThere: boolean): Change {
@@ -144,27 +98,74 @@ function compareBlocks(old: Versioned = {}, next: Versioned = {}): Change[] {
   return changes;
 }
 
+type Identity = NonNullable<ProviderSchema["resource_identity_schemas"]>[string];
+
+/** An `import` block sets an identity's attributes as a configuration sets those of a resource. */
+function asBlock({ version, attributes = {} }: Identity): Versioned {
+  const usages = Object.entries(attributes).map(
+    ([name, { type, required_for_import: required }]) => [name, { type, required, optional: !required }] as const,
+  );
+  return { version, block: { attributes: Object.fromEntries(usages) } };
+}
+
+type Signature = NonNullable<ProviderSchema["functions"]>[string];
+
+function compareSignatures(old: Signature, next: Signature): Change[] {
+  const parametersOf = ({ parameters = [], variadic_parameter: rest }: Signature) => [...parameters, rest] as const;
+  const typesOf = (one: Signature): unknown[] => [
+    one.return_type,
+    ...parametersOf(one).map((parameter) => parameter?.type),
+  ];
+  if (!isDeepStrictEqual(typesOf(old), typesOf(next)))
+    return [
+      { rule: "type-changed", severity: "breaking", path: "", message: "Its parameters or its result changed type." },
+    ];
+  return parametersOf(next).flatMap((parameter, index): Change[] => {
+    const [was, is] = [parametersOf(old)[index], parameter].map((one) => one?.is_nullable ?? false);
+    if (was === is) return [];
+    const path = String(index + 1);
+    return is
+      ? [{ rule: "null-accepted", severity: "info", path, message: `Parameter ${path} may now be null.` }]
+      : [{ rule: "null-refused", severity: "breaking", path, message: `Parameter ${path} may no longer be null.` }];
+  });
+}
+
+function compareByName<T>(
+  { noun, prefix }: { noun: string; prefix: string },
+  [before = {}, after = {}]: (Record<string, T> | undefined)[],
+  compare: (old: T, next: T) => Change[],
+): Finding[] {
+  return pairByName(Object.entries(before), Object.entries(after)).flatMap(([name, old, next]) =>
+    withSubject(prefix + name, old && next ? compare(old, next) : [addedOrRemoved(noun, next !== undefined)]),
+  );
+}
+
+const withSubject = (subject: string, changes: Change[]): Finding[] =>
+  changes.map(({ rule, severity, path, message }) => ({ rule, severity, subject, path, message }));
+
 export function compareSchemas(before: ProviderSchema, after: ProviderSchema): Finding[] {
-  const withSubject = (subject: string, changes: Change[]): Finding[] =>
-    changes.map(({ rule, severity, path, message }) => ({ rule, severity, subject, path, message }));
-  const blocks = kinds.flatMap(({ key, noun, prefix }) =>
-    pairByName(Object.entries(before[key] ?? {}), Object.entries(after[key] ?? {})).flatMap(([name, old, next]) =>
-      withSubject(prefix + name, old && next ? compareBlocks(old, next) : [addedOrRemoved(noun, next !== undefined)]),
+  return [
+    ...withSubject("provider", compareBlocks(before.provider, after.provider)),
+    ...kinds.flatMap((kind) => compareByName(kind, [before[kind.key], after[kind.key]], compareBlocks)),
+    ...compareByName(
+      { noun: "identity", prefix: "identity." },
+      [before.resource_identity_schemas, after.resource_identity_schemas],
+      (old, next) => compareBlocks(asBlock(old), asBlock(next)),
     ),
-  );
-  const changedSignature: Change = {
-    rule: "type-changed",
-    severity: "breaking",
-    path: "",
-    message: "Its parameters or its result changed type.",
-  };
-  const functions = pairByName(Object.entries(before.functions ?? {}), Object.entries(after.functions ?? {})).flatMap(
-    ([name, old, next]) =>
-      isDeepStrictEqual(old, next)
-        ? []
-        : withSubject(`function.${name}`, [
-            old && next ? changedSignature : addedOrRemoved("function", next !== undefined),
-          ]),
-  );
-  return [...withSubject("provider", compareBlocks(before.provider, after.provider)), ...blocks, ...functions];
+    ...compareByName({ noun: "function", prefix: "function." }, [before.functions, after.functions], compareSignatures),
+  ];
+}
+
+/** They are not changes, so they need no version bump. */
+export function findUnknownKinds(...schemas: ProviderSchema[]): Finding[] {
+  const names = new Set(schemas.flatMap((schema) => Object.keys(schema)));
+  return [...names]
+    .filter((name) => !Object.hasOwn(providerSchema.shape, name))
+    .map((name) => ({
+      rule: "unknown-schema",
+      severity: "warning",
+      subject: name,
+      path: "",
+      message: "Slipway does not know this kind of schema, so it was not compared.",
+    }));
 }

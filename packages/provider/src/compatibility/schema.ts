@@ -32,14 +32,23 @@ const blockSchema = z.object({
 
 const versioned = z.object({ version: z.number().optional(), block: blockSchema.optional() });
 const byName = z.record(z.string(), versioned).optional();
-const parameter = z.object({ type: z.unknown() });
+const parameter = z.object({ type: z.unknown(), is_nullable: z.boolean().optional() });
+const identity = z.object({
+  version: z.number().optional(),
+  attributes: z
+    .record(z.string(), z.object({ type: z.unknown(), required_for_import: z.boolean().optional() }))
+    .optional(),
+});
 
-export const providerSchema = z.object({
+/** A kind of schema that a later Terraform adds is kept, so that it can be named as not compared. */
+export const providerSchema = z.looseObject({
   provider: versioned.optional(),
   resource_schemas: byName,
   data_source_schemas: byName,
   ephemeral_resource_schemas: byName,
   action_schemas: byName,
+  list_resource_schemas: byName,
+  resource_identity_schemas: z.record(z.string(), identity).optional(),
   functions: z
     .record(
       z.string(),

@@ -22,6 +22,10 @@ export function parseVersionOrStep(text: string): string {
   return isVersionStep(text.toLowerCase()) ? text.toLowerCase() : parseVersion(text);
 }
 
+/** An unlisted version counts, because its users need a higher one. */
+export const lastReleaseOf = ({ published, withdrawn = new Set() }: History): string | undefined =>
+  releasesNewestFirst([...published, ...withdrawn])[0];
+
 const after = (version: string, step: VersionStep): string => increment(version, step) ?? version;
 
 /**
@@ -29,12 +33,12 @@ const after = (version: string, step: VersionStep): string => increment(version,
  * unfinished number is skipped.
  */
 export function nextVersion(history: History, step: VersionStep, commit: string | undefined): string {
-  const { published, claimed, withdrawn } = history;
+  const { claimed, withdrawn } = history;
   const own = releasesNewestFirst(claimed.keys()).find(
     (version) => commit !== undefined && claimed.get(version) === commit && !withdrawn?.has(version),
   );
   if (own) return own;
-  let next = after(releasesNewestFirst(published)[0] ?? "0.0.0", step);
+  let next = after(lastReleaseOf(history) ?? "0.0.0", step);
   while (claimed.has(next)) next = after(next, "patch");
   return next;
 }

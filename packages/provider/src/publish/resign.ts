@@ -4,7 +4,7 @@ import type { Bucket } from "../bucket/bucket.ts";
 import type { Layout, NewSignature } from "../layouts/layout.ts";
 import { type Address, fileNames, isVersion } from "../names.ts";
 import { sortByVersion } from "../registry/documents.ts";
-import { findSigner } from "../signing/signature.ts";
+import { findSigner, readIssuerId } from "../signing/signature.ts";
 import type { SigningKey } from "../signing/signing-key.ts";
 import { readClaim } from "../storage/claim.ts";
 import type { Keys } from "../storage/keys.ts";
@@ -92,7 +92,10 @@ async function planVersion(resigning: Resigning, keys: Keys, version: string): P
     return refuse(`The checksums of version ${version} are not those that were published.`, advice);
   if (!signers.some(Boolean))
     return previousKeys
-      ? refuse(`Version ${version} is not signed by a key in \`previous-public-key\`.`, advice)
+      ? refuse(
+          `Version ${version} is not signed by a key in \`previous-public-key\`. Its signature names the key ${(await readIssuerId(signature.bytes)) ?? "of nobody"}.`,
+          "Nothing was signed. If that key is yours, add it to `previous-public-key`. If not, find out who changed the files.",
+        )
       : refuse(
           `The signature of version ${version} matches no key that the bucket holds.`,
           "Set `previous-public-key` to the key that signed it.",

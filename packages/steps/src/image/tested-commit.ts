@@ -1,19 +1,23 @@
 // A record promises that a commit was tested. These checks refuse a run that has tested something else.
-import { basename, relative, resolve } from "node:path";
+import { basename, relative, resolve, sep } from "node:path";
 import {
   askGit,
   type Context,
   Failure,
+  lenient,
   listed,
   listedUpTo,
   quoted,
   readCurrentCommit,
+  resolveInputs,
   UsageError,
 } from "@slipway/core";
 import { isUnmergedRun } from "@slipway/forge";
 import { wholeCommit } from "@slipway/image";
 import type { Reference } from "@slipway/oci";
 import { readRecords } from "@slipway/report";
+import { manifests } from "../inputs/cluster.ts";
+import { crds } from "../inputs/crd.ts";
 
 export function refuseUnmerged(image: Reference, { env }: Context): void {
   if (isUnmergedRun(env) || image.repository.name.endsWith("-pr"))
@@ -61,13 +65,33 @@ export async function refuseEdits(context: Context, commit: string): Promise<voi
   const isHarmless = (path: string): boolean =>
     /\.(tf|tofu|tfvars|md)$|^\.terraform\.lock\.hcl$/.test(basename(path)) ||
     settingsFiles.some((file) => relative(resolve(context.directory, file), resolve(context.directory, path)) === "");
-  const shipped = edited.filter((path) => !isHarmless(path));
+  const shipped = [...edited.filter((path) => !isHarmless(path)), ...(await findUntrackedManifests(context))];
   if (shipped.length > 0)
     throw new Failure({
       message: `What was tested is not the commit, because these files have uncommitted edits: ${listedUpTo(5, shipped)}.`,
       fix: "Commit or undo the edits, and test again. If `crd-generate` made them, commit the generated files.",
     });
   if (edited.length > 0) context.log.warn(`The checks ran with uncommitted edits to ${listedUpTo(5, edited)}.`);
+}
+
+/** A kustomization reads the folders beside its own, so the whole top folder counts. */
+async function findUntrackedManifests(context: Context): Promise<string[]> {
+  const given = await resolveInputs({ manifests: lenient(manifests), crds: lenient(crds) }, context);
+  const tops = [...(given.manifests ?? []), ...(given.crds ?? [])]
+    .map((path) => relative(context.directory, path).split(sep)[0] || ".")
+    .filter((top) => top !== "..");
+  if (tops.length === 0) return [];
+  const untracked = await askGit(
+    context,
+    "--literal-pathspecs",
+    "ls-files",
+    "--others",
+    "--exclude-standard",
+    "-z",
+    "--",
+    ...tops,
+  );
+  return (untracked ?? "").split("\0").filter((path) => /\.(ya?ml|json|tpl)$/i.test(path));
 }
 
 /** The steps that passed earlier in this job. In a terminal, earlier results may belong to another commit. */

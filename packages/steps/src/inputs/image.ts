@@ -186,7 +186,9 @@ export const replaceImage = optional(
   text(
     {
       description: "The repository in the manifests that `image-ref` replaces.",
-      default: { says: "the repository of `image-ref`, `image`, and kubebuilder's `controller`" },
+      default: {
+        says: "the repository of `image-ref`, `image` of staging and of production, and kubebuilder's `controller`",
+      },
     },
     (value) => parseReference(value).repository,
   ),

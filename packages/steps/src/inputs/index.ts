@@ -10,3 +10,4 @@ export * from "./pipeline.ts";
 export * from "./init.ts";
 export * from "./history.ts";
 export * from "./promotion.ts";
+export * from "./coverage.ts";

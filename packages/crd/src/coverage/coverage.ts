@@ -1,0 +1,134 @@
+// Compares a provider with its CRDs, and tells the gaps that a change makes from those that were there before.
+import type { Finding } from "@slipway/core";
+import type { Crd, Schema } from "@slipway/kube";
+import type { Member } from "@slipway/provider";
+import { compareFields, type Gap, type GapRule } from "./fields.ts";
+import { type Pair, pairResources } from "./pairing.ts";
+
+/** The attributes of each resource. */
+export type Resources = ReadonlyMap<string, ReadonlyMap<string, Member>>;
+
+export interface CoverageRequest {
+  crds: Crd[];
+  /** The CRDs before the change. */
+  baseline: Crd[];
+  resources: Resources;
+  /** Readers of the provider before the change, the cheapest first. They are called only where they can matter. */
+  earlierProviders: (() => Promise<Resources | undefined>)[];
+  resourceKinds: Record<string, string>;
+  /** Each is a list of words, which must all name the gap. */
+  allowances: string[];
+}
+
+export interface KindCoverage {
+  kind: string;
+  /** Empty for a kind without a resource. */
+  resource: string;
+  covered: number;
+  total: number;
+}
+
+export interface CoverageFinding extends Finding {
+  kind: string;
+  isNew: boolean;
+}
+
+export interface Coverage {
+  kinds: KindCoverage[];
+  findings: CoverageFinding[];
+  unusedAllowances: string[];
+}
+
+/** Of a gap that the change makes. An older one is information. */
+const severities: Record<GapRule, Finding["severity"]> = {
+  "required-not-covered": "breaking",
+  "field-removed": "breaking",
+  "type-mismatch": "breaking",
+  "field-not-covered": "warning",
+  "name-collision": "warning",
+  "attribute-without-field": "info",
+};
+
+const schemaOf = (pair: Pair | undefined): Schema | undefined => pair && (pair.version.schema?.openAPIV3Schema ?? {});
+
+const isSameGap = (gap: Gap, old: Gap): boolean =>
+  gap.path === old.path &&
+  (gap.rule === old.rule || (gap.rule === "field-not-covered" && old.rule === "required-not-covered"));
+
+export async function measureCoverage(request: CoverageRequest): Promise<Coverage> {
+  const { crds, baseline, resources, resourceKinds } = request;
+  const { pairs, ambiguous } = pairResources([...resources.keys()], crds, resourceKinds);
+  const oldPairs = pairResources([...resources.keys()], baseline, resourceKinds).pairs;
+  const [kinds, findings]: [KindCoverage[], CoverageFinding[]] = [[], []];
+  const note = (
+    resource: string,
+    kind: string,
+    gap: Pick<Finding, "rule" | "path" | "message" | "severity">,
+    isNew: boolean,
+  ): void => {
+    findings.push({ ...gap, subject: [kind, resource].filter(Boolean).join(" / "), kind, isNew });
+  };
+
+  for (const pair of pairs) {
+    const { resource, crd } = pair;
+    const old = schemaOf(oldPairs.find((one) => one.resource === resource));
+    const { gaps, covered, total } = compareFields(schemaOf(pair) ?? {}, old, resources.get(resource) ?? new Map());
+    kinds.push({ kind: crd.spec.names.kind, resource, covered, total });
+    for (const gap of gaps) {
+      const isNew = !old || (await isMadeByChange(gap, old, resource, request));
+      note(resource, crd.spec.names.kind, { ...gap, severity: isNew ? severities[gap.rule] : "info" }, isNew);
+    }
+  }
+  for (const { resource, crd } of oldPairs.filter(
+    (old) => !crds.some(({ metadata }) => metadata.name === old.crd.metadata.name),
+  ))
+    if (!pairs.some((pair) => pair.resource === resource)) {
+      const message = "The kind is removed, but the provider still has its resource.";
+      note(resource, crd.spec.names.kind, { rule: "field-removed", severity: "breaking", path: "", message }, true);
+    }
+  for (const resource of ambiguous) {
+    const message = "Its name fits several CRDs, so it was not compared. Choose one in `resource-kinds`.";
+    note(resource, "", { rule: "name-collision", severity: "warning", path: "", message }, true);
+  }
+  for (const { spec } of crds.filter((crd) => !pairs.some((pair) => pair.crd === crd))) {
+    kinds.push({ kind: spec.names.kind, resource: "", covered: 0, total: 0 });
+    const message = "No resource has its name. If one manages it, say so in `resource-kinds`.";
+    note("", spec.names.kind, { rule: "kind-without-resource", severity: "info", path: "", message }, false);
+  }
+  return { kinds, ...applyAllowances(findings, request.allowances) };
+}
+
+/** The change may be one of the CRD, or of the provider. */
+async function isMadeByChange(gap: Gap, old: Schema, resource: string, request: CoverageRequest): Promise<boolean> {
+  const hadGap = (resources: Resources): boolean | undefined => {
+    const attributes = resources.get(resource);
+    return attributes && compareFields(old, undefined, attributes).gaps.some((one) => isSameGap(gap, one));
+  };
+  if (!hadGap(request.resources)) return true;
+  if (severities[gap.rule] !== "breaking") return false;
+  let isNew = false;
+  for (const read of request.earlierProviders) {
+    const earlier = await read();
+    if (earlier && hadGap(earlier)) return false;
+    isNew ||= earlier !== undefined;
+  }
+  return isNew;
+}
+
+function applyAllowances(all: CoverageFinding[], allowances: string[]): Omit<Coverage, "kinds"> {
+  const allows = (allowance: string, { rule, subject, path }: Finding): boolean =>
+    allowance.split(/\s*:\s*/).every((word) => {
+      const isPath = [word, `.${word}`].some(
+        (start) => path.startsWith(start) && /^($|[.[])/.test(path.slice(start.length)),
+      );
+      return isPath || ["all", rule, ...subject.toLowerCase().split(" / ")].includes(word.toLowerCase());
+    });
+  return {
+    findings: all.map((one) =>
+      one.severity !== "info" && allowances.some((allowance) => allows(allowance, one))
+        ? { ...one, severity: "info", message: `${one.message} This gap is allowed.` }
+        : one,
+    ),
+    unusedAllowances: allowances.filter((one) => one.toLowerCase() !== "all" && !all.some((gap) => allows(one, gap))),
+  };
+}
