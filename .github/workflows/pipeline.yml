@@ -285,6 +285,19 @@ jobs:
           merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
+      - id: provider-coverage
+        if: steps.plan.outputs.provider-coverage == 'true'
+        uses: $/actions/provider-coverage
+        with:
+          baseline: ${{ steps.plan.outputs.coverage-baseline }}
+          kubeconfig: ${{ secrets.KUBECONFIG }}
+          terraform-env: ${{ secrets.TERRAFORM_ENV }}
+          crds: ${{ steps.plan.outputs.crds }}
+          version: ${{ steps.provider-version.outputs.version }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
+          merge-base: ${{ steps.plan.outputs.base-commit }}
+          enforce-coverage: ${{ steps.plan.outputs.enforce-coverage }}
+
       - id: rehearsal
         if: steps.plan.outputs.rehearsal == 'true'
         uses: $/actions/provider-publish

@@ -212,6 +212,19 @@ jobs:
           merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
+      - id: provider-coverage
+        if: steps.plan.outputs.provider-coverage == 'true'
+        uses: $/actions/provider-coverage
+        with:
+          baseline: ${{ steps.plan.outputs.coverage-baseline }}
+          kubeconfig: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || github.event.inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || '' }}
+          terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
+          crds: ${{ steps.plan.outputs.crds }}
+          version: ${{ steps.provider-version.outputs.version }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
+          merge-base: ${{ steps.plan.outputs.base-commit }}
+          enforce-coverage: ${{ steps.plan.outputs.enforce-coverage }}
+
       - id: rehearsal
         if: steps.plan.outputs.rehearsal == 'true'
         uses: $/actions/provider-publish

@@ -137,6 +137,19 @@ jobs:
           merge-base: ${{ steps.plan.outputs.base-commit }}
           allow-provider: ${{ steps.plan.outputs.allow-provider }}
 
+      - id: provider-coverage
+        if: steps.plan.outputs.provider-coverage == 'true'
+        uses: $/actions/provider-coverage
+        with:
+          baseline: ${{ steps.plan.outputs.coverage-baseline }}
+          kubeconfig: ${{ secrets.STAGING_KUBECONFIG }}
+          terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
+          crds: ${{ steps.plan.outputs.crds }}
+          version: ${{ steps.provider-version.outputs.version }}
+          unchanged: ${{ steps.provider-version.outputs.unchanged }}
+          merge-base: ${{ steps.plan.outputs.base-commit }}
+          enforce-coverage: ${{ steps.plan.outputs.enforce-coverage }}
+
       - id: image-publish
         if: steps.plan.outputs.image-publish == 'true'
         uses: $/actions/image-publish

@@ -41,7 +41,9 @@ outputs:
   breaking:
     description: Whether there is a breaking change that is not allowed.
   findings:
-    description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding."
+    description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding. A `proof` has the `value`, its `outcome` (`refused` or `lost`), and a whole `object` with it."
+  changes:
+    description: The findings again, the worst first, with one entry for the same change in all its places. Each also has `count`, and if it is breaking, its `allowance`.
   additions:
     description: The new CRDs, versions and fields, in the form of `findings`.
 runs:

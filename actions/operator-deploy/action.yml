@@ -7,7 +7,7 @@ inputs:
   image-ref:
     description: "The image to run, as `image-publish` gives it: `repository:tag@digest`."
   replace-image:
-    description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image`, and kubebuilder's `controller`."
+    description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image` of staging and of production, and kubebuilder's `controller`."
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`.
   namespace:
@@ -71,7 +71,7 @@ outputs:
   objects:
     description: Each object's `kind`, `name`, `namespace`, `action` (`created`, `configured`, `unchanged`, `replaced`, `restored`, `removed` or `pruned`) and changed `fields`.
   findings:
-    description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding."
+    description: "How the CRDs change: `rule`, `severity`, `subject`, `path` and `message` of each finding. A `proof` has the `value`, its `outcome` (`refused` or `lost`), and a whole `object` with it."
   leftovers:
     description: "The objects that have left the manifests and are still in the cluster: `kind`, `name`, `namespace`, and any `reason` why each was not pruned."
   revision:

@@ -24,6 +24,8 @@ inputs:
     description: "Publish the provider if `version` is set. If false, that version is only built, checked and tried. Default: `true`."
   reuse-release:
     description: "Look whether the provider is published already from the same sources. Then `patch` gives no new number, and `unchanged` is true. Default: true for `patch`, `minor` and `major`, and in a pipeline's release."
+  enforce-coverage:
+    description: "Fail on a new gap that breaks the provider's users. If false, it is a warning. In a pipeline, the default is false. Default: `false`."
   checks-only:
     description: "Run only the stages that need no secrets. Nothing is pushed, deployed or published. Default: `false`."
   check-targets:
@@ -133,7 +135,7 @@ inputs:
   namespace:
     description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
   replace-image:
-    description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image`, and kubebuilder's `controller`."
+    description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image` of staging and of production, and kubebuilder's `controller`."
   helm-values:
     description: Values files for the Helm chart. A later file overrides an earlier one. A list.
   helm-set:
@@ -172,6 +174,10 @@ inputs:
     description: "Changes of the provider to accept with any version bump: `RULE`, `PATH` such as `demo_job.timeout`, `RULE:PATH`, or `all`. A list."
   prove-upgrade:
     description: "Also apply the examples with the published version, require an empty plan with the fresh build, and destroy them. Default: `false`."
+  resource-kinds:
+    description: The kind of each resource whose name does not tell it, such as `acme_task=Job`, `acme_task=Job.batch.example.com/v1` or `acme_token=none`. One `KEY=VALUE` on each line.
+  allow-coverage:
+    description: Gaps between the provider and the CRDs to accept, such as `Job:.spec.owner`, or `all`. A list.
   bucket:
     description: The S3 bucket of the provider registry.
   bucket-role:
@@ -221,6 +227,8 @@ outputs:
     description: "`true` if this stage runs, or else `false`. Builds the provider's zips, if the provider is selected."
   provider-check:
     description: "`true` if this stage runs, or else `false`. Compares the provider's schema with the published one, if the provider is selected."
+  provider-coverage:
+    description: "`true` if this stage runs, or else `false`. Compares the provider with the CRDs, if both are selected. What is new is found from the merge base, or else from the cluster."
   rehearsal:
     description: "`true` if this stage runs, or else `false`. Tries the key, the bucket and the version before the cluster is changed: a dry run of the publish, in a release that is not a dry run itself."
   bump-rehearsal:
@@ -270,7 +278,11 @@ outputs:
   merge-base-baseline:
     description: "`baseline` for the stage `merge-base`."
   base-commit:
-    description: "`merge-base` for `provider-check`."
+    description: "`merge-base` for `provider-check` and `provider-coverage`."
+  coverage-baseline:
+    description: "`baseline` for `provider-coverage`."
+  enforce-coverage:
+    description: "`enforce-coverage` for `provider-coverage`."
   allow-crd:
     description: "`allow-crd` for the stages that compare CRDs."
   allow-data-loss:

@@ -17,7 +17,7 @@ inputs:
   terraform-env:
     description: Environment for Terraform and its providers, such as an API token. One `KEY=VALUE` on each line. Secret.
   replace-image:
-    description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image`, and kubebuilder's `controller`."
+    description: "The repository in the manifests that `image-ref` replaces. Default: the repository of `image-ref`, `image` of staging and of production, and kubebuilder's `controller`."
   image:
     description: The image's repository, such as `harbor.example.com/acme/operator`.
   manifests:

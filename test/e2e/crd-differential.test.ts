@@ -65,7 +65,7 @@ async function playRound(seed, server, figures) {
   const cwd = folderWith({ "crd.json": JSON.stringify(crdOf("after")) });
   const { findings } = (await slipway("crd-check", { crds: "crd.json" }, { cwd })).outputs;
   for (const one of cases) one.findings = findings.filter(({ path }) => path.split(".")[2] === one.name);
-  const explain = ({ before, after, findings }) => JSON.stringify({ seed, before, after, findings }, undefined, 1);
+  const explain = ({ before, after, findings }) => JSON.stringify({ seed, before, after, findings });
 
   const proofs = [];
   for (const one of cases)

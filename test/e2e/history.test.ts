@@ -124,6 +124,21 @@ test("status names what has drifted, shows no Secret's value, and only reads", a
   expect(requests.filter(({ method }) => method !== "GET")).toEqual([]);
 });
 
+test("what someone has added by hand is still drift after a deploy, and a repair does not block a rollback", async () => {
+  const app = await newApp();
+  await succeeds(app.deploy([idle(1)]));
+  await app.kubectl(["set", "env", "deployment/app", "DEBUG=1"]);
+  await succeeds(app.deploy([idle(2)]));
+  expect((await app.status()).drift).toMatchObject([{ fields: [expect.stringContaining(".env")] }]);
+  await app.kubectl(["set", "image", "deployment/app", "main=a.test/app:hotfix"]);
+  await succeeds(app.rollback({ revision: 2 }));
+  expect(await app.image()).toBe("a.test/app:2");
+  const cwd = folderWith({ "slipway.yaml": "", "slipway.staging.yaml": "" });
+  expect(await app.rollback({ environment: "stage" }, { cwd })).toMatchObject(failure(2, /like those for production/));
+  await succeeds(app.rollback());
+  expect(await app.image()).toBe("a.test/app:1");
+});
+
 describe("rollback", () => {
   test("it needs no files, brings back what was pruned, and goes no further back when it is run again", async () => {
     const app = await newApp();

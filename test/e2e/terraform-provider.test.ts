@@ -281,6 +281,25 @@ describe("provider-check", () => {
     },
   );
 
+  test("actions, list resources, identities and null parameters are compared", async () => {
+    const provider = newAddress();
+    await publish(provider, await build("1.0.0", "rich"));
+    const { status, outputs } = await slipway("provider-check", {
+      provider,
+      artifacts: await build("1.0.1", "strict"),
+    });
+    expect([
+      status,
+      ...outputs.findings.map(({ severity, rule, subject }) => `${severity} ${rule} ${subject}`),
+    ]).toEqual([
+      1,
+      "breaking action-removed action.demo_restart",
+      "breaking attribute-removed list.demo_thing",
+      "breaking made-required identity.demo_thing",
+      "breaking null-refused function.echo",
+    ]);
+  });
+
   test("an addition needs a minor bump, unless it is allowed", async () => {
     const inputs = { provider, artifacts: await build("1.0.1", "colour") };
     const refused = await slipway("provider-check", inputs);

@@ -31,7 +31,10 @@ const mostProblems = 30;
 
 type Group = [Ruling, ...Ruling[]];
 
-export function resultOf(rulings: Ruling[]): CheckResult {
+export function resultOf(all: Ruling[]): CheckResult {
+  const rulings = all.filter(
+    ({ difference, impact }) => !difference.isSuspicion || (difference.proof ?? impact?.hit.size),
+  );
   const keyOf = ({ difference, severity, isAllowed, input, impact }: Ruling): string =>
     difference.rule === "description-changed"
       ? ""

@@ -9,4 +9,3 @@ export * from "./vocabulary.ts";
 export * from "./cluster/cluster-access.ts";
 export * from "./forge/locations.ts";
 export * from "./image/promotion-source.ts";
-export * from "./image/sibling-images.ts";

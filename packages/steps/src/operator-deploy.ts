@@ -59,7 +59,7 @@ export default defineStep({
       readCurrentCommit(context),
       runSettingsOf(inputs, context),
     ]);
-    const manifests = prepareManifests(context.log, await renderSources(cluster, sources, inputs), image, inputs);
+    const manifests = await prepareManifests(context, await renderSources(cluster, sources, inputs), image, inputs);
     const { targets, pending } = await resolveTargetsAfter(cluster, pendingCrdsOf(context), manifests, inputs);
     const rollback = { pullSecret: inputs.pullSecret, timeoutMs: inputs.rollbackTimeout ?? inputs.rolloutTimeout };
     const source = { commit, image: image && formatReference(image), crds: definitions };

@@ -151,14 +151,16 @@ test("what is not a tested commit is not recorded", async () => {
     [{}, { GITHUB_EVENT_NAME: "pull_request" }, 2, "pull request cannot be recorded"],
     [{ "image-ref": `${project.image}:dirty-0123456789ab` }, {}, 2, "uncommitted edits"],
     [{ "image-ref": earlier.inputs["image-ref"] }, {}, 1, "is the image of the commit"],
+    [{ "image-ref": `${project.image}@${earlier.digest}` }, {}, 1, "is the image of another build"],
     [{ "image-ref": `${tagged}@sha256:${"0".repeat(64)}` }, {}, 1, "does not have"],
     [{ "dry-run": true }, {}, 0, "would record"],
   ])
     expect(await project.run("record", { ...inputs, ...more }, { env: { ...login, ...env } })).toMatchObject(
       failure(status, text),
     );
-  folderWith({ "manager.yaml": "" }, project.cwd);
-  await gitIn(project.cwd, "add", ".");
+  folderWith({ "manager.yaml": "", "deployments/k8s/forgotten.yaml": "" }, project.cwd);
+  expect(await project.run("record", inputs)).toMatchObject(failure(1, "edits: deployments/k8s/forgotten.yaml"));
+  await gitIn(project.cwd, "add", "manager.yaml");
   expect(await project.run("record", inputs)).toMatchObject(failure(1, "uncommitted edits: manager.yaml"));
   expect(await tagsOf(project.image)).toEqual(before);
 });
@@ -172,7 +174,10 @@ describe("pipeline --promote-from", () => {
     const version = (word, fields) => ({
       "main.go": goProgram(word),
       "crds/thing.yaml": manifest(thing.crd(Object.fromEntries(fields.map((name) => [name, { type: "string" }])))),
-      "deployments/k8s/all.yaml": manifest(workload({ image: "controller" }, { replicas: 0 }), settings("word", word)),
+      "deployments/k8s/all.yaml": manifest(
+        workload({ image: `${stagingImage}:dev` }, { replicas: 0 }),
+        settings("word", word),
+      ),
     });
     const cwd = koProject(await pushBase(), {
       "slipway.yaml": `${settingsOf(image, production)}promote-from: staging\n`,
@@ -197,6 +202,10 @@ describe("pipeline --promote-from", () => {
     expect(JSON.stringify((await production.get(`crd/${thing.name}`)).spec)).not.toContain("colour");
     expect((await succeeds(slipway("status", {}, { cwd }))).outputs.commit).toBe(commit);
     expect(await gitIn(cwd, "status", "--porcelain")).toBe("");
+    await succeeds(pipeline({ "promote-from": "none" }));
+    expect((await succeeds(pipeline({ "dry-run": true, parts: "operator" }))).stderr).toContain(
+      "This deploy goes back",
+    );
     expect(await pipeline({ commit: "HEAD" })).toMatchObject(failure(1, "has not passed staging"));
     expect(await pipeline({ commit: "HEAD", "promote-from": "none" })).toMatchObject(failure(2, "not a promotion"));
   });

@@ -22,8 +22,11 @@ const invalid = (hits: Harm["hits"], keywords?: Schema): Harm => ({
 });
 
 /** The values that these keywords of the new schema refuse. The server prunes and fills in defaults before it checks. */
-export const refusedBy = (after: Schema, keywords: Schema): Harm =>
-  invalid((value) => not(fitsNode(asStored(value, after), keywords)), keywords);
+export const refusedBy = (after: Schema, keywords: Schema): Harm => ({
+  effect: "become invalid",
+  hits: (value) => (value !== null || after.nullable === true) && not(fitsNode(asStored(value, after), keywords)),
+  keywords,
+});
 
 export const pick = (schema: Schema, names: string[]): Schema =>
   Object.fromEntries(Object.entries(schema).filter(([name]) => names.includes(name)));
@@ -151,18 +154,6 @@ const format = keyword("format", (was, is, after) => {
   ];
 });
 
-const nullable = keyword("nullable", (_, is) =>
-  is
-    ? relaxed("may now be null.")
-    : [
-        {
-          rule: "nullable-removed",
-          message: "may no longer be null.",
-          harm: { effect: "lose data", hits: (value) => value === null },
-        },
-      ],
-);
-
 const unknownFields = keyword("x-kubernetes-preserve-unknown-fields", (_, is, after) => {
   if (is) return relaxed("now keeps fields that the schema does not name.");
   const message = "no longer keeps fields that the schema does not name.";
@@ -239,7 +230,6 @@ export const comparators: Comparator[] = [
   ...bounds,
   pattern,
   format,
-  nullable,
   unknownFields,
   embeddedResource,
   celRules,

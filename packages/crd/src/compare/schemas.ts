@@ -3,11 +3,11 @@ import type { Schema } from "@slipway/kube";
 import { isRecord } from "@slipway/core";
 import { compareTypes, comparators, pick, prunedBy, refusedBy } from "./keywords.ts";
 import { formatValue, mapValuesOf, namedField } from "../schema/nodes.ts";
-import { fitsNode, isValid, not } from "../schema/validate.ts";
+import { isValid, not } from "../schema/validate.ts";
 import { asStored, canPrune } from "../schema/pruning.ts";
 import { type Difference, formatPath, type Harm, type Segment } from "../rules.ts";
 
-const structure = ["type", "x-kubernetes-int-or-string", "properties", "items", "additionalProperties"];
+const structure = ["type", "x-kubernetes-int-or-string", "nullable", "properties", "items", "additionalProperties"];
 /** No rule is named after these, but the server checks them. */
 const logic = ["multipleOf", "allOf", "anyOf", "oneOf", "not"];
 const compared = new Set([...structure, ...logic, ...comparators.flatMap(({ keywords }) => keywords)]);
@@ -44,6 +44,15 @@ export function compareSchemas(before: Schema, after: Schema): Difference[] {
   return compareNodes(before, after, []).map((difference) => ({ ...difference, roots }));
 }
 
+function compareNullable(before: Schema, after: Schema, at: Segment[]): Omit<Difference, "at">[] {
+  if (before.nullable === after.nullable) return [];
+  if (after.nullable) return [{ rule: "relaxed", message: "may now be null." }];
+  // The server drops a field that is null, but it cannot drop an item of a list.
+  const isRefused = same(at.at(-1), { each: "item" }) && after.default === undefined;
+  const harm: Harm = { effect: isRefused ? "become invalid" : "lose data", hits: (value) => value === null };
+  return [{ rule: "nullable-removed", message: "may no longer be null.", harm }];
+}
+
 function compareLogic(before: Schema, after: Schema): Omit<Difference, "at">[] {
   return logic
     .filter((name) => !same(before[name], after[name]))
@@ -61,26 +70,29 @@ function compareLogic(before: Schema, after: Schema): Omit<Difference, "at">[] {
 /** A new default can break a rule about the whole object, such as "at most one of these fields". */
 function suspectDefaults(before: Schema, after: Schema): Omit<Difference, "at">[] {
   const keywords = pick(after, [...logic, "maxProperties", "x-kubernetes-validations"]);
-  if (Object.keys(keywords).length === 0) return [];
+  // The server does not check a default that is below `additionalProperties`.
+  const isSuspect = (own: Schema): boolean => Object.keys(keywords).length > 0 || isValid(own.default, own) === false;
   const defaulted = Object.keys(after.properties ?? {}).filter(
     (name) => namedField(after, name)?.default !== undefined && namedField(before, name)?.default === undefined,
   );
-  return defaulted.map((field) => {
-    const hits = (value: unknown): boolean | undefined => {
-      if (!isRecord(value) || Object.hasOwn(value, field)) return false;
-      const stored = asStored(value, after) as object;
-      const without = Object.fromEntries(Object.entries(stored).filter(([name]) => name !== field));
-      return fitsNode(without, after) && not(fitsNode(stored, after));
-    };
-    const message = `gets a default for ${field}, which breaks one of its own rules.`;
-    return {
-      rule: "default-added",
-      field,
-      message,
-      isSuspicion: true,
-      harm: { effect: "become invalid", hits, keywords },
-    };
-  });
+  return defaulted
+    .filter((name) => isSuspect(namedField(after, name) ?? {}))
+    .map((field) => {
+      const hits = (value: unknown): boolean | undefined => {
+        if (!isRecord(value) || Object.hasOwn(value, field)) return false;
+        const stored = asStored(value, after) as object;
+        const without = Object.fromEntries(Object.entries(stored).filter(([name]) => name !== field));
+        return isValid(without, after) && not(isValid(stored, after));
+      };
+      const message = `gets a default for ${field}, which breaks one of its own rules.`;
+      return {
+        rule: "default-added",
+        field,
+        message,
+        isSuspicion: true,
+        harm: { effect: "become invalid", hits, keywords },
+      };
+    });
 }
 
 function compareNodes(old: Schema, fresh: Schema, at: Segment[]): Difference[] {
@@ -95,7 +107,7 @@ function compareNodes(old: Schema, fresh: Schema, at: Segment[]): Difference[] {
 
   // If the type changes, all other differences follow from that.
   const retyped = compareTypes(before, after);
-  if (retyped.length > 0) return retyped.map((found) => here(found));
+  if (retyped.length > 0) return [...retyped, ...compareNullable(before, after, at)].map((found) => here(found));
 
   const child = (segment: Segment, was: Schema | undefined, is: Schema | undefined): Difference[] => {
     const where = [...at, segment];
@@ -139,14 +151,12 @@ function compareNodes(old: Schema, fresh: Schema, at: Segment[]): Difference[] {
   const fields = [...new Set([...Object.keys(before.properties ?? {}), ...Object.keys(after.properties ?? {})])].sort();
   return [
     ...comparators.flatMap((one) => one.compare(before, after)).map((found) => here(found)),
-    ...[...compareLogic(before, after), ...suspectDefaults(before, after)].map((found) => here(found)),
+    ...[...compareNullable(before, after, at), ...compareLogic(before, after), ...suspectDefaults(before, after)].map(
+      (found) => here(found),
+    ),
     ...describeUnclassified(before, after, compared).map((message) => here({ rule: "unclassified", message })),
     ...fields.flatMap((name) =>
-      child(
-        name,
-        namedField(before, name),
-        namedField(after, name) ?? (namedField(before, name) && mapValuesOf(after)),
-      ),
+      child(name, namedField(before, name) ?? mapValuesOf(before), namedField(after, name) ?? mapValuesOf(after)),
     ),
     ...child({ each: "item" }, before.items, after.items),
     ...child({ each: "value" }, mapValuesOf(before), mapValuesOf(after)),

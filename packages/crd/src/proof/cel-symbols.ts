@@ -119,9 +119,13 @@ function narrow(value: Value, one: Case): Value {
   if (type !== typeOf(after) || hasOwnCelType(after) || !/^(string|integer|number|boolean|object|array)$/.test(type))
     return unknown;
   if (type === "object" || type === "array") return value;
-  const all = allValuesOf(before)?.filter((item) => item !== null && typeof item !== "bigint") as Literal[] | undefined;
-  if (all?.length && all.length <= mostValues && all.length === allValuesOf(before)?.length)
-    return literal(one.choose(path, all));
+  const all = allValuesOf({ ...before, nullable: false });
+  const isFew =
+    all &&
+    all.length > 0 &&
+    all.length <= mostValues &&
+    all.every((item) => /^(string|number|boolean)$/.test(typeof item));
+  if (isFew) return literal(one.choose(path, all as Literal[]));
   return type === "string" ? value : { kind: "number", path, isInteger: type === "integer", ...numbersOf(before) };
 }
 

@@ -33,9 +33,9 @@ export function allValuesOf(schema: Schema): unknown[] | undefined {
   const integers = isFewIntegers
     ? Array.from({ length: Math.max(0, max - min + 1) }, (_, index) => min + index)
     : undefined;
-  const listed =
+  const listed: unknown[] | undefined =
     listOf(schema.enum).length > 0 ? listOf(schema.enum) : schema.type === "boolean" ? [false, true] : integers;
-  return listed?.filter((value) => fitsNode(value, schema) !== false);
+  return listed?.concat(schema.nullable ? [null] : []).filter((value) => fitsNode(value, schema) !== false);
 }
 
 /** A text that fits the node's pattern and lengths, and also these wishes. */

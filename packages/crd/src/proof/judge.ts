@@ -16,9 +16,7 @@ const zeroValues = ["", 0, false, {}, []];
 
 export function judgeCrds(before: Crd, after: Crd | undefined): Judged[] {
   const deadline = performance.now() + limitMs;
-  return compareCrds(before, after)
-    .map((difference) => judge(difference, before, performance.now() < deadline))
-    .filter(({ isSuspicion, proof }) => !isSuspicion || proof);
+  return compareCrds(before, after).map((difference) => judge(difference, before, performance.now() < deadline));
 }
 
 function judge(difference: CrdDifference, crd: Crd, hasTime: boolean): Judged {

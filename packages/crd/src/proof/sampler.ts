@@ -122,7 +122,10 @@ export class Sampler {
 
     const named = Object.keys(schema.properties ?? {});
     const isOpen = mapValuesOf(schema) !== undefined || keepsUnknown(schema);
-    const mentioned = [...named.filter((name) => hints.names.includes(name)), ...(isOpen ? hints.texts : [])];
+    const mentioned = [
+      ...named.filter((name) => hints.names.includes(name)),
+      ...(isOpen ? [...hints.texts, ...keysIn(schema)] : []),
+    ];
     if (isRich) for (const name of mentioned) if (this.#chance(0.5)) add(name);
     const isCounted = isOpen || sizesOf(schema).min > 0 || hints.names.includes("*");
     const wanted = isCounted ? this.#chooseSize(schema, hints, isRich) : 0;
@@ -155,6 +158,10 @@ export class Sampler {
     return items[this.#below(items.length || 1)];
   }
 }
+
+/** The keys of a map that its rules read as `self.key`. */
+const keysIn = (schema: Schema): string[] =>
+  celRulesOf(schema).flatMap(({ rule }) => rule.match(/(?<=\bself\.)\w+\b(?!\()/g) ?? []);
 
 const isContainer = (schema: Schema): boolean =>
   (schema.type === "object" || schema.type === "array") && listOf(schema.enum).length === 0;

@@ -6,7 +6,10 @@ import { isOwnField, keepsUnknown, namedField } from "./nodes.ts";
 /** The value as the server stores it: pruned, and with its defaults. */
 export function asStored(value: unknown, schema: Schema | undefined, isKept = false): unknown {
   const keeps = isKept || keepsUnknown(schema);
-  if (Array.isArray(value)) return value.map((item) => asStored(item, schema?.items, keeps));
+  if (Array.isArray(value))
+    return value.map((item) =>
+      asStored(item ?? (schema?.items?.nullable ? null : (schema?.items?.default ?? null)), schema?.items, keeps),
+    );
   if (!isRecord(value)) return value;
   const { properties = {}, additionalProperties: others } = schema ?? {};
   const kept = Object.entries(value).flatMap(([name, item]): [string, unknown][] => {

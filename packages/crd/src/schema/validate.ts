@@ -94,9 +94,9 @@ const checks: ((value: unknown, schema: Schema) => Verdict)[] = [
 /** Only the keywords of this one node. The value must be as the server stores it. */
 export function fitsNode(value: unknown, schema: Schema): Verdict {
   if (value !== null) return every(checks, (check) => check(value, schema));
-  return schema.nullable && schema.enum === undefined && !(schema.allOf ?? schema.anyOf ?? schema.oneOf ?? schema.not)
-    ? true
-    : undefined;
+  const values = listOf(schema.enum);
+  if ((schema.type && !schema.nullable) || (values.length > 0 && !values.includes(null))) return false;
+  return values.length > 0 || (schema.allOf ?? schema.anyOf ?? schema.oneOf ?? schema.not) ? undefined : true;
 }
 
 export function isValid(value: unknown, schema: Schema): Verdict {

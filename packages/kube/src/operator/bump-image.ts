@@ -13,7 +13,7 @@ export async function bumpImage(
   const { imageRef, manifests, helmValues } = settings;
   if (!imageRef) return { rewrites: [], left: [] };
   if (!manifests) throw new UsageError("`image-ref` is set, but `manifests` is not set.");
-  const choice = imageChoiceOf(imageRef, settings);
+  const choice = await imageChoiceOf(context, imageRef, settings);
   const { rewrites, left } = planImageEdits(await readManifestFiles(manifests, helmValues), choice);
   for (const path of manifests.flatMap((one) => findChart(one) ?? [])) {
     const messages = await findTool("helm", context, "")

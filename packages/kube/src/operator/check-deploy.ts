@@ -23,7 +23,12 @@ export async function checkDeploy(
     manifests && readSources(context, manifests, settings),
   ]);
   const operator = sources
-    ? prepareManifests(silence, await renderSources(cluster, sources, settings), settings.imageRef, settings)
+    ? await prepareManifests(
+        { ...cluster.context, log: silence },
+        await renderSources(cluster, sources, settings),
+        settings.imageRef,
+        settings,
+      )
     : [];
   const otherCrds = crds.filter(({ object }) => !containsCrd(operator, object));
   const targets = await resolveTargets(cluster, [...otherCrds, ...operator], settings);

@@ -7,14 +7,13 @@ import type { Cluster } from "../client/cluster.ts";
 import { dropUnusedHooks } from "../manifests/hooks.ts";
 import { type ImageChoice, replaceImages } from "../manifests/image-matcher.ts";
 import { isCrd, isNamespace, type KubeObject, type Manifest } from "../objects.ts";
+import { findSiblingImages } from "./sibling-images.ts";
 import { type ChartSettings, readSources, type Sources } from "./sources.ts";
 
 export interface ImageSettings {
   imageRef?: Reference;
   replaceImage?: Repository;
   image?: Repository;
-  /** `image` in the settings of the other environments. */
-  siblingImages?: Repository[];
 }
 
 export interface OperatorSettings extends ChartSettings, ImageSettings {
@@ -34,8 +33,8 @@ export function pullLoginOf({ pullSecret, pullUsername, pullPassword }: Operator
   return login;
 }
 
-export function imageChoiceOf(image: Reference, settings: ImageSettings): ImageChoice {
-  return { image, replaced: settings.replaceImage, usual: settings.image, siblings: settings.siblingImages };
+export async function imageChoiceOf(context: Context, image: Reference, settings: ImageSettings): Promise<ImageChoice> {
+  return { image, replaced: settings.replaceImage, usual: settings.image, siblings: await findSiblingImages(context) };
 }
 
 /**
@@ -47,20 +46,22 @@ export async function readAndCheckSources(
   settings: OperatorSettings,
 ): Promise<Sources> {
   const sources = await readSources(context, paths, settings);
-  if (sources.charts.length === 0) prepareManifests(silence, sources.written, settings.imageRef, settings);
+  if (sources.charts.length === 0)
+    await prepareManifests({ ...context, log: silence }, sources.written, settings.imageRef, settings);
   return sources;
 }
 
 /** Sets the image, and drops the hooks that never run. Logs each skipped hook and each image that is not replaced. */
-export function prepareManifests(
-  log: Context["log"],
+export async function prepareManifests(
+  context: Context,
   all: Manifest[],
   image: Reference | undefined,
   settings: ImageSettings,
-): Manifest[] {
+): Promise<Manifest[]> {
+  const { log } = context;
   const { kept, notes } = dropUnusedHooks(all);
   const { manifests, warnings } = image
-    ? replaceImages(kept, imageChoiceOf(image, settings))
+    ? replaceImages(kept, await imageChoiceOf(context, image, settings))
     : { manifests: kept, warnings: [] };
   for (const note of notes) log.info(note);
   for (const warning of warnings) log.warn(warning);

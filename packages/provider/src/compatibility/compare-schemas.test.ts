@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { compareSchemas } from "./compare-schemas.ts";
+import { compareSchemas, findUnknownKinds } from "./compare-schemas.ts";
 
 const resource = (block) => ({ resource_schemas: { demo_job: { block } } });
 const withAttribute = (a) => resource({ attributes: a ? { a } : {} });
@@ -71,4 +71,12 @@ test("a schema equals itself, and what one direction adds the other removes", as
     }),
     { seed: 6 },
   );
+});
+
+test("a kind of schema that is not known is named, and is no change", () => {
+  const schema = { ...resource({}), state_store_schemas: { demo: {} } };
+  expect(findUnknownKinds(resource({}), schema)).toMatchObject([
+    { severity: "warning", subject: "state_store_schemas" },
+  ]);
+  expect(compareSchemas(resource({}), schema)).toEqual([]);
 });

@@ -30,3 +30,8 @@ test("a first release starts from zero", () => {
 test("a build that is not for release may add, but not break", () => {
   expect([[], ["0.3.1"], ["1.3.1"]].map(candidateVersion)).toEqual(["0.0.1", "0.3.2", "1.4.0"]);
 });
+
+test("an unlisted version is bumped from, also at its own commit", () => {
+  const unlisted = { published: ["1.0.0"], claimed: new Map([["1.1.0", "bad"]]), withdrawn: new Set(["1.1.0"]) };
+  expect(["patch", "minor"].map((step) => nextVersion(unlisted, step, "bad"))).toEqual(["1.1.1", "1.2.0"]);
+});
