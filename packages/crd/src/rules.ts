@@ -43,7 +43,7 @@ export type Segment = string | { each: "item" | "value" };
 export interface Harm {
   effect: "lose data" | "become invalid";
   /** Whether a value, as the old schema stores it, is affected. `undefined` if only the server can tell. */
-  hits(value: unknown): boolean | undefined;
+  hits: (value: unknown) => boolean | undefined;
   /** The part of the new schema that refuses such a value. */
   keywords?: Schema;
 }
