@@ -71,6 +71,7 @@ test("against the cluster, the live objects that would lose data or become inval
   expect((await run("crd-check", [kind.crd(before)])).outputs).toEqual({
     breaking: false,
     findings: [],
+    changes: [],
     additions: [],
   });
 
@@ -86,7 +87,7 @@ test("against the cluster, the live objects that would lose data or become inval
     Object.fromEntries(
       outputs.findings.map(({ path, message }) => [
         path,
-        /(None|\d+) of .*/.exec(message.replaceAll(`${namespace.name}/`, ""))[0],
+        /(None|\d+) of .*?\.(?= |$)/.exec(message.replaceAll(`${namespace.name}/`, ""))[0],
       ]),
     ),
   ).toEqual({

@@ -75,7 +75,7 @@ describe("the Lease", () => {
     expect(await app.image()).toBe("a.test/app:2");
   });
 
-  test("a dead holder gives it up within a minute", async () => {
+  test("a dead holder gives it up within a minute", { tags: "long" }, async () => {
     const app = await newApp();
     const cut = { number: 1, signal: "SIGKILL", counts: isApply };
     expect(await cutAt(await plainApiServer(), cut, (options) => app.deploy([idle(1)], {}, options))).toBe(true);

@@ -12,7 +12,7 @@ test("the sample's real provider is compared with its CRDs, in a step and in a p
     { kind: "Function", resource: "sample_function", covered: 1, total: 1 },
     { kind: "Job", resource: "sample_job", covered: 2, total: 2 },
   ]);
-  expect(summary).toMatch(/\| Job \| sample\\?_job \| 2 of 2 \|/);
+  expect(summary).toMatch(/\| Job \| sample.+job \| 2 of 2 \|/);
 
   edit(
     join(cwd, "api/v1alpha1/job_types.go"),

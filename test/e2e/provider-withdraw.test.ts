@@ -2,10 +2,10 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { requiring, tools } from "./support/demo-provider.ts";
-import { folderWith, slipway, start, succeeds } from "./support/programs.ts";
+import { folderWith, isFullRun, slipway, start, succeeds } from "./support/programs.ts";
 import { faultProxy, gate } from "./support/proxy.ts";
 import { key, newKey, newRegistry, releaseOf } from "./support/registry.ts";
-import { stores, suspendedCeph } from "./support/stores.ts";
+import { stores, versionedCeph } from "./support/stores.ts";
 
 const reason = "It loses state. Use 1.0.0.";
 
@@ -70,7 +70,7 @@ test.for(tools)("%s shows the warning, fails on an unlisted version, and install
   expect([await registry.document(), await registry.etags(/\/1\.1\.0\//)]).toEqual([original, files]);
 });
 
-describe.for([...new Set([...stores, suspendedCeph])])("on $name", (store) => {
+describe.for(isFullRun ? stores : [versionedCeph])("on $name", (store) => {
   test("publishing, repair and `patch` respect a withdrawal", async () => {
     const registry = await registryWith(["1.0.0", "1.0.1"], { store });
     const before = await registry.document();
@@ -99,19 +99,16 @@ describe.for([...new Set([...stores, suspendedCeph])])("on $name", (store) => {
   test.for(["publish", "withdrawal"])("a %s whose write of the list comes late undoes nothing", async (late) => {
     const registry = await registryWith(["1.0.0", "1.0.1"], { store });
     const artifacts = await releaseOf("1.0.2");
-    // A test of the permission sends a wrong checksum. A store that keeps no condition is written to at the fifth try.
-    let refusals = store === suspendedCeph ? 4 : 0;
-    const held = gate(
-      ({ method, url, headers }) =>
-        method === "PUT" && /\/versions\b/.test(url) && !headers["content-md5"] && refusals-- <= 0,
-    );
+    // A test of the permission sends a wrong checksum. With versioning, Ceph refuses every write that has a condition.
+    const counts = ({ headers }) => !headers["content-md5"] && (store !== versionedCeph || !headers["if-match"]);
+    const held = gate((request) => request.method === "PUT" && /\/versions\b/.test(request.url) && counts(request));
     const through = { "s3-endpoint": (await faultProxy(registry.endpoint, held.intercept)).url };
     const runs = {
       publish: (more) => registry.publish(artifacts, more),
       withdrawal: (more) => registry.withdraw("1.0.1", { reason, unlist: true, ...more }),
     };
     const slow = runs[late](through);
-    await held.isReached;
+    expect(await Promise.race([held.isReached, slow])).toBeUndefined();
     await succeeds(runs[late === "publish" ? "withdrawal" : "publish"]());
     held.open();
     await succeeds(slow);

@@ -47,8 +47,11 @@ test("the workflows release it, and stop a pull request whose fragment has an un
   ]);
 });
 
-test("a workflow that calls pipeline.yml publishes, ships no part that is unticked, and can be a dry run", async () => {
-  const caller = `
+test(
+  "a workflow that calls pipeline.yml publishes, ships no part that is unticked, and can be a dry run",
+  { tags: "long" },
+  async () => {
+    const caller = `
 on:
   workflow_dispatch:
     inputs:
@@ -60,14 +63,15 @@ jobs:
     secrets: { GPG_PRIVATE_KEY: "\${{ secrets.GPG_PRIVATE_KEY }}", S3CFG: "\${{ secrets.S3CFG }}" }
     runs-on: releases
 `;
-  const reusable = readFileSync(join(root, ".github/workflows/pipeline.yml"), "utf8");
-  const { registry, dispatch } = await hostedProvider({
-    ".github/workflows/own.yml": caller,
-    ".github/workflows/pipeline.yml": reusable.replace(/\$\/(actions\/[a-z-]+)/g, "tools/slipway/$1@main"),
-  });
-  const rehearsed = await dispatch("own.yml", { "dry-run": "true" });
-  expect([rehearsed.jobs, await registry.listed()], rehearsed.log).toEqual([{ release: "success" }, []]);
-  const released = await dispatch("own.yml", { "dry-run": "false" });
-  expect([released.jobs, await registry.listed()], released.log).toEqual([{ release: "success" }, ["1.0.0"]]);
-  expect(released.used.filter((step) => /crd|image|operator/.test(step))).toEqual([]);
-});
+    const reusable = readFileSync(join(root, ".github/workflows/pipeline.yml"), "utf8");
+    const { registry, dispatch } = await hostedProvider({
+      ".github/workflows/own.yml": caller,
+      ".github/workflows/pipeline.yml": reusable.replace(/\$\/(actions\/[a-z-]+)/g, "tools/slipway/$1@main"),
+    });
+    const rehearsed = await dispatch("own.yml", { "dry-run": "true" });
+    expect([rehearsed.jobs, await registry.listed()], rehearsed.log).toEqual([{ release: "success" }, []]);
+    const released = await dispatch("own.yml", { "dry-run": "false" });
+    expect([released.jobs, await registry.listed()], released.log).toEqual([{ release: "success" }, ["1.0.0"]]);
+    expect(released.used.filter((step) => /crd|image|operator/.test(step))).toEqual([]);
+  },
+);

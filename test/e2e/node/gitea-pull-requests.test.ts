@@ -61,54 +61,58 @@ test("without its kubeconfig secret, a pull request is not deployed to the runne
   expect(await team.shipped()).toEqual(nothingShipped);
 });
 
-test("a breaking change waits for its label, and no other label starts a deploy or hides the failure", async () => {
-  const team = await teamOnGitea("pulls", gitea, "STAGING");
-  const pull = await team.pullRequest(async () => {
-    edit(join(team.cwd, "api/v1alpha1/job_types.go"), "Minimum=1", "Minimum=5");
-    await ship("crd-generate", {}, { cwd: team.cwd });
-  });
-  expect(pull.jobs, pull.log).toEqual({ plan: "success", deploy: "failure", checks: "skipped", result: "failure" });
-  expect(await pull.comments()).toEqual([
-    expect.stringMatching(
-      /breaking-change accepts a breaking change[^]*operator-deploy \| ⏭️ skipped[^]*minimum-tightened:\.spec/,
-    ),
-  ]);
-  expect(await team.shipped()).toEqual(nothingShipped);
+test(
+  "a breaking change waits for its label, and no other label starts a deploy or hides the failure",
+  { tags: "long" },
+  async () => {
+    const team = await teamOnGitea("pulls", gitea, "STAGING");
+    const pull = await team.pullRequest(async () => {
+      edit(join(team.cwd, "api/v1alpha1/job_types.go"), "Minimum=1", "Minimum=5");
+      await ship("crd-generate", {}, { cwd: team.cwd });
+    });
+    expect(pull.jobs, pull.log).toEqual({ plan: "success", deploy: "failure", checks: "skipped", result: "failure" });
+    expect(await pull.comments()).toEqual([
+      expect.stringMatching(
+        /breaking-change accepts a breaking change[^]*operator-deploy \| ⏭️ skipped[^]*minimum-tightened:\.spec/,
+      ),
+    ]);
+    expect(await team.shipped()).toEqual(nothingShipped);
 
-  const unrelated = await pull.addLabel("question");
-  expect(unrelated.jobs, unrelated.log).toEqual({
-    plan: "success",
-    deploy: "skipped",
-    checks: "skipped",
-    result: "failure",
-  });
-  expect(unrelated.log).toContain("the last run on this commit has failed");
-  expect(await pull.statuses()).toMatchObject({ "Pull request / result (pull_request)": "failure" });
-  expect(await team.shipped()).toEqual(nothingShipped);
+    const unrelated = await pull.addLabel("question");
+    expect(unrelated.jobs, unrelated.log).toEqual({
+      plan: "success",
+      deploy: "skipped",
+      checks: "skipped",
+      result: "failure",
+    });
+    expect(unrelated.log).toContain("the last run on this commit has failed");
+    expect(await pull.statuses()).toMatchObject({ "Pull request / result (pull_request)": "failure" });
+    expect(await team.shipped()).toEqual(nothingShipped);
 
-  const accepted = await pull.addLabel("breaking-change");
-  expect(accepted.jobs, accepted.log).toMatchObject({ deploy: "success", result: "success" });
-  expect(await pull.statuses()).toMatchObject({ "Pull request / result (pull_request)": "success" });
-  const shipped = await team.shipped();
-  expect(shipped).toEqual({
-    ...nothingShipped,
-    crds: ["functions", "jobs"],
-    image: expect.stringMatching(/\/pulls\/operator-pr:[\da-f]{12}@sha256:/),
-    pullRequestTags: expect.arrayContaining([pull.head.sha.slice(0, 12)]),
-  });
-  expect(await kubectl(["get", "crd/jobs.pulls.slipway.test", "--output=yaml"])).toContain("minimum: 5");
-  const [comment, another] = await pull.comments();
-  expect(another).toBeUndefined();
-  expect(comment).toMatch(
-    RegExp(`✅ Slipway[^]*${shipped.image.slice(-64)}[^]*examples/function \\| done .* 2 to add`),
-  );
-  expect(comment).toContain(`[Log](<${accepted.page}>)`);
+    const accepted = await pull.addLabel("breaking-change");
+    expect(accepted.jobs, accepted.log).toMatchObject({ deploy: "success", result: "success" });
+    expect(await pull.statuses()).toMatchObject({ "Pull request / result (pull_request)": "success" });
+    const shipped = await team.shipped();
+    expect(shipped).toEqual({
+      ...nothingShipped,
+      crds: ["functions", "jobs"],
+      image: expect.stringMatching(/\/pulls\/operator-pr:[\da-f]{12}@sha256:/),
+      pullRequestTags: expect.arrayContaining([pull.head.sha.slice(0, 12)]),
+    });
+    expect(await kubectl(["get", "crd/jobs.pulls.slipway.test", "--output=yaml"])).toContain("minimum: 5");
+    const [comment, another] = await pull.comments();
+    expect(another).toBeUndefined();
+    expect(comment).toMatch(
+      RegExp(`✅ Slipway[^]*${shipped.image.slice(-64)}[^]*examples/function \\| done .* 2 to add`),
+    );
+    expect(comment).toContain(`[Log](<${accepted.page}>)`);
 
-  // This runner keeps its disk, so no cache is restored.
-  expect(Object.keys(askedFor(accepted.log)).sort()).toEqual([
-    "cache",
-    "go-version",
-    "terraform_version",
-    "terraform_wrapper",
-  ]);
-});
+    // This runner keeps its disk, so no cache is restored.
+    expect(Object.keys(askedFor(accepted.log)).sort()).toEqual([
+      "cache",
+      "go-version",
+      "terraform_version",
+      "terraform_wrapper",
+    ]);
+  },
+);

@@ -25,21 +25,25 @@ test("Dependabot's pull request gets only the checks, and a merge queue's run pa
   expect(await team.shipped()).toEqual(nothingShipped);
 });
 
-test("a release on a hosted runner restores Go's caches, ships everything, and offers the new versions", async () => {
-  const team = await teamUnderAct("hosted", gitea);
-  const { status, log } = await team.release();
-  expect(status, log).toBe(0);
-  expect(await team.shipped()).toMatchObject({
-    image: expect.stringMatching(/\/hosted\/operator:1\.0\.0@sha256:/),
-    functions: "extract hello",
-    versions: ["0.1.0"],
-  });
-  expect(await team.forge.pulls()).toMatchObject([{ title: "Use release 0.1.0" }]);
+test(
+  "a release on a hosted runner restores Go's caches, ships everything, and offers the new versions",
+  { tags: "long" },
+  async () => {
+    const team = await teamUnderAct("hosted", gitea);
+    const { status, log } = await team.release();
+    expect(status, log).toBe(0);
+    expect(await team.shipped()).toMatchObject({
+      image: expect.stringMatching(/\/hosted\/operator:1\.0\.0@sha256:/),
+      functions: "extract hello",
+      versions: ["0.1.0"],
+    });
+    expect(await team.forge.pulls()).toMatchObject([{ title: "Use release 0.1.0" }]);
 
-  // Only a release compiles every platform, so it prefers the Go cache of a release to that of a pull request.
-  const { key, path, "restore-keys": restoreKeys } = askedFor(log);
-  const others = restoreKeys.trim().split("\n");
-  expect(path.trim()).toBe(await must("go", ["env", "GOCACHE", "GOMODCACHE"]));
-  expect(others).toEqual([`${others[1]}release-true-provider-true-`, expect.stringMatching(/^go-/)]);
-  expect(key.slice(0, others[0].length)).toBe(others[0]);
-});
+    // Only a release compiles every platform, so it prefers the Go cache of a release to that of a pull request.
+    const { key, path, "restore-keys": restoreKeys } = askedFor(log);
+    const others = restoreKeys.trim().split("\n");
+    expect(path.trim()).toBe(await must("go", ["env", "GOCACHE", "GOMODCACHE"]));
+    expect(others).toEqual([`${others[1]}release-true-provider-true-`, expect.stringMatching(/^go-/)]);
+    expect(key.slice(0, others[0].length)).toBe(others[0]);
+  },
+);

@@ -89,7 +89,9 @@ function automatonOf(pattern: string, deadline: number): NFA | undefined {
   builder.makeFinal(matched);
   builder.linkNodes(matched, matched, anyCharacter);
   const searching = -1;
-  const states = new Map([["start", { at: searching, before: "edge", node: builder.initial }]]);
+  const states = new Map<string, { at: number; before: Side; node: NFA.Node }>([
+    ["start", { at: searching, before: "edge", node: builder.initial }],
+  ]);
   const nodeOf = (at: number, before: Side): NFA.Node => {
     const state = states.get(`${at} ${before}`) ?? { at, before, node: builder.createNode() };
     states.set(`${at} ${before}`, state);
