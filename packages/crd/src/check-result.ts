@@ -32,9 +32,7 @@ const mostProblems = 30;
 type Group = [Ruling, ...Ruling[]];
 
 export function resultOf(all: Ruling[]): CheckResult {
-  const rulings = all.filter(
-    ({ difference, impact }) => !difference.isSuspicion || (difference.proof ?? impact?.hit.size),
-  );
+  const rulings = all.filter(({ difference, impact }) => !difference.isSuspicion || impact?.hit.size);
   const keyOf = ({ difference, severity, isAllowed, input, impact }: Ruling): string =>
     difference.rule === "description-changed"
       ? ""

@@ -142,6 +142,23 @@ describe("proofs", () => {
     expect(problems[0].message).toMatch(words);
   });
 
+  test("a rule that only the server knows hides no break beside it", async () => {
+    const withUrl = (fields, more) =>
+      crdOf(object({ url: ruled(string, "isURL(self)"), ...fields }, { required: ["url"], ...more }));
+    expect(await found(withUrl({ a: integer }), withUrl({ a: { ...integer, multipleOf: 5 } }))).toEqual([
+      "breaking unclassified .spec.a",
+    ]);
+    const full = { maxProperties: 1 };
+    expect(await found(withUrl({}, full), withUrl({ a: { ...integer, default: 0 } }, full))).toEqual([
+      "breaking default-added .spec",
+    ]);
+  });
+
+  test("a new required field with a default breaks nothing", async () => {
+    const after = object({ a: { ...integer, default: 1 } }, { required: ["a"] });
+    expect(await found(crdOf(object({})), crdOf(after))).toEqual(["info required-added .spec"]);
+  });
+
   test("a proof is a whole object that follows the rules of its parents", async () => {
     const filter = (mirror) =>
       ruled(

@@ -69,7 +69,7 @@ export interface Difference {
   change?: string;
   /** The schemas of the whole object, for a difference within a schema. */
   roots?: { before: Schema; after: Schema };
-  /** It is reported only with a proof, or with a live object that it harms. */
+  /** It is reported only if a value or a live object is found that it harms. */
   isSuspicion?: boolean;
 }
 

@@ -57,7 +57,9 @@ export default defineStep({
       if (inputs.unchanged && isDeepStrictEqual(schemasOf(baseline), schemasOf(crds)))
         return nothing("Not compared: neither the provider nor a CRD's schema has changed");
       const providers = await readProviders(inputs, context, tool);
-      requirePaired([...providers.resources.keys()], crds, resourceKinds);
+      // A kind that the change removes is a finding, not a mistake in `resource-kinds`.
+      const known = new Map([...baseline, ...crds].map((crd) => [crd.metadata.name, crd]));
+      requirePaired([...providers.resources.keys()], [...known.values()], resourceKinds);
       const coverage = await measureCoverage({
         crds,
         baseline,

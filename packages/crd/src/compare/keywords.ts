@@ -93,7 +93,7 @@ const enumeration: Comparator = {
   compare(before, after) {
     const [was, is] = [listOf(before.enum), listOf(after.enum)];
     const harm = refusedBy(after, { enum: is });
-    if (is.length === 0) return was.length > 0 ? relaxed("now accepts any value.") : [];
+    if (is.length === 0) return was.length > 0 ? relaxed("is no longer limited to a list of values.") : [];
     if (was.length === 0)
       return [{ rule: "enum-added", message: `now accepts only ${listed(is.map(formatValue), "or")}.`, harm }];
     const [removed, added] = [without(was, is), without(is, was)];

@@ -82,7 +82,7 @@ function suspectDefaults(before: Schema, after: Schema): Omit<Difference, "at">[
         if (!isRecord(value) || Object.hasOwn(value, field)) return false;
         const stored = asStored(value, after) as object;
         const without = Object.fromEntries(Object.entries(stored).filter(([name]) => name !== field));
-        return isValid(without, after) && not(isValid(stored, after));
+        return isValid(without, after) !== false && not(isValid(stored, after));
       };
       const message = `gets a default for ${field}, which breaks one of its own rules.`;
       return {

@@ -95,6 +95,12 @@ test("blocks, nested attributes, object types, maps and JSON texts are followed"
     });
 });
 
+test("a removed field is found also if its attribute is named like metadata", async () => {
+  expect(await gapsOf(object({ labels: string }), object({}), flat({ labels: "string" }))).toEqual([
+    "breaking field-removed .spec.labels",
+  ]);
+});
+
 test("a status field is optional, but its attribute must not outlive it", async () => {
   const resources = resourcesOf({ attributes: { phase: { type: "string", computed: true } } });
   const withStatus = (fields) => [crdOf(object({}), { status: object(fields) })];

@@ -157,7 +157,7 @@ class Walk implements FieldCoverage {
   removed(parent: Place, members: Members): void {
     for (const [name, schema] of fieldsOf(parent.before).filter(([name]) => !namedField(parent.schema, name))) {
       const [attribute = "", member] = findMember(members, name, schema, parent.before ?? {}) ?? [];
-      const isMetadata = parent.path.split(".").length <= 2 && notFields.test(plain(attribute));
+      const isMetadata = parent.path.split(".").length <= 2 && /^(id|name|namespace)$/.test(attribute);
       if (!member || this.matched.has(member) || isMetadata || keepsUnknown(parent.schema)) continue;
       this.matched.add(member);
       this.#add(

@@ -1,7 +1,7 @@
 // Proves that a stricter keyword refuses nothing that the old schema accepts.
 import type { Schema } from "@slipway/kube";
 import type { Harm } from "../rules.ts";
-import { celRulesOf, isTransitionRule } from "../schema/nodes.ts";
+import { celRulesOf, childOf, isTransitionRule, namedField } from "../schema/nodes.ts";
 import { fitsNode, typeOf } from "../schema/validate.ts";
 import { isAlwaysSatisfied } from "./cel-cases.ts";
 import { allValuesOf, findTextOf, numbersOf } from "./domains.ts";
@@ -14,6 +14,9 @@ export function isHarmless({ keywords = {}, hits }: Harm, before: Schema, after:
   if (rule) return isAlwaysSatisfied(rule, before, after);
 
   const { pattern, minLength, maxLength, minimum, maximum } = keywords;
+  // For a field that exists already, crdify calls this breaking, because clients may have relied on it being optional.
+  const [field] = keywords.required ?? [];
+  if (field !== undefined) return !childOf(before, field) && namedField(after, field)?.default !== undefined;
   if (minimum !== undefined || maximum !== undefined)
     return (
       typeOf(before) === "integer" && Object.values(numbersOf(before)).every((end: number) => isWithin(end, keywords))

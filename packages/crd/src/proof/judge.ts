@@ -6,7 +6,7 @@ import { type CrdDifference, type Judged, severities } from "../rules.ts";
 import { celRulesOf, formatValue, isTransitionRule, schemaAt } from "../schema/nodes.ts";
 import { asStored } from "../schema/pruning.ts";
 import { patternLimitMs } from "./automata.ts";
-import { findProof } from "./find-proof.ts";
+import { findProof, isLikelyHarmed } from "./find-proof.ts";
 import { isHarmless } from "./harmless.ts";
 
 /** For one CRD. What is left after that is reported without a proof. */
@@ -39,13 +39,21 @@ function judge(difference: CrdDifference, crd: Crd, hasTime: boolean): Judged {
   const proofOf = (one: typeof harm): Judged["proof"] =>
     one && hasTime ? findProof({ ...roots, at, harm: one, type }) : undefined;
   const proof = proofOf(loss) ?? proofOf(harm);
-  const severity = proof ? "breaking" : usual.severity;
+  const isLikely = !proof && hasTime && before !== undefined && harm !== undefined && isLikelyHarmed(before, harm);
+  const severity = proof || isLikely ? "breaking" : usual.severity;
   // Only the operator writes the status, and it is released together with the CRD.
   const isInStatus = isOnlyValidation && at[0] === "status" && proof?.outcome !== "lost" && severity === "breaking";
   const remark = proof
     ? `${describeValue(proof.value)} was ${proof.outcome === "lost" ? "kept, and is now lost" : "valid, and is now refused"}.`
-    : `Slipway could not prove it: ${explain(difference, harmless === "undecided", hasTime)}.`;
-  return { ...usual, severity: isInStatus ? "warning" : severity, isInStatus, proof, remark };
+    : `Slipway could not prove it: ${isLikely ? "a value breaks this, but it found no whole object with that value that it knows to be valid" : explain(difference, harmless === "undecided", hasTime)}.`;
+  return {
+    ...usual,
+    severity: isInStatus ? "warning" : severity,
+    isInStatus,
+    proof,
+    remark,
+    isSuspicion: usual.isSuspicion && !proof && !isLikely,
+  };
 }
 
 function describeValue(value: unknown): string {

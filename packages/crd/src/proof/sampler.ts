@@ -14,7 +14,7 @@ import {
   needsUniqueItems,
 } from "../schema/nodes.ts";
 import { asStored } from "../schema/pruning.ts";
-import { fitsNode, isValid, typeOf } from "../schema/validate.ts";
+import { fitsNode, isValid, typeOf, type Verdict } from "../schema/validate.ts";
 import { findTextOf, numbersOf, sizesOf } from "./domains.ts";
 
 export interface Hints {
@@ -55,11 +55,17 @@ const around = (numbers: number[]): number[] => numbers.flatMap((number) => [num
 export class Sampler {
   #state = 1;
   #steps = 0;
+  readonly #accepts: (verdict: Verdict) => boolean;
 
-  /** The values of a node, simplest first. They are certain to be valid. */
+  /** A hopeful one also takes values that only the server can judge. */
+  constructor({ isHopeful } = { isHopeful: false }) {
+    this.#accepts = (verdict) => verdict ?? isHopeful;
+  }
+
+  /** The values of a node, simplest first. */
   *valuesOf(schema: Schema, hints: Hints): Generator {
     if (!isContainer(schema))
-      yield* scalarsOf(schema, withHintsOf(schema, hints)).filter((one) => isValid(one, schema));
+      yield* scalarsOf(schema, withHintsOf(schema, hints)).filter((one) => this.#accepts(isValid(one, schema)));
     else
       for (let round = 0; round < 300 && this.#steps < mostSteps; round++) {
         const value = this.make(schema, hints, { isRich: round > 0 });
@@ -72,7 +78,7 @@ export class Sampler {
     const hints = withHintsOf(schema, given);
     if (!fixed && !isContainer(schema)) {
       const fresh = isRich && this.#chance(0.3) ? [this.#below(2000), `a${this.#below(2000)}`] : [];
-      const valid = [...fresh, ...scalarsOf(schema, hints)].filter((one) => isValid(one, schema));
+      const valid = [...fresh, ...scalarsOf(schema, hints)].filter((one) => this.#accepts(isValid(one, schema)));
       return isRich && fresh.length === 0 ? this.#pick(valid) : valid[0];
     }
     for (let round = 0; round < triesPerNode && this.#steps++ < mostSteps; round++) {
@@ -81,7 +87,7 @@ export class Sampler {
         schema.type === "array" ? this.#makeList(schema, hints, wish) : this.#makeObject(schema, hints, wish);
       if (draft === undefined) return undefined;
       const value = asStored(draft, schema);
-      if (fitsNode(value, schema)) return value;
+      if (this.#accepts(fitsNode(value, schema))) return value;
     }
     return undefined;
   }
