@@ -29,7 +29,7 @@ console.log(
 );
 const raced = chosen.filter((name) => name !== "profile");
 if (raced.length > 0) beginTable(["Work", "Slipway", "Beside", "Ratio", "Target"]);
-for (const name of raced) for (const cells of await races[name]()) print(cells);
+for (const name of raced) for await (const cells of await races[name]()) print(cells);
 for (const profile of chosen.includes("profile") ? [buildProfile, releaseProfile] : []) {
   const [headings, ...rows] = await profile();
   beginTable(headings);

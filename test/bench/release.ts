@@ -58,7 +58,8 @@ async function promoter() {
   };
 }
 
-export async function release() {
+/** It takes long, so each row is given as soon as it is known. */
+export async function* release() {
   // Slipway goes first, and writes the discovery document for all.
   const ours = await team("slipped", (version) => `slipway pipeline --version ${version}`);
   const [checked, unchecked] = [await runbook("checked"), await runbook("unchecked")];
@@ -74,16 +75,13 @@ export async function release() {
   };
   const operatorAlone = async () =>
     (await ours.commit({ provider: false })) && ours.run("slipway pipeline --version patch");
-  return [
-    ...(await rows("A one-line change to both, from commit to applied", 0.7, ours.change, (one) => one.change())),
-    ...(await rows("The same release again", 0.2, ours.again, (one) => one.again(), { warmUp: false })),
-    ...(await rows(
-      "A change to the operator alone, from commit to applied",
-      0.5,
-      operatorAlone,
-      async (one) => (await one.commit({ provider: false })) && one.again(),
-      { warmUp: false },
-    )),
-    ...(await rows("Promotion of a one-line change to both", 0.5, await promoter(), (one) => one.change())),
-  ];
+  const theirOperator = async (one) => (await one.commit({ provider: false })) && one.again();
+  yield* await rows("A one-line change to both, from commit to applied", 0.7, ours.change, (one) => one.change());
+  yield* await rows("The same release again", 0.2, ours.again, (one) => one.again(), { warmUp: false });
+  yield* await rows("A change to the operator alone, from commit to applied", 0.5, operatorAlone, theirOperator, {
+    warmUp: false,
+  });
+  const promote = await promoter();
+  await promote();
+  yield* await rows("Promotion of a one-line change to both", 0.5, promote, (one) => one.change(), { warmUp: false });
 }

@@ -47,7 +47,7 @@ test("a pull request from a fork gets the checks that need no secrets, on the ru
   expect(jobs, log).toEqual({ plan: "success", deploy: "skipped", checks: "success", result: "success" });
   expect(labels).toEqual({ plan: "open", deploy: "pulls", checks: "open", result: "open" });
   expect(used.join(" ")).toBe(
-    "pipeline-plan pipeline-plan crd-generate crd-check provider-version provider-build provider-check report",
+    "pipeline-plan pipeline-plan crd-generate crd-check provider-version provider-build provider-check provider-coverage report",
   );
   expect(log).toContain("This pull request is from a fork");
   expect(await unchanged.shipped()).toEqual(nothingShipped);
