@@ -45,6 +45,6 @@ export async function history() {
   return [
     oneSecond("`status` of 200 objects", times.status),
     oneSecond("A rollback of 200 objects, until its first change", times.rollback),
-    row("Healthy deploy", deploys.kept, "the last release without a history", deploys.none, 1.1),
+    row("Healthy deploy, with its history", deploys.kept, "the first release, which keeps none", deploys.none, 1.1),
   ];
 }
