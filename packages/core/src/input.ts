@@ -70,7 +70,6 @@ export function parseBoolean(value: string): boolean {
 }
 
 /** Split on newlines and commas, but not on the commas of a glob's `{a,b}`. */
-/** Entries are separated by commas or line breaks. A comma within a glob's braces is not a separator. */
 export function splitList(value: string): string[] {
   return (value.match(/(?:\{[^{}\n]*\}|[^,\n])+/g) ?? []).map((item) => item.trim()).filter(Boolean);
 }

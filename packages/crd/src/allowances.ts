@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { findNearest, quoted, UsageError } from "@slipway/core";
-import { type CrdDifference, formatPath, severities } from "./rules.ts";
+import { type CrdDifference, formatPath, isAtOrBelow, severities } from "./rules.ts";
 
 /** `RULE`, narrowed by any of `:CRD`, `:VERSION`, `:PATH` and `:change-ID`. */
 export interface Allowance {
@@ -27,10 +27,7 @@ export function parseAllowance(text: string): Allowance {
 /** A path also allows the fields below it. */
 export function allows({ rule, qualifiers }: Allowance, difference: CrdDifference): boolean {
   const path = formatPath(difference.field ? [...difference.at, difference.field] : difference.at);
-  const isWithin = (qualifier: string): boolean => {
-    const start = qualifier.replace(/^\^?\.?/, ".");
-    return path.startsWith(start) && /^($|[.[])/.test(path.slice(start.length));
-  };
+  const isWithin = (qualifier: string): boolean => isAtOrBelow(path, qualifier.replace(/^\^?\.?/, "."));
   return (
     (rule === "all" || rule === difference.rule) &&
     qualifiers.every(

@@ -2,7 +2,7 @@ export * from "./allowances.ts";
 export * from "./baseline.ts";
 export * from "./check-and-deploy.ts";
 export * from "./check.ts";
-export type { CrdChange, CrdFinding } from "./check-result.ts";
+export type { CrdChange } from "./check-result.ts";
 export type { Policy } from "./policy.ts";
 export * from "./controller-gen.ts";
 export * from "./coverage/coverage.ts";

@@ -6,6 +6,7 @@ import {
   sanitize,
   type Log,
   makeTemporaryFolder,
+  memo,
   type Place,
   PlannedFiles,
   prepare,
@@ -74,7 +75,9 @@ export async function execute(name: string, step: Step, host: Host): Promise<Ste
       });
     else if (note) log[note.isWarning ? "warn" : "info"](note.text);
     scratch = await makeTemporaryFolder(env.RUNNER_TEMP || tmpdir(), log);
-    const settingsOf = (environment: string): Promise<Source> => readSettingsOf(environment, place);
+    const once = memo<Source>();
+    const settingsOf = (environment: string): Promise<Source> =>
+      once(environment, () => readSettingsOf(environment, place));
     const context = { ...place, ...services, scratch: scratch.path, sources, settingsOf };
     const work = await prepare(step, context).catch(withMistakes);
     if (mistakes.length > 0) throw new UsageError(mistakes);

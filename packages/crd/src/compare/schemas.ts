@@ -2,7 +2,7 @@ import { isDeepStrictEqual as same } from "node:util";
 import type { Schema } from "@slipway/kube";
 import { isRecord } from "@slipway/core";
 import { compareTypes, comparators, pick, prunedBy, refusedBy } from "./keywords.ts";
-import { formatValue, mapValuesOf, namedField } from "../schema/nodes.ts";
+import { formatValue, keepsUnknown, mapValuesOf, namedField } from "../schema/nodes.ts";
 import { isValid, not } from "../schema/validate.ts";
 import { asStored, canPrune } from "../schema/pruning.ts";
 import { type Difference, formatPath, type Harm, type Segment } from "../rules.ts";
@@ -113,7 +113,7 @@ function compareNodes(old: Schema, fresh: Schema, at: Segment[]): Difference[] {
     const where = [...at, segment];
     if (was && is) return compareNodes(was, is, where);
     if (was) {
-      const isKept = after["x-kubernetes-preserve-unknown-fields"] === true;
+      const isKept = keepsUnknown(after);
       if (typeof segment !== "string")
         return [
           here({
@@ -133,7 +133,7 @@ function compareNodes(old: Schema, fresh: Schema, at: Segment[]): Difference[] {
         ),
       ];
     }
-    const wasFree = before["x-kubernetes-preserve-unknown-fields"] === true;
+    const wasFree = keepsUnknown(before);
     if (!is || !wasFree) return [];
     const message = "now has a schema. Before, stored objects could have any value here.";
     const refused: Harm = {

@@ -2,6 +2,7 @@
 import type { Finding } from "@slipway/core";
 import type { Crd, Schema } from "@slipway/kube";
 import type { Member } from "@slipway/provider";
+import { isAtOrBelow } from "../rules.ts";
 import { compareFields, type Gap, type GapRule } from "./fields.ts";
 import { type Pair, pairResources } from "./pairing.ts";
 
@@ -74,8 +75,9 @@ export async function measureCoverage(request: CoverageRequest): Promise<Coverag
     const old = schemaOf(oldPairs.find((one) => one.resource === resource));
     const { gaps, covered, total } = compareFields(schemaOf(pair) ?? {}, old, resources.get(resource) ?? new Map());
     kinds.push({ kind: crd.spec.names.kind, resource, covered, total });
+    const oldGapsOf = old && createOldGapFinder(old, resource);
     for (const gap of gaps) {
-      const isNew = !old || (await isMadeByChange(gap, old, resource, request));
+      const isNew = !oldGapsOf || (await isMadeByChange(gap, oldGapsOf, request));
       note(resource, crd.spec.names.kind, { ...gap, severity: isNew ? severities[gap.rule] : "info" }, isNew);
     }
   }
@@ -98,12 +100,22 @@ export async function measureCoverage(request: CoverageRequest): Promise<Coverag
   return { kinds, ...applyAllowances(findings, request.allowances) };
 }
 
-/** The change may be one of the CRD, or of the provider. */
-async function isMadeByChange(gap: Gap, old: Schema, resource: string, request: CoverageRequest): Promise<boolean> {
-  const hadGap = (resources: Resources): boolean | undefined => {
+type OldGapFinder = (resources: Resources) => Gap[];
+
+/** Every gap asks about the same providers, so each is compared with the old schema once. */
+function createOldGapFinder(old: Schema, resource: string): OldGapFinder {
+  const found = new Map<Resources, Gap[]>();
+  return (resources) => {
     const attributes = resources.get(resource);
-    return attributes && compareFields(old, undefined, attributes).gaps.some((one) => isSameGap(gap, one));
+    const gaps = found.get(resources) ?? (attributes ? compareFields(old, undefined, attributes).gaps : []);
+    found.set(resources, gaps);
+    return gaps;
   };
+}
+
+/** The change may be one of the CRD, or of the provider. */
+async function isMadeByChange(gap: Gap, oldGapsOf: OldGapFinder, request: CoverageRequest): Promise<boolean> {
+  const hadGap = (resources: Resources): boolean => oldGapsOf(resources).some((one) => isSameGap(gap, one));
   if (!hadGap(request.resources)) return true;
   if (severities[gap.rule] !== "breaking") return false;
   let isNew = false;
@@ -118,9 +130,7 @@ async function isMadeByChange(gap: Gap, old: Schema, resource: string, request: 
 function applyAllowances(all: CoverageFinding[], allowances: string[]): Omit<Coverage, "kinds"> {
   const allows = (allowance: string, { rule, subject, path }: Finding): boolean =>
     allowance.split(/\s*:\s*/).every((word) => {
-      const isPath = [word, `.${word}`].some(
-        (start) => path.startsWith(start) && /^($|[.[])/.test(path.slice(start.length)),
-      );
+      const isPath = isAtOrBelow(path, word) || isAtOrBelow(path, `.${word}`);
       return isPath || ["all", rule, ...subject.toLowerCase().split(" / ")].includes(word.toLowerCase());
     });
   return {

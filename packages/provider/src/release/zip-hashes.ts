@@ -20,6 +20,9 @@ export type HashRecord = z.infer<typeof recordSchema>;
 type Zip = HashRecord["zips"][number];
 type Zips = Pick<Release, "address" | "version"> & { packages: Zip[] };
 
+const builtZipsOf = (records: HashRecord[]): Zip[] =>
+  records.flatMap(({ check, zips }) => (check === undefined ? zips : []));
+
 const shortHash = (text: string): string => hash("sha256", text).slice(0, 16);
 const folderOf = ({ runFolder }: Context, { address, version }: Zips): string =>
   join(runFolder, "zip-hashes", shortHash(`${formatAddress(address)} ${version}`));
@@ -37,7 +40,7 @@ export function recordBuild(context: Context, release: Zips): Promise<void> {
 export async function readSourceHashes(context: Context, release: Zips): Promise<Map<string, string | undefined>> {
   // With `zip-hashes`, a publish does not depend on the records.
   const records = await readRecords(context, release).catch(() => []);
-  const built = records.flatMap(({ check, zips }) => (check === undefined ? zips : []));
+  const built = builtZipsOf(records);
   return new Map(built.map(({ sha256, sources }) => [sha256, sources]));
 }
 
@@ -81,7 +84,7 @@ export function compareWithGiven(zips: Zip[], given: string[]): Problem[] {
 }
 
 export function compareWithRecords(zips: Zip[], records: HashRecord[]): Problem[] {
-  const built = records.flatMap(({ check, zips }) => (check === undefined ? zips : []));
+  const built = builtZipsOf(records);
   const differences = (isOther: (zip: Zip, seen: Zip) => boolean, seen: Zip[]): string[] =>
     zips.flatMap((zip) =>
       seen

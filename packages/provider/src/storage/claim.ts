@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type Context, readCurrentCommit, Failure, isRecord, jsonOf, type Problem } from "@slipway/core";
+import { type Context, readCurrentCommit, Failure, type Problem } from "@slipway/core";
 import * as z from "zod";
 import type { Bucket } from "../bucket/bucket.ts";
 import { formatShasums, parseShasums } from "../release/checksums.ts";
@@ -8,6 +8,7 @@ import { formatManifest } from "../release/protocols.ts";
 import type { Release } from "../release/release.ts";
 import { readSourceHashes } from "../release/zip-hashes.ts";
 import type { SigningKey } from "../signing/signing-key.ts";
+import { readOwnDocument } from "./read-own-document.ts";
 
 const claimSchema = z.object({
   format: z.literal(1),
@@ -49,17 +50,8 @@ export async function draftClaim(
   };
 }
 
-export async function readClaim(bucket: Bucket, key: string): Promise<Claim | undefined> {
-  const stored = await bucket.get(key);
-  if (!stored) return undefined;
-  const document = jsonOf(stored.bytes.toString());
-  const claim = claimSchema.safeParse(document).data;
-  if (claim) return claim;
-  const isNewer = isRecord(document) && typeof document.format === "number" && document.format > 1;
-  throw new Failure({
-    message: `${key} ${isNewer ? "was written by a newer Slipway" : "is not a valid claim file"}.`,
-    fix: isNewer ? "Upgrade Slipway." : "Publish another version.",
-  });
+export function readClaim(bucket: Bucket, key: string): Promise<Claim | undefined> {
+  return readOwnDocument(bucket, key, claimSchema, { noun: "claim file", fix: "Publish another version." });
 }
 
 /** Throws unless the checksums list exactly this release's zips. */

@@ -1,11 +1,12 @@
 // The marker of a withdrawn version is the truth. The list of versions follows it, whoever writes that list.
 import { isDeepStrictEqual } from "node:util";
-import { Failure, gather, isRecord, jsonOf } from "@slipway/core";
+import { gather, isRecord } from "@slipway/core";
 import pLimit from "p-limit";
 import * as z from "zod";
 import type { Bucket } from "../bucket/bucket.ts";
 import { type ListedVersion, versionSchema } from "../registry/documents.ts";
 import type { Keys } from "./keys.ts";
+import { readOwnDocument } from "./read-own-document.ts";
 
 const withdrawalSchema = z.object({
   format: z.literal(1),
@@ -29,19 +30,10 @@ const ownWarningsField = "slipway_warnings";
 export const isWithdrawn = (withdrawal: Withdrawal | undefined): boolean =>
   withdrawal !== undefined && withdrawal.state !== "restored";
 
-export async function readWithdrawal(bucket: Bucket, keys: Keys, version: string): Promise<Withdrawal | undefined> {
-  const key = keys.withdrawal(version);
-  const stored = await bucket.get(key);
-  if (!stored) return undefined;
-  const document = jsonOf(stored.bytes.toString());
-  const { data } = withdrawalSchema.safeParse(document);
-  if (data) return data;
-  const isNewer = isRecord(document) && typeof document.format === "number" && document.format > 1;
-  throw new Failure({
-    message: `${key} ${isNewer ? "was written by a newer Slipway" : "is not a valid marker of a withdrawn version"}.`,
-    fix: isNewer
-      ? "Upgrade Slipway."
-      : "Delete that file, run registry-verify with `repair`, and withdraw the version again.",
+export function readWithdrawal(bucket: Bucket, keys: Keys, version: string): Promise<Withdrawal | undefined> {
+  return readOwnDocument(bucket, keys.withdrawal(version), withdrawalSchema, {
+    noun: "marker of a withdrawn version",
+    fix: "Delete that file, run registry-verify with `repair`, and withdraw the version again.",
   });
 }
 
