@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseManifests } from "@slipway/kube";
 import * as fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { parseAllowance } from "./allowances.ts";
 import { checkAgainstFiles } from "./check.ts";
 
@@ -363,4 +363,22 @@ test.each(existsSync(crdify) ? readdirSync(crdify) : [])("it agrees with crdify 
   expect(new Set(findings.map(({ path }) => path).filter(Boolean))).toEqual(new Set(paths));
   const isHarmless = ["descriptionchanged", "enumvalueadded", "patternremoved", "nullableadded"].includes(name);
   expect(problems.length > 0).toBe(crdValidation.length + paths.length > 0 && !isHarmless);
+});
+
+test("what the search has no time for counts as breaking, also if it would be a warning or only a suspicion", async () => {
+  const limit = { maxProperties: 5 };
+  const before = crdOf(object({ step: { ...integer, multipleOf: 4 }, name: string }, limit));
+  const after = crdOf(
+    object({ step: { ...integer, multipleOf: 2 }, name: string, mode: { ...string, default: "" } }, limit),
+  );
+  expect((await check(before, after)).problems).toEqual([]);
+
+  let now = 0;
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 11_000));
+  onTestFinished(() => clock.mockRestore());
+  const { problems } = await check(before, after);
+  expect(problems.map(({ message }) => message)).toEqual([
+    expect.stringMatching(/gets a default for mode.*ended after 10 s, so it counts as breaking/),
+    expect.stringMatching(/\.spec\.step .*ended after 10 s, so it counts as breaking/),
+  ]);
 });

@@ -13,9 +13,10 @@ export interface Checked extends CheckResult {
   additions: Finding[];
 }
 
-/** Its libraries are large, and a first install compares nothing. */
+/** The libraries are large. A first install compares nothing, and most releases change no CRD. */
 async function judge(before: Crd, after: Crd | undefined): Promise<Judged[]> {
-  return (await import("./proof/judge.ts")).judgeCrds(before, after);
+  const differences = (await import("./compare/crds.ts")).compareCrds(before, after);
+  return differences.length > 0 ? (await import("./proof/judge.ts")).judgeDifferences(differences, before) : [];
 }
 
 export async function checkAgainstFiles(

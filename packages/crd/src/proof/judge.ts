@@ -1,7 +1,6 @@
 // Decides how much each difference between two CRDs matters, and proves it.
 import { isDeepStrictEqual as same } from "node:util";
 import type { Crd } from "@slipway/kube";
-import { compareCrds } from "../compare/crds.ts";
 import { type CrdDifference, type Judged, severities } from "../rules.ts";
 import { celRulesOf, formatValue, isTransitionRule, schemaAt } from "../schema/nodes.ts";
 import { asStored } from "../schema/pruning.ts";
@@ -9,14 +8,14 @@ import { patternLimitMs } from "./automata.ts";
 import { findProof, isLikelyHarmed } from "./find-proof.ts";
 import { isHarmless } from "./harmless.ts";
 
-/** For one CRD. What is left after that is reported without a proof. */
+/** For one CRD. A change that is left after that, and that could do harm, counts as breaking. */
 const limitMs = 10_000;
 
 const zeroValues = ["", 0, false, {}, []];
 
-export function judgeCrds(before: Crd, after: Crd | undefined): Judged[] {
+export function judgeDifferences(differences: CrdDifference[], before: Crd): Judged[] {
   const deadline = performance.now() + limitMs;
-  return compareCrds(before, after).map((difference) => judge(difference, before, performance.now() < deadline));
+  return differences.map((difference) => judge(difference, before, performance.now() < deadline));
 }
 
 function judge(difference: CrdDifference, crd: Crd, hasTime: boolean): Judged {
@@ -40,7 +39,8 @@ function judge(difference: CrdDifference, crd: Crd, hasTime: boolean): Judged {
     one && hasTime ? findProof({ ...roots, at, harm: one, type }) : undefined;
   const proof = proofOf(loss) ?? proofOf(harm);
   const isLikely = !proof && hasTime && before !== undefined && harm !== undefined && isLikelyHarmed(before, harm);
-  const severity = proof || isLikely ? "breaking" : usual.severity;
+  const counts = proof !== undefined || isLikely || !hasTime;
+  const severity = counts ? "breaking" : usual.severity;
   // Only the operator writes the status, and it is released together with the CRD.
   const isInStatus = isOnlyValidation && at[0] === "status" && proof?.outcome !== "lost" && severity === "breaking";
   const remark = proof
@@ -52,7 +52,7 @@ function judge(difference: CrdDifference, crd: Crd, hasTime: boolean): Judged {
     isInStatus,
     proof,
     remark,
-    isSuspicion: usual.isSuspicion && !proof && !isLikely,
+    isSuspicion: usual.isSuspicion && !counts,
   };
 }
 
@@ -65,7 +65,7 @@ function describeValue(value: unknown): string {
 }
 
 function explain({ harm }: CrdDifference, isUndecided: boolean, hasTime: boolean): string {
-  if (!hasTime) return `the search for proofs ended after ${limitMs / 1000} s`;
+  if (!hasTime) return `the search for proofs ended after ${limitMs / 1000} s, so it counts as breaking`;
   if (isUndecided) return `the patterns could not be compared in ${patternLimitMs / 1000} s, or Go does not accept one`;
   if (celRulesOf(harm?.keywords ?? {}).some(({ rule }) => isTransitionRule(rule)))
     return "the rule limits updates, not stored objects";
