@@ -186,6 +186,7 @@ overrides:
   '@actions/http-client>undici': ^8.14.1
 
 patchedDependencies:
+  '@kubernetes/client-node': 581f56ae3e1fcf16f53e6b95e21cd4040b43e84816fcb485c95dca76db833c2c
   js-yaml@5.6.1: 2c74b5970efe4068344fa4dffbd5ffa9684a8e548928c6f1779a43cc397c0e8b
 
 importers:
@@ -375,7 +376,7 @@ importers:
     dependencies:
       '@kubernetes/client-node':
         specifier: ^2.0.2
-        version: 2.0.2(bare-buffer@3.7.4)
+        version: 2.0.2(patch_hash=581f56ae3e1fcf16f53e6b95e21cd4040b43e84816fcb485c95dca76db833c2c)(bare-buffer@3.7.4)
       '@slipway/core':
         specifier: workspace:*
         version: link:../core
@@ -2696,7 +2697,7 @@ snapshots:
 
   '@keyv/serialize@1.1.1': {}
 
-  '@kubernetes/client-node@2.0.2(bare-buffer@3.7.4)':
+  '@kubernetes/client-node@2.0.2(patch_hash=581f56ae3e1fcf16f53e6b95e21cd4040b43e84816fcb485c95dca76db833c2c)(bare-buffer@3.7.4)':
     dependencies:
       '@types/js-yaml': 4.0.9
       '@types/node': 26.6.12

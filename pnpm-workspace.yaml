@@ -1,6 +1,8 @@
 packages:
   - packages/*
 patchedDependencies:
+  # Two of its files import all generated API clients, which are 3 MB of the bundle. Slipway uses none of those.
+  "@kubernetes/client-node": patches/@kubernetes__client-node.patch
   # kubectl reads brackets and quotes whose later lines are not indented, and real manifests have them.
   # The patch also adds the option `maxEvents`: without a limit, a 32 MiB file can fill the heap while it is parsed.
   js-yaml@5.6.1: patches/js-yaml@5.6.1.patch
