@@ -1,6 +1,6 @@
 import { mkdir, mkdtemp, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { type Context, Failure, gather, problemsOf } from "@slipway/core";
+import { type Context, Failure, gather, memo, problemsOf } from "@slipway/core";
 import { type Address, type ProviderSchema, providerSchema, readRelease } from "@slipway/provider";
 import * as z from "zod";
 import { throwawayBackend } from "./backend.ts";
@@ -11,8 +11,14 @@ import { Session } from "./session.ts";
 import type { Tool } from "./terraform.ts";
 import { WorkingTree } from "./working-tree.ts";
 
+const schemasOfBuilds = memo<ProviderSchema>();
+
+/** Several steps of a pipeline need the schema of the same build. */
 export function readSchema(context: Context, tool: Tool, installation: Installation): Promise<ProviderSchema> {
-  return withProvider(context, tool, installation, (_, schema) => Promise.resolve(schema));
+  const read = (): Promise<ProviderSchema> =>
+    withProvider(context, tool, installation, (_, schema) => Promise.resolve(schema));
+  const { address, build } = installation;
+  return build ? schemasOfBuilds([tool.title, address, build.sha256].join(), read) : read();
 }
 
 /** Reports both failures if neither schema can be read. */

@@ -4,6 +4,7 @@ import {
   findGo,
   findingsTable,
   lenient,
+  memo,
   type Result,
   UsageError,
   type Values,
@@ -17,6 +18,7 @@ import {
   type RegistryClient,
   requireAcceptedToken,
   type StoredVersion,
+  type Verification,
   verifyRegistry,
 } from "@slipway/provider";
 import { buildTags, ldflags, platforms, providerDirectory } from "../inputs/provider.ts";
@@ -51,22 +53,29 @@ export async function isPublishedAlready(
   return isUnchanged(context, stored, sources, await choosePlatforms(context, go, inputs.platforms, false));
 }
 
-/** Takes the place of a publish: the host must still serve the zips that were published. */
+const verifications = memo<Verification>();
+
+/**
+ * Takes the place of a publish: the host must still serve the zips that were published. A pipeline finds that out in
+ * its rehearsal, while the image builds.
+ */
 export async function verifyUnchanged(
   context: Context,
   client: RegistryClient,
   place: Omit<StoredVersion, "version">,
-  { version, verify, dryRun }: { version?: string; verify: boolean; dryRun: boolean },
+  { version, verify }: { version?: string; verify: boolean },
 ): Promise<Result<{ published: boolean; keyId: string; version: string }>> {
   if (version === undefined) throw new UsageError("`version` is not set, and `unchanged` needs it.");
   const { zips, keyId } = await readPublished({ ...place, version });
   if (verify) await requireAcceptedToken(client);
-  const verification = verify && !dryRun ? await verifyRegistry(context, client, version, zips) : undefined;
+  const name = `${formatAddress(place.address)} ${version}`;
+  const verification = verify
+    ? await verifications(JSON.stringify([name, ...zips]), () => verifyRegistry(context, client, version, zips))
+    : undefined;
   const findings = verification?.findings ?? [];
   const fix =
     "To mend damaged files, run provider-build and provider-publish for this version. After a change of key, run provider-resign.";
   const problems = breakingProblems(findings).map((problem) => ({ ...problem, fix }));
-  const name = `${formatAddress(place.address)} ${version}`;
   return {
     summary:
       problems.length > 0 ? `${name} is in the bucket, but clients cannot install it` : `${name} is published already`,
