@@ -32,3 +32,5 @@ export type { Recorded, RunSettings } from "./history/recorded-deploy.ts";
 export * from "./history/restore.ts";
 export { findRollbackTarget } from "./history/revisions.ts";
 export * from "./history/status.ts";
+export * from "./forward/parse-forward.ts";
+export * from "./forward/port-forward.ts";

@@ -9,3 +9,4 @@ export * from "./vocabulary.ts";
 export * from "./cluster/cluster-access.ts";
 export * from "./forge/locations.ts";
 export * from "./image/promotion-source.ts";
+export * from "./examples/port-forwards.ts";

@@ -29,6 +29,7 @@ import {
   testUpgrade,
   type UpgradeResult,
 } from "@slipway/terraform";
+import { forwardInputs, readForwarding, withPortForwards } from "./examples/port-forwards.ts";
 import { artifacts, firstRelease, provider, unchanged, version, zipHashes } from "./inputs/provider.ts";
 import { dryRun } from "./inputs/run.ts";
 import {
@@ -65,6 +66,7 @@ export default defineStep({
     variables,
     varFiles,
     examplesAtOnce,
+    ...forwardInputs,
     dryRun,
   },
   outputs: {
@@ -77,6 +79,7 @@ export default defineStep({
   },
   needs: {
     tool: (inputs, context) => findTerraform(context, inputs.terraform, inputs.terraformEnv),
+    forwarding: (inputs, context) => (inputs.proveUpgrade ? readForwarding(inputs, context) : undefined),
     async examples(inputs, context): Promise<Example[]> {
       if (!inputs.proveUpgrade) return [];
       if (!inputs.examples) throw new UsageError("`examples` is not set, and `prove-upgrade` needs it.");
@@ -84,7 +87,7 @@ export default defineStep({
       return readUpgradeExamples(context, inputs.examples, dialect, formatAddress(inputs.provider), inputs.variables);
     },
   },
-  async run(inputs, context, { tool, examples }) {
+  async run(inputs, context, { tool, examples, forwarding }) {
     if (inputs.unchanged)
       return {
         summary: "Not checked: the provider has not changed",
@@ -113,12 +116,14 @@ export default defineStep({
       const { before, after } = await readSchemas(context, tool, published, build);
       const [changes, unknown] = [compareSchemas(before, after), findUnknownKinds(before, after)];
       if (!testsUpgrade) return { changes, unknown };
-      const upgrade = await testUpgrade(context, examples, published, build, {
-        tool,
-        variables: { values: inputs.variables, files: inputs.varFiles },
-        atOnce: inputs.examplesAtOnce,
-        readFreshSchema: () => Promise.resolve({ address, version, schema: after }),
-      });
+      const upgrade = await withPortForwards(context, forwarding, { tool }, (forwarded) =>
+        testUpgrade(context, examples, published, build, {
+          tool: forwarded,
+          variables: { values: inputs.variables, files: inputs.varFiles },
+          atOnce: inputs.examplesAtOnce,
+          readFreshSchema: () => Promise.resolve({ address, version, schema: after }),
+        }),
+      );
       return { changes, unknown, upgrade };
     };
     const readInherited = async (ref: string): Promise<Finding[]> => {

@@ -15,6 +15,7 @@ import {
 } from "@slipway/terraform";
 import { resultOfExamples } from "./examples/example-results.ts";
 import { notRunOutput } from "./examples/folders-not-run.ts";
+import { readForwarding, withPortForwards } from "./examples/port-forwards.ts";
 import { judgeRevision, readRevisionAccess, revisionInputs } from "./examples/tested-revision.ts";
 import { artifacts, provider, unchanged, version, zipHashes } from "./inputs/provider.ts";
 import {
@@ -72,8 +73,9 @@ export default defineStep({
       requireAddress(inputs);
     },
     access: readRevisionAccess,
+    forwarding: readForwarding,
   },
-  async run(inputs, context, { tool, access }) {
+  async run(inputs, context, { tool, access, forwarding }) {
     const { mode, dryRun } = inputs;
     const lacksBuild = inputs.unchanged && inputs.installFrom === "artifacts";
     // That plan is a check of the new build. In a dry run, it is the only plan, so it runs with the published version.
@@ -95,8 +97,7 @@ export default defineStep({
       installation?.build && mode !== "destroy"
         ? await validateFolders(context, tool, installation, others)
         : new Map<OtherFolder, Validation>();
-    const outcomes = await runExamples(context, examples, {
-      tool,
+    const job = {
       procedure: procedureFor(mode, dryRun),
       variables: { values: inputs.variables, files: inputs.varFiles },
       address: inputs.provider && formatAddress(inputs.provider),
@@ -104,7 +105,10 @@ export default defineStep({
       backends,
       atOnce: inputs.examplesAtOnce,
       readFreshSchema: createSchemaReader(context, tool, inputs.provider, inputs.artifacts),
-    });
+    };
+    const outcomes = await withPortForwards(context, forwarding, { tool, dryRun }, (forwarded) =>
+      runExamples(context, examples, { ...job, tool: forwarded }),
+    );
     const result = resultOfExamples(
       dryRun ? `Dry run: ${mode}` : mode,
       outcomes,

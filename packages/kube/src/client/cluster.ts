@@ -80,6 +80,11 @@ export class Cluster {
     return new Cluster({ ...this.context, signal: AbortSignal.timeout(timeoutsMs.cleanUp) }, this.access);
   }
 
+  /** Call it right after a request, which has renewed a login that had expired. */
+  async configForSockets(): Promise<ReturnType<Session["configForSockets"]>> {
+    return (await (this.#session ?? this.#renewSession(undefined))).configForSockets();
+  }
+
   async json<T>(request: Request): Promise<T> {
     return decodeJson(await this.text(request)) as T;
   }

@@ -1,4 +1,5 @@
 import type { RequestOptions } from "node:https";
+import type { KubeConfig } from "@kubernetes/client-node/dist/config.js";
 import {
   ask,
   type Context,
@@ -9,7 +10,7 @@ import {
   problemsOf,
   unlessAborted,
 } from "@slipway/core";
-import { HttpClient, type HttpRequest } from "@slipway/http";
+import { HttpClient, type HttpRequest, proxyFor } from "@slipway/http";
 import * as z from "zod";
 import type { Access, ExecPlugin } from "./kubeconfig.ts";
 
@@ -17,7 +18,11 @@ export interface Session {
   client: HttpClient;
   headers: HttpRequest["headers"];
   expires: number;
+  /** The same login for the library's WebSockets, which do not go through `client`. */
+  configForSockets(): KubeConfig;
 }
+
+const handshakeTimeout = 15_000;
 
 const credentialSchema = z.object({
   status: z.object({
@@ -41,8 +46,7 @@ export async function openSession(
     import("@kubernetes/client-node/dist/config.js"),
     user.exec ? runPlugin(context, user.exec, cluster) : undefined,
   ]);
-  const config = new KubeConfig();
-  config.loadFromClusterAndUser(
+  const entries: Parameters<KubeConfig["loadFromClusterAndUser"]> = [
     {
       name: "cluster",
       server: cluster.server,
@@ -61,7 +65,9 @@ export async function openSession(
       impersonateUser: user.as,
       authProvider: user["auth-provider"],
     },
-  );
+  ];
+  const config = new KubeConfig();
+  config.loadFromClusterAndUser(...entries);
   const options: RequestOptions = {};
   await unlessAborted(context.signal, config.applyToHTTPSOptions(options));
   const { ca, cert, key, servername, rejectUnauthorized, auth } = options;
@@ -81,6 +87,19 @@ export async function openSession(
       "impersonate-group": user["as-groups"] ?? undefined,
     },
     expires: plugin?.expirationTimestamp ? Date.parse(plugin.expirationTimestamp) : Infinity,
+    configForSockets() {
+      const groups = user["as-groups"];
+      const own = new (class extends KubeConfig {
+        override async applyToHTTPSOptions(given: RequestOptions): Promise<void> {
+          await super.applyToHTTPSOptions(given);
+          Object.assign(given, { handshakeTimeout });
+          if (groups) Object.assign((given.headers ??= {}), { "Impersonate-Group": groups });
+        }
+      })();
+      const proxyUrl = cluster["proxy-url"] ?? proxyFor(new URL(cluster.server), context.env);
+      own.loadFromClusterAndUser({ ...entries[0], server: cluster.server.replace(/\/$/, ""), proxyUrl }, entries[1]);
+      return own;
+    },
   };
 }
 

@@ -59,10 +59,13 @@ const isOwnedBy =
   ({ metadata }: { metadata: Metadata }): boolean =>
     metadata.ownerReferences?.some((owner) => owner.uid === uid) ?? false;
 
-function selected<T>(cluster: Cluster, api: string, plural: string, { metadata, spec }: Workload): Promise<T[]> {
-  const labelSelector = Object.entries(spec.selector.matchLabels ?? {})
+export const labelSelectorOf = (labels: Record<string, string> = {}): string =>
+  Object.entries(labels)
     .map(([name, value]) => `${name}=${value}`)
     .join();
+
+function selected<T>(cluster: Cluster, api: string, plural: string, { metadata, spec }: Workload): Promise<T[]> {
+  const labelSelector = labelSelectorOf(spec.selector.matchLabels);
   return cluster.list<T>(`${api}/namespaces/${metadata.namespace ?? ""}/${plural}`, { labelSelector });
 }
 

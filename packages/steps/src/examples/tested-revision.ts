@@ -1,22 +1,11 @@
 import { causeOf, type Context, lenient, type Problem, resolveInputs, type Values } from "@slipway/core";
 import { type Access, connect, noteExamples } from "@slipway/kube";
 import { clusterInputs, readClusterAccess } from "../cluster/cluster-access.ts";
-import { kubeAudience, kubeconfig, kubeContext, namespace, runnerKubeconfig } from "../inputs/cluster.ts";
 import { app, revision } from "../inputs/history.ts";
 import { dryRun, environment } from "../inputs/run.ts";
+import { forwardInputs } from "./port-forwards.ts";
 
-/** Only a run with `revision` needs the cluster, so a wrong setting for it stops no other run. */
-export const revisionInputs = {
-  revision,
-  app: lenient(app),
-  namespace: lenient(namespace),
-  kubeconfig: lenient(kubeconfig),
-  kubeContext,
-  kubeAudience,
-  runnerKubeconfig,
-  environment,
-  dryRun,
-};
+export const revisionInputs = { revision, app: lenient(app), ...forwardInputs, environment, dryRun };
 
 type Inputs = Values<typeof revisionInputs>;
 

@@ -12,6 +12,7 @@ import {
   text,
   verbatim,
 } from "@slipway/core";
+import { parseForward } from "@slipway/kube";
 import { parseVersion } from "@slipway/provider";
 
 export const examples = list(
@@ -50,6 +51,15 @@ export const terraformEnv = pairs({
   description: "Environment for Terraform and its providers, such as an API token.",
   secret: "value",
 });
+
+export const portForward = list(
+  {
+    description:
+      "Ports of Services to serve on localhost while Terraform runs: `SERVICE:PORT`, `SERVICE:LOCAL_PORT:PORT`, or `VARIABLE=http://SERVICE:PORT`, which gives Terraform the address of a free port in that variable.",
+    default: "",
+  },
+  parseForward,
+);
 
 export const variables = pairs({
   description:

@@ -1,0 +1,55 @@
+// Finds the pod and the port that a Service leads to at this moment.
+import { Failure, listed } from "@slipway/core";
+import { coreTarget, pathOf } from "../apply/targets.ts";
+import type { Cluster } from "../client/cluster.ts";
+import { recordsIn, valueAt } from "../objects.ts";
+import { isReady, labelSelectorOf, type Pod } from "../rollout/revision.ts";
+
+export interface ServicePort {
+  service: string;
+  namespace: string;
+  port: string;
+}
+
+interface Service {
+  spec: {
+    selector?: Record<string, string>;
+    ports?: { name?: string; port: number; targetPort: number | string; protocol: string }[];
+  };
+}
+
+/** Nothing while no pod is ready. */
+export async function findBackend(
+  cluster: Cluster,
+  { service, namespace, port }: ServicePort,
+): Promise<{ pod: string; port: number } | undefined> {
+  const name = `service/${service} in ${namespace}`;
+  const { spec } = (await cluster.find<Service>(pathOf(coreTarget("Service", service, namespace)))) ?? {};
+  if (!spec)
+    throw new Failure({
+      message: `There is no ${name}.`,
+      fix: "In `port-forward`, write SERVICE.NAMESPACE, or set `namespace`.",
+    });
+  if (!spec.selector) throw new Failure(`${name} has no selector, so it has no pod to forward to.`);
+  const ports = spec.ports?.filter(({ protocol }) => protocol === "TCP") ?? [];
+  const { targetPort } = ports.find((one) => one.name === port || String(one.port) === port) ?? {};
+  if (targetPort === undefined)
+    throw new Failure(
+      `${name} has no TCP port ${port}. It has ${listed(ports.map((one) => `${one.port}${one.name ? ` (${one.name})` : ""}`)) || "none"}.`,
+    );
+
+  const portOf = (pod: Pod): unknown =>
+    typeof targetPort === "number"
+      ? targetPort
+      : pod.spec.containers
+          .flatMap((container) => recordsIn(valueAt(container, "ports")))
+          .find((one) => one.name === targetPort)?.containerPort;
+  const pods = await cluster.list<Pod>(`/api/v1/namespaces/${namespace}/pods`, {
+    labelSelector: labelSelectorOf(spec.selector),
+  });
+  // During a rollout, the newest pod is the one that stays.
+  const [newest] = pods
+    .filter((pod) => isReady(pod) && !pod.metadata.deletionTimestamp && portOf(pod) !== undefined)
+    .sort((a, b) => (b.metadata.creationTimestamp ?? "").localeCompare(a.metadata.creationTimestamp ?? ""));
+  return newest && { pod: newest.metadata.name, port: Number(portOf(newest)) };
+}

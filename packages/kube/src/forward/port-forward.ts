@@ -1,0 +1,129 @@
+// Serves a Service's port on localhost. Unlike with kubectl, each connection goes to a pod that is ready at that moment.
+import { once } from "node:events";
+import { type AddressInfo, createServer, type Socket } from "node:net";
+import { PassThrough } from "node:stream";
+import { causeOf, type Environment, Failure, unlessAborted } from "@slipway/core";
+import { Cluster } from "../client/cluster.ts";
+import { findBackend, type ServicePort } from "./find-backend.ts";
+import type { Forward } from "./parse-forward.ts";
+
+/** How long a connection waits for a ready pod. */
+const waitMs = 60_000;
+const pollMs = 200;
+
+export interface OpenForward {
+  /** What Terraform is told. */
+  env: Environment;
+  close(): void;
+}
+
+export async function openForward(given: Cluster, forward: Forward, defaultNamespace: string): Promise<OpenForward> {
+  const target = { ...forward, namespace: forward.namespace ?? defaultNamespace };
+  const name = `service/${target.service} in ${target.namespace}`;
+  const { log } = given.context;
+  // After a cancel, the provider still needs the operator to finish what it has begun.
+  const closing = new AbortController();
+  const cluster = new Cluster({ ...given.context, signal: closing.signal }, given.access);
+  const sockets = new Set<Socket>();
+  const warned = new Set<string>();
+  const warn = (cause: string): void => {
+    if (!closing.signal.aborted && !warned.has(cause))
+      log.warn(`The port-forward to ${name} lost a connection: ${cause}`);
+    warned.add(cause);
+  };
+  const server = createServer((socket) => {
+    sockets.add(socket);
+    socket.on("error", () => socket.destroy()).on("close", () => sockets.delete(socket));
+    relay(cluster, target, socket, warn).catch((error: unknown) => {
+      warn(causeOf(error));
+      socket.destroy();
+    });
+  });
+  await once(server.listen(forward.localPort, "127.0.0.1"), "listening").catch((error: unknown) => {
+    throw new Failure({
+      message: `The local port ${forward.localPort} for ${name} cannot be opened: ${causeOf(error)}`,
+      fix: "In `port-forward`, write SERVICE:LOCAL_PORT:PORT, or VARIABLE=http://SERVICE:PORT for any free port.",
+    });
+  });
+  const address = `127.0.0.1:${(server.address() as AddressInfo).port}`;
+  const { variable } = forward;
+  log.info(`Forwarding ${address} to port ${forward.port} of ${name}${variable ? `, as ${variable.name}` : ""}`);
+  return {
+    env: variable ? { [variable.name]: variable.scheme + address + variable.path } : {},
+    close() {
+      closing.abort();
+      server.close();
+      for (const socket of sockets) socket.destroy();
+    },
+  };
+}
+
+/** Finds a wrong name or a missing permission before a provider reports it as a lost connection. */
+export async function tryForward(cluster: Cluster, forward: Forward, defaultNamespace: string): Promise<void> {
+  const target = { ...forward, namespace: forward.namespace ?? defaultNamespace };
+  const nowhere = new PassThrough().resume();
+  await unlessAborted(
+    cluster.context.signal,
+    relay(cluster, target, nowhere, () => undefined),
+  );
+  nowhere.destroy();
+}
+
+/** Resolves when the tunnel is open. It is closed together with `client`. */
+async function relay(
+  cluster: Cluster,
+  target: ServicePort,
+  client: Socket | PassThrough,
+  onError: (cause: string) => void,
+): Promise<void> {
+  const { PortForward } = await import("@kubernetes/client-node/dist/portforward.js");
+  const errors = new PassThrough().on("data", (text: Buffer) => {
+    onError(text.toString());
+    client.destroy();
+  });
+  const deadline = Date.now() + waitMs;
+  while (!client.destroyed) {
+    const backend = await findBackend(cluster, target);
+    let cause = "it has no ready pod";
+    if (backend)
+      try {
+        const forwarder = new PortForward(await cluster.configForSockets());
+        const tunnel = await forwarder.portForward(
+          target.namespace,
+          backend.pod,
+          [backend.port],
+          client,
+          errors,
+          client,
+        );
+        if (typeof tunnel !== "function") closeTogether(tunnel as Tunnel, client);
+        return;
+      } catch (event) {
+        // The library rejects with the WebSocket's event, which has the status only as text.
+        cause = causeOf((event as { error?: unknown }).error ?? event);
+        if (/response: 40[13]$/.test(cause))
+          throw new Failure({
+            message: `The cluster refused a port-forward to pod/${backend.pod} in ${target.namespace} (${cause.slice(-3)}).`,
+            fix: "The account needs the verbs get and create on pods/portforward.",
+          });
+      }
+    if (Date.now() > deadline)
+      throw new Failure(
+        `service/${target.service} in ${target.namespace} was not reached in ${waitMs / 1000} s: ${cause}.`,
+      );
+    await cluster.pause(pollMs);
+  }
+}
+
+interface Tunnel {
+  on(event: "close", listener: () => void): unknown;
+  terminate(): void;
+}
+
+function closeTogether(tunnel: Tunnel, client: Socket | PassThrough): void {
+  tunnel.on("close", () => client.end());
+  if (client.destroyed) tunnel.terminate();
+  client.on("close", () => {
+    tunnel.terminate();
+  });
+}
