@@ -4,7 +4,8 @@ import { createNodeResolver, importX } from "eslint-plugin-import-x";
 import typescript from "typescript-eslint";
 
 /** A package may import only those that come after it. docs/architecture.md says what each is for. */
-const packages = "entry setup pipeline steps report forge crd terraform kube provider image oci http core".split(" ");
+const packages =
+  "entry setup upgrade pipeline steps report forge crd terraform kube provider image oci http core".split(" ");
 
 /** Libraries that have one home. */
 const homes = { "@actions/core": "entry", "@actions/github": "forge", "@actions/exec": "core" };

@@ -314,6 +314,9 @@ importers:
       '@slipway/steps':
         specifier: workspace:*
         version: link:../steps
+      '@slipway/upgrade':
+        specifier: workspace:*
+        version: link:../upgrade
       yaml:
         specifier: ^2.9.1
         version: 2.9.1
@@ -592,6 +595,48 @@ importers:
       '@types/semver':
         specifier: ^7.8.0
         version: 7.8.0
+
+  packages/upgrade:
+    dependencies:
+      '@slipway/core':
+        specifier: workspace:*
+        version: link:../core
+      '@slipway/crd':
+        specifier: workspace:*
+        version: link:../crd
+      '@slipway/forge':
+        specifier: workspace:*
+        version: link:../forge
+      '@slipway/http':
+        specifier: workspace:*
+        version: link:../http
+      '@slipway/image':
+        specifier: workspace:*
+        version: link:../image
+      '@slipway/kube':
+        specifier: workspace:*
+        version: link:../kube
+      '@slipway/oci':
+        specifier: workspace:*
+        version: link:../oci
+      '@slipway/pipeline':
+        specifier: workspace:*
+        version: link:../pipeline
+      '@slipway/provider':
+        specifier: workspace:*
+        version: link:../provider
+      '@slipway/report':
+        specifier: workspace:*
+        version: link:../report
+      '@slipway/steps':
+        specifier: workspace:*
+        version: link:../steps
+      '@slipway/terraform':
+        specifier: workspace:*
+        version: link:../terraform
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
 packages:
 

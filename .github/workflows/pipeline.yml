@@ -278,6 +278,7 @@ jobs:
         if: steps.plan.outputs.provider-check == 'true'
         uses: $/actions/provider-check
         with:
+          kubeconfig: ${{ secrets.KUBECONFIG }}
           terraform-env: ${{ secrets.TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}

@@ -205,6 +205,7 @@ jobs:
         if: steps.plan.outputs.provider-check == 'true'
         uses: $/actions/provider-check
         with:
+          kubeconfig: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_KUBECONFIG || github.event.inputs.environment == 'staging' && secrets.STAGING_KUBECONFIG || '' }}
           terraform-env: ${{ github.event.inputs.environment == 'production' && secrets.PRODUCTION_TERRAFORM_ENV || github.event.inputs.environment == 'staging' && secrets.STAGING_TERRAFORM_ENV || '' }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}

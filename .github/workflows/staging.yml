@@ -130,6 +130,7 @@ jobs:
         if: steps.plan.outputs.provider-check == 'true'
         uses: $/actions/provider-check
         with:
+          kubeconfig: ${{ secrets.STAGING_KUBECONFIG }}
           terraform-env: ${{ secrets.STAGING_TERRAFORM_ENV }}
           version: ${{ steps.provider-version.outputs.version }}
           zip-hashes: ${{ steps.provider-build.outputs.zip-hashes }}

@@ -206,6 +206,8 @@ inputs:
     description: "On a CI runner, apply examples that have no backend, although their state is lost with the runner. Default: `false`."
   examples-at-once:
     description: "How many examples run in parallel. Default: `4`."
+  port-forward:
+    description: "Ports of Services to serve on localhost while Terraform runs: `SERVICE:PORT`, `SERVICE:LOCAL_PORT:PORT`, or `VARIABLE=http://SERVICE:PORT`, which gives Terraform the address of a free port in that variable. A list."
   working-directory:
     description: "The project's folder, which all relative paths start from. Default: `.`."
   config:

@@ -40,6 +40,19 @@ inputs:
     description: Files of variables, for every example. A list.
   examples-at-once:
     description: "How many examples run in parallel. Default: `4`."
+  port-forward:
+    description: "Ports of Services to serve on localhost while Terraform runs: `SERVICE:PORT`, `SERVICE:LOCAL_PORT:PORT`, or `VARIABLE=http://SERVICE:PORT`, which gives Terraform the address of a free port in that variable. A list."
+  kubeconfig:
+    description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
+    default: (not set)
+  kube-context:
+    description: The kubeconfig's context to use, if not its current one.
+  kube-audience:
+    description: Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.
+  runner-kubeconfig:
+    description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
+  namespace:
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
   dry-run:
     description: "Check everything and say what would change, but change nothing. Default: `false`."
   working-directory:

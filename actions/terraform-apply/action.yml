@@ -38,8 +38,8 @@ inputs:
     description: "The number of a revision in the app's history: the one to restore, or the one that the examples run against. If they fail, it is marked."
   app:
     description: "The name of the app's history in the cluster. Default: in a deploy, the name of the first workload that runs the image; in other steps, the only app that has a history."
-  namespace:
-    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
+  port-forward:
+    description: "Ports of Services to serve on localhost while Terraform runs: `SERVICE:PORT`, `SERVICE:LOCAL_PORT:PORT`, or `VARIABLE=http://SERVICE:PORT`, which gives Terraform the address of a free port in that variable. A list."
   kubeconfig:
     description: "The kubeconfig: its path, its content, or its content in base64. The content is a secret; a path is not. Default: `KUBECONFIG`, or `~/.kube/config`."
     default: (not set)
@@ -49,6 +49,8 @@ inputs:
     description: Log in to the cluster with the job's OIDC token, for this audience. The kubeconfig then only gives the server and its authority.
   runner-kubeconfig:
     description: "If a workflow gives `kubeconfig` an empty value, use the runner's own `KUBECONFIG` or `~/.kube/config` instead of failing. Default: `false`."
+  namespace:
+    description: The namespace for objects that have none, instead of the namespace of the kubeconfig's context. An object in a different namespace is refused, unless it is from a Helm chart.
   environment:
     description: The environment's name, which selects `slipway.ENVIRONMENT.yaml`. In `staging`, a pipeline runs the examples on the fresh build in `test` mode by default.
   dry-run:

@@ -1,13 +1,13 @@
 import { appendFileSync, cpSync } from "node:fs";
 import { join } from "node:path";
-import { commitAll, setUpTeam } from "../demo/team.ts";
+import { apiForward, commitAll, setUpTeam } from "../demo/team.ts";
 import { edit, folderWith, root } from "../e2e/support/programs.ts";
 import { race, row, timed } from "./measure.ts";
 import { platforms, signingKey } from "./provider.ts";
 
 export async function team(name, script) {
   const [{ repository: cwd, secrets, vars }, key] = await Promise.all([setUpTeam(root, name), signingKey()]);
-  const api = { SAMPLE_ENDPOINT: vars.SAMPLE_ENDPOINT, SAMPLE_TOKEN: secrets.SAMPLE_TOKEN };
+  const api = { SLIPWAY_PORT_FORWARD: apiForward, SAMPLE_TOKEN: secrets.SAMPLE_TOKEN };
   const env = {
     ...key,
     ...api,

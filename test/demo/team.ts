@@ -2,7 +2,6 @@ import { randomBytes } from "node:crypto";
 import { cp, mkdtemp, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { routeTo } from "../sandbox/api-route.ts";
 import { execute } from "../sandbox/processes.ts";
 
 export interface Team {
@@ -10,6 +9,9 @@ export interface Team {
   secrets: Record<string, string>;
   vars: Record<string, string>;
 }
+
+/** For `port-forward`: the sandbox has no ingress. */
+export const apiForward = "SAMPLE_ENDPOINT=http://operator:8080";
 
 export async function commitAll(repository: string, message: string): Promise<void> {
   await execute("git", ["add", "--all"], { cwd: repository });
@@ -82,9 +84,6 @@ export async function setUpTeam(slipway: string, name = "sample"): Promise<Team>
       S3CFG: `[default]\naccess_key = ${env.AWS_ACCESS_KEY_ID ?? ""}\nsecret_key = ${env.AWS_SECRET_ACCESS_KEY ?? ""}\n`,
       SAMPLE_TOKEN: token,
     },
-    vars: {
-      REGISTRY_USERNAME: env.SANDBOX_REGISTRY_USERNAME ?? "",
-      SAMPLE_ENDPOINT: (await routeTo(name, "operator", 8080)).url,
-    },
+    vars: { REGISTRY_USERNAME: env.SANDBOX_REGISTRY_USERNAME ?? "" },
   };
 }

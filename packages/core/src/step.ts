@@ -18,6 +18,8 @@ export interface Context extends Place {
   sources: Source[];
   /** What the settings file of another environment says. */
   settingsOf(environment: string): Promise<Source>;
+  /** What the settings file says in a copy of the project, such as an older commit. Mistakes in it are left out. */
+  settingsIn(directory: string, environment?: string): Promise<Source>;
   /** The commit that a pipeline ships, if its files are not those of the working tree. */
   commit?: string;
 }
@@ -41,6 +43,8 @@ export interface Result<Outputs = Record<string, unknown>> {
   outputs: Outputs;
   /** Rows of details; the first holds the headings. */
   table?: string[][];
+  /** The table is what the reader looks for, so a pull request's comment does not fold it. */
+  isTableOpen?: boolean;
   /** The job summary, if it is not to be made from the rest. */
   markdown?: string;
   /** Markdown for the end of the job summary. */

@@ -2,8 +2,11 @@ import type { Catalog, Step } from "@slipway/core";
 import { pipelineSteps } from "@slipway/pipeline";
 import { setupSteps } from "@slipway/setup";
 import { singleSteps } from "@slipway/steps";
+import { upgradeSteps } from "@slipway/upgrade";
 
-const catalog = new Map<string, Catalog[string]>(Object.entries({ ...singleSteps, ...pipelineSteps, ...setupSteps }));
+const catalog = new Map<string, Catalog[string]>(
+  Object.entries({ ...singleSteps, ...pipelineSteps, ...upgradeSteps, ...setupSteps }),
+);
 
 export const stepNames = [...catalog.keys()];
 

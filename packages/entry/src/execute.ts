@@ -78,7 +78,13 @@ export async function execute(name: string, step: Step, host: Host): Promise<Ste
     const once = memo<Source>();
     const settingsOf = (environment: string): Promise<Source> =>
       once(environment, () => readSettingsOf(environment, place));
-    const context = { ...place, ...services, scratch: scratch.path, sources, settingsOf };
+    const settingsIn = async (directory: string, environment?: string): Promise<Source> => {
+      const given = environment
+        ? [new Map([["environment", { text: environment }]])]
+        : [host.given.source, variables.source];
+      return (await readSettingsFile(given, { ...place, directory })).source;
+    };
+    const context = { ...place, ...services, scratch: scratch.path, sources, settingsOf, settingsIn };
     const work = await prepare(step, context).catch(withMistakes);
     if (mistakes.length > 0) throw new UsageError(mistakes);
     return work();

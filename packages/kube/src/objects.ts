@@ -9,6 +9,7 @@ export interface Metadata {
   resourceVersion?: string;
   creationTimestamp?: string | null;
   deletionTimestamp?: string;
+  finalizers?: string[];
   labels?: Record<string, string>;
   annotations?: Record<string, string>;
   ownerReferences?: { uid: string; kind: string; name: string }[];

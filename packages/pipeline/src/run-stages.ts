@@ -52,7 +52,7 @@ export async function runStages(context: Context, plan: Plan): Promise<StepRecor
   return records;
 }
 
-function withLabel(log: Log, label: string): Log {
+export function withLabel(log: Log, label: string): Log {
   return {
     info: (text) => {
       log.info(text.replace(/^/gm, `[${label}] `));

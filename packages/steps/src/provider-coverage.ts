@@ -109,6 +109,7 @@ function resultOf(
     summary: `The provider covers ${sum("covered")} of ${count(sum("total"), "field")}; ${fresh.length > 0 ? count(fresh.length, "new gap") : "no new gap"}`,
     outputs: { breaking: breaking.length > 0, kinds, findings },
     table: [["Kind", "Resource", "Fields covered", "New gaps"], ...kinds.map(rowOf)],
+    isTableOpen: true,
     problems: (isEnforced ? breaking : []).map((one) => ({
       message: describe(one),
       fix: `Change the provider too. If it handles this itself, add ${[one.kind, one.path].filter(Boolean).join(":")} to \`allow-coverage\`.`,

@@ -23,6 +23,8 @@ export interface Job extends Pick<ExplainOptions, "readFreshSchema"> {
   installation?: Installation;
   /** Without them, the examples run in a copy of the project, on throwaway state. */
   backends?: ReadonlyMap<Example, Backend>;
+  /** For throwaway state that several jobs share. The caller has made the copy, and cleans up the state. */
+  shared?: { pathOf: (real: string) => string; stateFolderOf: (example: Example) => string };
   atOnce: number;
 }
 
@@ -35,7 +37,7 @@ export interface ExampleResult extends Counts {
   state?: string;
 }
 
-export interface Outcome extends Pick<Progress, "changes" | "outputs" | "errors" | "hasApplied"> {
+export interface Outcome extends Pick<Progress, "changes" | "details" | "outputs" | "errors" | "hasApplied"> {
   result: ExampleResult;
   problems: Problem[];
   /** For each problem, the error that it reports, if there is one. */
@@ -61,6 +63,7 @@ export class ExampleRun {
   readonly #progress: Progress = {
     counts: { add: 0, change: 0, remove: 0 },
     changes: [],
+    details: [],
     outputs: {},
     errors: [],
     hasApplied: false,
@@ -88,11 +91,15 @@ export class ExampleRun {
 
   install(workingTree: WorkingTree, cache: string): Promise<void> {
     return this.#attempt(async () => {
-      const { tool, variables, backends, installation } = this.#job;
+      const { tool, variables, backends, installation, shared } = this.#job;
+      const own = backends?.get(this.#example);
       const backend =
-        backends?.get(this.#example) ??
-        throwawayBackend((this.#throwaway = await makeStateFolder(this.#context, this.#example.name)));
-      const options = { workingTree, backend, variables, isThrowaway: this.#throwaway !== undefined };
+        own ??
+        throwawayBackend(
+          shared?.stateFolderOf(this.#example) ??
+            (this.#throwaway = await makeStateFolder(this.#context, this.#example.name)),
+        );
+      const options = { workingTree, backend, variables, isThrowaway: !own };
       this.#session = await Session.open(this.#context, tool, this.#example, options);
       await this.#session.install(installation, cache);
     });
@@ -117,7 +124,7 @@ export class ExampleRun {
   }
 
   async finish(): Promise<Outcome> {
-    const { counts, changes, outputs, errors, hasApplied } = this.#progress;
+    const { counts, changes, details, outputs, errors, hasApplied } = this.#progress;
     const example = this.#example.name;
     const { file: state, problem } = await this.#preserveState().catch((error: unknown): SavedState => ({
       problem: problemsOf(error)[0],
@@ -128,7 +135,7 @@ export class ExampleRun {
     const causes = new Map(
       diagnoses.map(({ problem, cause }) => [{ ...problem, message: `${example}: ${problem.message}` }, cause]),
     );
-    return { result, changes, outputs, errors, hasApplied, problems: [...causes.keys()], causes };
+    return { result, changes, details, outputs, errors, hasApplied, problems: [...causes.keys()], causes };
   }
 
   /** After a cancel, Terraform cannot be asked which values are sensitive, so no diagnostic is shown. */

@@ -2,7 +2,7 @@
 import { count, Failure, listed, type Problem } from "@slipway/core";
 import type { Counts } from "./events.ts";
 import type { Installation } from "./installation.ts";
-import type { PlanChanges } from "./plan-changes.ts";
+import type { PlanChanges, PlannedChange } from "./plan-changes.ts";
 import type { Session } from "./session.ts";
 import type { RunResult } from "./terraform.ts";
 
@@ -10,6 +10,7 @@ import type { RunResult } from "./terraform.ts";
 export interface Progress {
   counts: Counts;
   changes: string[];
+  details: PlannedChange[];
   outputs: Record<string, unknown>;
   errors: unknown[];
   /** Terraform has begun to change things. */
@@ -34,8 +35,12 @@ export class PlanNotEmpty extends Failure {
 
 async function makePlan(session: Session, progress: Progress, ...flags: string[]): Promise<RunResult & PlanChanges> {
   const planned = await session.plan(...flags);
-  const { counts, changes, imports } = planned;
-  Object.assign(progress, { counts: { ...counts, ...(imports.length > 0 && { import: imports.length }) }, changes });
+  const { counts, changes, details, imports } = planned;
+  Object.assign(progress, {
+    counts: { ...counts, ...(imports.length > 0 && { import: imports.length }) },
+    changes,
+    details,
+  });
   if (session.isThrowaway && imports.length > 0)
     throw new Failure({
       message: "The plan imports existing resources, which the test would destroy at its end. Nothing was applied.",
@@ -119,6 +124,12 @@ export function procedureFor(mode: Mode, dryRun: boolean): Procedure {
   if (dryRun) return mode === "destroy" ? plan("-destroy") : plan();
   return { plan: plan(), apply, test, destroy }[mode];
 }
+
+/** Applies, and reports the plan after that: what the example would change in every run. */
+export const applyAndPlan: Procedure = async (session, progress) => {
+  await apply(session, progress);
+  await makePlan(session, progress);
+};
 
 /** Starts with the version that is installed, and goes on with `next`. */
 export function upgradeTo(next: Installation): Procedure {

@@ -1,11 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
-import { isRecord } from "@slipway/core";
+import { type Difference, differencesOf, fieldPathOf, isRecord } from "@slipway/core";
 import * as z from "zod";
 
 const changeSchema = z.object({
   actions: z.array(z.string()),
   before: z.unknown().optional(),
   after: z.unknown().optional(),
+  before_sensitive: z.unknown().optional(),
+  after_sensitive: z.unknown().optional(),
+  after_unknown: z.unknown().optional(),
   importing: z.object({}).nullish(),
 });
 const resourceSchema = z.object({ address: z.string(), previous_address: z.string().nullish(), change: changeSchema });
@@ -14,7 +17,18 @@ const planSchema = z.object({
   output_changes: z.record(z.string(), changeSchema).nullish(),
 });
 
+/** One attribute that a plan changes, or a whole resource that it creates or deletes. */
+export interface PlannedChange {
+  address: string;
+  action: string;
+  path: string;
+  before: unknown;
+  after: unknown;
+}
+
 export interface PlanChanges {
+  /** With values, except those that are sensitive. */
+  details: PlannedChange[];
   /** By name only: `demo_thing.a: update (note, size)`. */
   changes: string[];
   /** The addresses of the existing objects that the plan adopts. */
@@ -33,6 +47,12 @@ export function parsePlanChanges(shown: unknown): PlanChanges {
     change: { actions },
   }));
   return {
+    details: [
+      ...resources.flatMap(detailsOf),
+      ...Object.entries(plan.output_changes ?? {}).flatMap(([name, change]) =>
+        detailsOf({ address: `output.${name}`, change }),
+      ),
+    ],
     changes: [...resources, ...outputs].flatMap(describe),
     imports: resources.filter(({ change }) => change.importing).map(({ address }) => address),
     oldPaths: resources.flatMap(({ address, change: { actions, before } }) => {
@@ -49,11 +69,36 @@ function describe({ address, previous_address: from, change }: z.infer<typeof re
     isRecord(before) && isRecord(after)
       ? Object.keys(after).filter((name) => !isDeepStrictEqual(before[name], after[name]))
       : [];
-  const action = actions.length > 1 ? "replace" : actions.join();
+  const action = actionOf(actions);
   const steps = [
     importing && "import",
     from && `move from ${from}`,
     action !== "no-op" && `${action}${names.length > 0 ? ` (${names.join(", ")})` : ""}`,
   ].filter(Boolean);
   return steps.length > 0 ? [`${address}: ${steps.join(", ")}`] : [];
+}
+
+const actionOf = (actions: string[]): string => (actions.length > 1 ? "replace" : actions.join());
+
+/** Marks have the shape of the value, with `true` for each marked part. This looks on the way to a place, and below it. */
+function isMarked(marks: unknown, [step, ...rest]: Difference["at"]): boolean {
+  if (typeof marks !== "object" || marks === null) return marks === true;
+  if (step === undefined) return Object.values(marks).some((inner) => isMarked(inner, []));
+  return isMarked((marks as Record<string, unknown>)[step], rest);
+}
+
+function detailsOf({ address, change }: z.infer<typeof resourceSchema>): PlannedChange[] {
+  const action = actionOf(change.actions);
+  if (action === "no-op" || action === "read") return [];
+  const whole = { address, action, path: "", before: undefined, after: undefined };
+  if (action !== "update" && action !== "replace") return [whole];
+  const known = differencesOf(change.before, change.after).filter(
+    ({ at, after }) => (after ?? undefined) !== undefined || !isMarked(change.after_unknown, at),
+  );
+  const details = known.map(({ at, before, after }) => {
+    const isSensitive = isMarked(change.before_sensitive, at) || isMarked(change.after_sensitive, at);
+    const values = isSensitive ? { before: "(sensitive)", after: "(sensitive)" } : { before, after };
+    return { address, action, path: fieldPathOf(at), ...values };
+  });
+  return details.length > 0 ? details : [whole];
 }

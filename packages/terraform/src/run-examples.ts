@@ -9,12 +9,11 @@ import { WorkingTree } from "./working-tree.ts";
 
 export async function runExamples(context: Context, examples: Example[], job: Job): Promise<Outcome[]> {
   if (examples.length === 0) return [];
-  await warnOfLeftoverStates(context);
-  const { values, files } = job.variables;
-  const mentions = [...Object.values(values), ...(await Promise.all(files.map((file) => readFile(file, "utf8"))))];
-  const workingTree = job.backends
-    ? new WorkingTree(context)
-    : await WorkingTree.createCopy(context, examples, mentions);
+  if (!job.shared) await warnOfLeftoverStates(context);
+  const workingTree =
+    job.backends || job.shared
+      ? new WorkingTree(context, job.shared?.pathOf)
+      : await copyExamples(context, examples, job.variables);
   try {
     return await installAndRun(workingTree, context, examples, job);
   } finally {
@@ -23,6 +22,15 @@ export async function runExamples(context: Context, examples: Example[], job: Jo
       context.log.warn(`Some files of the examples could not be restored. The next run tries again. ${causeOf(error)}`);
     });
   }
+}
+
+export async function copyExamples(
+  context: Context,
+  examples: Example[],
+  { values, files }: Job["variables"],
+): Promise<WorkingTree> {
+  const mentions = [...Object.values(values), ...(await Promise.all(files.map((file) => readFile(file, "utf8"))))];
+  return WorkingTree.createCopy(context, examples, mentions);
 }
 
 /**

@@ -1,12 +1,12 @@
 import { type Context, type Finding, type Problem, UsageError } from "@slipway/core";
 import type { Job, Outcome } from "./example-run.ts";
-import { addressesIn, type Example, requireExamples, requireProvider } from "./examples.ts";
+import { addressesIn, type Example, hasTerraformFiles, requireExamples, requireProvider } from "./examples.ts";
 import { isUnknownName } from "./explain.ts";
 import type { Installation } from "./installation.ts";
 import { PlanNotEmpty, upgradeTo } from "./modes.ts";
 import type { Dialect } from "./modules.ts";
 import { runExamples } from "./run-examples.ts";
-import { TerraformFailure } from "./terraform.ts";
+import { TerraformFailure, type Tool } from "./terraform.ts";
 import { requireDeclared } from "./variables.ts";
 
 export interface UpgradeResult {
@@ -32,6 +32,19 @@ export async function readUpgradeExamples(
     });
   requireProvider(examples, address, dialect);
   requireDeclared(examples, variables);
+  return examples;
+}
+
+/** The examples that can be applied. Terraform is only needed if there are any .tf files. */
+export async function readExamplesToTest(
+  context: Context,
+  paths: string[],
+  findTool: () => Promise<Tool>,
+  variables: Record<string, string>,
+): Promise<Example[]> {
+  if (!(await hasTerraformFiles(paths))) return [];
+  const { examples } = await requireExamples(context.directory, paths, (await findTool()).dialect);
+  if (examples.length > 0) requireDeclared(examples, variables);
   return examples;
 }
 

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { commitAll, setUpTeam } from "../../demo/team.ts";
+import { apiForward, commitAll, setUpTeam } from "../../demo/team.ts";
 import { kubectl } from "../support/cluster.ts";
 import { install } from "../support/installed.ts";
 import { bundle, edit, must, start, unique } from "../support/programs.ts";
@@ -19,7 +19,8 @@ const settingsOf = ({ secrets, vars }) => ({
   SLIPWAY_GPG_PRIVATE_KEY: secrets.GPG_PRIVATE_KEY,
   SLIPWAY_GPG_PASSPHRASE: secrets.GPG_PASSPHRASE,
   // The last value is harmless, and is part of the image-ref that one stage hands to the next.
-  SLIPWAY_TERRAFORM_ENV: `SAMPLE_ENDPOINT=${vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${secrets.SAMPLE_TOKEN}\nHASH=sha256`,
+  SLIPWAY_TERRAFORM_ENV: `SAMPLE_TOKEN=${secrets.SAMPLE_TOKEN}\nHASH=sha256`,
+  SLIPWAY_PORT_FORWARD: apiForward,
   SLIPWAY_PLATFORMS: "linux/amd64",
   CI: undefined,
 });
@@ -129,7 +130,7 @@ test("a provider whose examples fail is not published; the next run publishes it
   expect(tooLow.having("skipped")).toEqual(expect.arrayContaining(["crd-apply", "provider-publish"]));
 
   const failed = await release({
-    SLIPWAY_TERRAFORM_ENV: `SAMPLE_ENDPOINT=${own.vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${unique("wrong")}`,
+    SLIPWAY_TERRAFORM_ENV: `SAMPLE_TOKEN=${unique("wrong")}`,
   });
   expect(failed.having("failed"), failed.stderr).toEqual(["terraform-apply"]);
   expect(failed.having("skipped")).toEqual(["provider-publish", "version-bump", "terraform-apply"]);

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { runWorkflow } from "../../demo/act.ts";
-import { commitAll, setUpTeam } from "../../demo/team.ts";
+import { apiForward, commitAll, setUpTeam } from "../../demo/team.ts";
 import { bundle, edit, must, ship } from "../support/programs.ts";
 
 const steps = "crd-generate crd-apply image-publish operator-deploy provider-build provider-publish terraform-apply";
@@ -60,7 +60,8 @@ test(
 
     // From a terminal, with state that lasts: a changed code_hash updates the function in place.
     const env = {
-      SLIPWAY_TERRAFORM_ENV: `SAMPLE_ENDPOINT=${team.vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${team.secrets.SAMPLE_TOKEN}`,
+      SLIPWAY_TERRAFORM_ENV: `SAMPLE_TOKEN=${team.secrets.SAMPLE_TOKEN}`,
+      SLIPWAY_PORT_FORWARD: apiForward,
     };
     const apply = (mode) =>
       ship(
@@ -78,6 +79,7 @@ test(
     await apply("destroy");
     expect(await read("functions.sample.slipway.test", ".items[*].metadata.name")).toBe("extract");
 
-    expect((await fetch(`${team.vars.SAMPLE_ENDPOINT}/v1/functions/extract`)).status).toBe(401);
+    const api = `http://${await read("service/operator", ".spec.clusterIP")}:8080`;
+    expect((await fetch(`${api}/v1/functions/extract`)).status).toBe(401);
   },
 );

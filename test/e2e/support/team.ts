@@ -1,7 +1,7 @@
 // A copy of the sample with its own namespace, image and provider, and with the workflows of `slipway init`.
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { commitAll, setUpTeam } from "../../demo/team.ts";
+import { apiForward, commitAll, setUpTeam } from "../../demo/team.ts";
 import { kubectl } from "./cluster.ts";
 import { hostOn } from "./forge.ts";
 import { bundle, edit, must, ship } from "./programs.ts";
@@ -13,7 +13,9 @@ export async function hostedTeam(name, gitea, inputs, { entry } = {}) {
   const { files } = (await ship("init", inputs, { cwd, entry })).outputs;
   const release = files.find((file) => file.endsWith("/release.yml"));
   edit(join(cwd, release), /allow-local-state: false/g, "allow-local-state: true");
-  edit(join(cwd, "slipway.yaml"), /$/, "platforms: linux/amd64\n");
+  edit(join(cwd, "slipway.yaml"), /$/, `platforms: linux/amd64\n${entry ? "" : `port-forward: ${apiForward}\n`}`);
+  // The workflows of an earlier release give Terraform no kubeconfig.
+  const endpoint = entry ? `SAMPLE_ENDPOINT=${await exposeApi(name)}\n` : "";
   await commitAll(cwd, "Set up Slipway");
   const { KUBECONFIG, SAMPLE_TOKEN, ...shared } = secrets;
 
@@ -24,7 +26,7 @@ export async function hostedTeam(name, gitea, inputs, { entry } = {}) {
     secretsFor: (environment) => ({
       ...shared,
       [`${environment}_KUBECONFIG`]: KUBECONFIG,
-      [`${environment}_TERRAFORM_ENV`]: `SAMPLE_ENDPOINT=${vars.SAMPLE_ENDPOINT}\nSAMPLE_TOKEN=${SAMPLE_TOKEN}`,
+      [`${environment}_TERRAFORM_ENV`]: `${endpoint}SAMPLE_TOKEN=${SAMPLE_TOKEN}`,
       PULL_PASSWORD: secrets.REGISTRY_PASSWORD,
     }),
     shipped: () => readShipped(name),
@@ -35,6 +37,12 @@ export async function hostedTeam(name, gitea, inputs, { entry } = {}) {
       await commitAll(cwd, "Change");
     },
   };
+}
+
+async function exposeApi(namespace) {
+  const spec = { selector: { app: "operator" }, ports: [{ port: 80, targetPort: "api" }] };
+  const input = JSON.stringify({ apiVersion: "v1", kind: "Service", metadata: { name: "ingress", namespace }, spec });
+  return `http://${await must("kubectl", ["create", "--filename=-", "--output=jsonpath={.spec.clusterIP}"], { input })}`;
 }
 
 export const nothingShipped = { crds: [], image: "", functions: "", tags: [], pullRequestTags: [], versions: [] };

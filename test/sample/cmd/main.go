@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	appsv1 "k8s.io/api/apps/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
@@ -35,6 +36,9 @@ func run(namespace, token string) error {
 	}
 	scheme := runtime.NewScheme()
 	v1alpha1.AddToScheme(scheme)
+	if err := appsv1.AddToScheme(scheme); err != nil {
+		return err
+	}
 
 	config := ctrl.GetConfigOrDie()
 	operator, err := ctrl.NewManager(config, ctrl.Options{
@@ -53,7 +57,7 @@ func run(namespace, token string) error {
 	api := &http.Server{Addr: ":8080", Handler: rest.Handler(uncached, namespace, token), ReadHeaderTimeout: 5 * time.Second}
 
 	if err := errors.Join(
-		controller.AddFunctions(operator),
+		controller.AddFunctions(operator, os.Getenv("FUNCTION_RUNTIME")),
 		controller.AddJobs(operator),
 		operator.Add(&manager.Server{Name: "rest", Server: api}),
 	); err != nil {

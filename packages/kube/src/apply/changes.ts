@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isRecord } from "@slipway/core";
+import { differencesOf, fieldPathOf } from "@slipway/core";
 import { type KubeObject, valueAt } from "../objects.ts";
 import type { Target } from "./targets.ts";
 
@@ -48,16 +48,8 @@ export function hasNewPods({ before, after }: Change): boolean {
   return !isDeepStrictEqual(valueAt(before, "spec", "template"), valueAt(after, "spec", "template"));
 }
 
-export function differingPaths(before: unknown, after: unknown, path = ""): string[] {
-  if (isDeepStrictEqual(before, after)) return [];
-  if (Array.isArray(before) && Array.isArray(after) && before.length === after.length) {
-    return before.flatMap((item, index) => differingPaths(item, after[index], `${path}[${index}]`));
-  }
-  if (!isRecord(before) || !isRecord(after)) return [path];
-  return [...new Set([...Object.keys(before), ...Object.keys(after)])].flatMap((key) =>
-    differingPaths(before[key], after[key], `${path}.${key}`),
-  );
-}
+export const differingPaths = (before: unknown, after: unknown): string[] =>
+  differencesOf(before, after).map(({ at }) => fieldPathOf(at));
 
 export function summarise({ target: { object }, action, before, after }: Change): AppliedObject {
   // Without a dry run on the server, `after` is only the manifest, and every default would count as a change.

@@ -9,6 +9,7 @@ interface Resource {
   name: string;
   kind: string;
   namespaced: boolean;
+  verbs: string[];
 }
 
 /** A manifest with its final namespace and its API path. */

@@ -1,6 +1,6 @@
 // A rollback keeps the newer CRDs. This finds out what that means for the older operator.
 import { isDeepStrictEqual } from "node:util";
-import { count, gather, listed, listedUpTo, type Problem } from "@slipway/core";
+import { count, Failure, gather, listed, listedUpTo, type Problem } from "@slipway/core";
 import { isRefusal } from "../client/api-error.ts";
 import type { Cluster } from "../client/cluster.ts";
 import { type Crd, crdPath, objectsPath } from "../crds.ts";
@@ -8,10 +8,28 @@ import type { KubeObject } from "../objects.ts";
 import { type Fields, findUnknownFields, recordCrd } from "./crd-records.ts";
 import type { CrdRecord } from "./format.ts";
 
+/** A CRD whose objects the older operator cannot read. */
+export interface UnreadableCrd {
+  name: string;
+  /** The versions that the older operator knows, and those that the cluster stores. */
+  known: string[];
+  stored: string[];
+  problem: Problem;
+}
+
+export class UnreadableCrds extends Failure {
+  readonly crds: UnreadableCrd[];
+
+  constructor(crds: UnreadableCrd[]) {
+    super(crds.map(({ problem }) => problem));
+    this.crds = crds;
+  }
+}
+
 export interface Compatibility {
   /** The live CRDs. */
   crds: Crd[];
-  unreadable: Problem[];
+  unreadable: UnreadableCrd[];
   warnings: string[];
 }
 
@@ -24,19 +42,20 @@ export async function checkOlderOperator(
   const outcome: Compatibility = { crds: [], unreadable: [], warnings: [] };
   const check = async ({ name, versions }: CrdRecord): Promise<void> => {
     const live = await cluster.find<Crd>(crdPath(name));
+    const read = Object.keys(versions);
+    const refuse = (problem: Problem): void => {
+      outcome.unreadable.push({ name, known: read, stored: live?.status?.storedVersions ?? [], problem });
+    };
     if (!live) {
-      outcome.unreadable.push({
-        message: `Revision ${revision} needs the CRD ${name}, which is no longer in the cluster.`,
-      });
+      refuse({ message: `Revision ${revision} needs the CRD ${name}, which is no longer in the cluster.` });
       return;
     }
     outcome.crds.push(live);
     const served = recordCrd(live).versions;
-    const read = Object.keys(versions);
     const stored = (live.status?.storedVersions ?? []).filter((version) => !read.includes(version));
     const version = read.find((one) => one in served);
     if (stored.length > 0 || version === undefined)
-      outcome.unreadable.push({
+      refuse({
         message: `The operator of revision ${revision} knows ${name} only as ${listed(read)}, but ${stored.length > 0 ? `the cluster stores objects as ${listed(stored)}` : "the cluster no longer serves that"}.`,
         fix: `Make ${read[0] ?? ""} the served storage version again with crd-apply, run crd-migrate, and then roll back. If the older operator can read these objects all the same, set \`allow-stored-versions\`.`,
       });

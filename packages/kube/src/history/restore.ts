@@ -12,7 +12,7 @@ import { isWorkload } from "../rollout/rollout.ts";
 import { type AppSettings, findHistory } from "./app.ts";
 import type { App, Content, Revision } from "./format.ts";
 import { readLiveObjects } from "./live-objects.ts";
-import { checkOlderOperator } from "./older-operator.ts";
+import { checkOlderOperator, UnreadableCrds } from "./older-operator.ts";
 import { type Attempt, type Recorded, RecordedDeploy, type RunSettings } from "./recorded-deploy.ts";
 import { findRollbackTarget, isComplete } from "./revisions.ts";
 import { type History, UnreadableHistory } from "./store.ts";
@@ -41,8 +41,9 @@ export async function restoreRevision(
       targetsOf(cluster, content, isComplete(newest) ? current : undefined),
       checkOlderOperator(cluster, restored.number, { known: content.crds, newer: current?.crds ?? [] }),
     ]);
-    if (unreadable.length > 0 && !settings.allowStoredVersions) throw new Failure(unreadable);
-    for (const warning of [...unreadable.map(({ message }) => message), ...warnings]) cluster.context.log.warn(warning);
+    if (unreadable.length > 0 && !settings.allowStoredVersions) throw new UnreadableCrds(unreadable);
+    for (const warning of [...unreadable.map(({ problem }) => problem.message), ...warnings])
+      cluster.context.log.warn(warning);
 
     const { dryRun, timeoutMs } = settings;
     const { hash, commit, image } = restored;

@@ -70,7 +70,7 @@ function selected<T>(cluster: Cluster, api: string, plural: string, { metadata, 
 }
 
 /** An evicted pod stays for a long time after a new pod has replaced it. */
-const hasEnded = ({ status }: Pod): boolean => status?.phase === "Failed" || status?.phase === "Succeeded";
+export const hasEnded = ({ status }: Pod): boolean => status?.phase === "Failed" || status?.phase === "Succeeded";
 
 export async function listPods(
   cluster: Cluster,

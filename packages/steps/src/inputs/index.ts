@@ -11,3 +11,4 @@ export * from "./init.ts";
 export * from "./history.ts";
 export * from "./promotion.ts";
 export * from "./coverage.ts";
+export * from "./upgrade.ts";

@@ -60,6 +60,6 @@ jobs:
         with:
           # The sample has no backend. Real state needs one.
           allow-local-state: true
-          terraform-env: |
-            SAMPLE_ENDPOINT=${{ vars.SAMPLE_ENDPOINT }}
-            SAMPLE_TOKEN=${{ secrets.SAMPLE_TOKEN }}
+          kubeconfig: ${{ secrets.KUBECONFIG }}
+          port-forward: SAMPLE_ENDPOINT=http://operator:8080
+          terraform-env: SAMPLE_TOKEN=${{ secrets.SAMPLE_TOKEN }}

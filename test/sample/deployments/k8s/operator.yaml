@@ -17,6 +17,9 @@ rules:
   - apiGroups: [sample.slipway.test]
     resources: [functions, functions/status, jobs, jobs/status]
     verbs: [get, list, watch, create, update, delete]
+  - apiGroups: [apps]
+    resources: [deployments]
+    verbs: [get, list, watch, create, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -52,6 +55,8 @@ spec:
               valueFrom:
                 fieldRef:
                   fieldPath: metadata.namespace
+            - name: FUNCTION_RUNTIME
+              value: 127.0.0.1:5001/library/pause:1
             - name: API_TOKEN
               valueFrom:
                 secretKeyRef:

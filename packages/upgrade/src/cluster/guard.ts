@@ -1,0 +1,99 @@
+// Makes sure that the cluster is a throwaway one: the test deletes custom resources, and removes finalizers.
+import { count, gather, jsonOf, listedUpTo, UsageError } from "@slipway/core";
+import {
+  type Cluster,
+  coreTarget,
+  fieldManager,
+  History,
+  type KubeObject,
+  locate,
+  nameOf,
+  pathOf,
+  type Target,
+  valueAt,
+} from "@slipway/kube";
+import * as z from "zod";
+import { Observer } from "../observe/observer.ts";
+import { type Project, readInstalled } from "../releases/project.ts";
+
+/** The name of the test's own history. Any other history shows that someone deploys to this cluster. */
+export const testApp = "slipway-upgrade-test";
+
+const marker = coreTarget("ConfigMap", testApp, "default");
+const markerSchema = z.object({ format: z.literal(1), uids: z.array(z.string()) });
+
+/** Nothing if no upgrade test has run here. */
+async function readOwnUids(cluster: Cluster): Promise<Set<string | undefined> | undefined> {
+  const text = valueAt(await cluster.find(pathOf(marker)), "data", "record");
+  const { data } = markerSchema.safeParse(jsonOf(String(text)));
+  return data && new Set(data.uids);
+}
+
+/** Notes that the test has made these custom resources, so that the next test may delete them. */
+export async function recordAsOwn(cluster: Cluster, resources: KubeObject[]): Promise<void> {
+  const record = JSON.stringify({ format: 1, uids: resources.map(({ metadata }) => metadata.uid) });
+  await cluster.text({
+    method: "PATCH",
+    path: pathOf(marker),
+    query: { fieldManager, force: "true" },
+    contentType: "application/apply-patch+yaml",
+    body: { ...marker.object, data: { record } },
+  });
+}
+
+interface EmptyCluster {
+  observer: Observer;
+  /** The custom resources of an earlier test. */
+  leftovers: Target[];
+  /** The operator's. */
+  namespace: string;
+}
+
+/** Throws unless the cluster is empty, or has only what an upgrade test has made. It changes nothing. */
+export async function inspect(
+  cluster: Cluster,
+  projects: Project[],
+  namespace: string | undefined,
+): Promise<EmptyCluster> {
+  const { crds, workloads } = await readInstalled(cluster, projects);
+  const observer = new Observer(
+    cluster,
+    crds.map(({ object }) => object.metadata.name),
+  );
+  const [apps, own] = await Promise.all([
+    History.listApps(cluster, undefined),
+    readOwnUids(cluster),
+    observer.readCrds(),
+  ]);
+  const leftovers = await observer.listResources();
+  const resources = leftovers.map(({ object }) => object);
+  const others = apps.filter(({ name }) => name !== testApp).map(({ name, namespace }) => `${name} in ${namespace}`);
+  const foreign = resources.filter(({ metadata }) => !own?.has(metadata.uid)).map(nameOf);
+  const running = apps.length === 0 && !own ? await findRunning(cluster, workloads, namespace) : [];
+  const reasons = [
+    others.length > 0 && `Slipway's history of ${listedUpTo(5, others)}`,
+    foreign.length > 0 &&
+      `${count(foreign.length, "object")} of these CRDs that no upgrade test has made: ${listedUpTo(5, foreign)}`,
+    running.length > 0 && `the operator already, as ${listedUpTo(5, running)}`,
+  ].filter((reason) => reason !== false);
+  if (reasons.length > 0)
+    throw new UsageError(
+      reasons.map((reason) => ({
+        message: `The cluster ${cluster.server} is not a throwaway cluster: it has ${reason}.`,
+        fix: "Give `kubeconfig` an empty cluster, such as a new one of kind.",
+      })),
+    );
+  return { observer, leftovers, namespace: namespace ?? workloads[0]?.metadata.namespace ?? cluster.defaultNamespace };
+}
+
+async function findRunning(
+  cluster: Cluster,
+  workloads: KubeObject[],
+  namespace: string | undefined,
+): Promise<string[]> {
+  const find = async (object: KubeObject): Promise<string[]> => {
+    const [target] = await locate(cluster, [{ object }], object.metadata.namespace ?? namespace);
+    return target && (await cluster.find(pathOf(target))) ? [nameOf(target.object)] : [];
+  };
+  return [...new Set((await gather(workloads.map(find))).flat())];
+}

@@ -1,0 +1,117 @@
+// Deploys a release's operator, and looks at its pods.
+import { gather } from "@slipway/core";
+import {
+  type AppliedObject,
+  type Cluster,
+  containerStatusesOf,
+  type KubeObject,
+  listPods,
+  nameOf,
+  type Pod,
+  valueAt,
+  type Workload,
+} from "@slipway/kube";
+import type { Observation } from "../findings.ts";
+import { pollMs } from "../observe/settle.ts";
+import type { Project } from "../releases/project.ts";
+import { testApp } from "./guard.ts";
+
+export interface Operator {
+  namespace: string;
+  revision: string;
+  workloads: Workload[];
+}
+
+/** The CRDs are checked by crd-check. Here, what a change does to objects shows in the objects. */
+export const deploySettingsOf = ({ crdPaths }: Project): Record<string, string> => ({
+  crds: crdPaths,
+  allowCrd: "all",
+  app: testApp,
+});
+
+export async function deployOperator(
+  cluster: Cluster,
+  project: Project,
+  imageRef: string,
+  prune: boolean,
+): Promise<Operator> {
+  const settings = deploySettingsOf(project);
+  if (project.crdPaths) await project.release.run("crd-apply", settings);
+  const { objects, namespace, revision } = await project.release.run("operator-deploy", {
+    ...settings,
+    imageRef,
+    prune,
+  });
+  return { namespace, revision, workloads: await readWorkloads(cluster, objects) };
+}
+
+async function readWorkloads(cluster: Cluster, objects: AppliedObject[]): Promise<Workload[]> {
+  const found = objects
+    .filter(({ kind }) => /^(Deployment|StatefulSet|DaemonSet)$/.test(kind))
+    .map(({ kind, name, namespace = "" }) =>
+      cluster.find<Workload>(`/apis/apps/v1/namespaces/${namespace}/${kind.toLowerCase()}s/${name}`),
+    );
+  return (await gather(found)).filter((one) => one !== undefined);
+}
+
+export async function listOperatorPods(cluster: Cluster, { workloads }: Operator, which?: "leaving"): Promise<Pod[]> {
+  return (await gather(workloads.map((workload) => listPods(cluster, workload, which)))).flat();
+}
+
+async function waitWhile(cluster: Cluster, timeoutMs: number, isSo: () => Promise<boolean>): Promise<boolean> {
+  const deadline = Date.now() + timeoutMs;
+  while (await isSo()) {
+    if (Date.now() > deadline) return false;
+    await cluster.pause(pollMs);
+  }
+  return true;
+}
+
+/** Until then, it may be the operator from before that acts. False if they stay. */
+export function waitUntilOldPodsAreGone(cluster: Cluster, operators: Operator[], timeoutMs: number): Promise<boolean> {
+  return waitWhile(cluster, timeoutMs, async () =>
+    (await gather(operators.map((one) => listOperatorPods(cluster, one, "leaving")))).some((pods) => pods.length > 0),
+  );
+}
+
+/** With leader election, an operator starts to work when it has taken the Lease, whose holder is named after its pod. */
+export async function waitForLeadership(cluster: Cluster, operator: Operator, timeoutMs: number): Promise<void> {
+  const names = (await listOperatorPods(cluster, operator)).map(({ metadata }) => metadata.name);
+  const isOfOldPod = (lease: KubeObject): boolean => {
+    const holder = String(valueAt(lease, "spec", "holderIdentity"));
+    const startsWith = (prefix: string): boolean => holder.startsWith(prefix);
+    return operator.workloads.some(({ metadata }) => startsWith(`${metadata.name}-`)) && !names.some(startsWith);
+  };
+  await waitWhile(cluster, timeoutMs, async () =>
+    (await cluster.list<KubeObject>(`/apis/coordination.k8s.io/v1/namespaces/${operator.namespace}/leases`)).some(
+      isOfOldPod,
+    ),
+  );
+}
+
+/** `earlier` are the operator's pods when its rollout had ended. */
+export async function findCrashes(cluster: Cluster, operator: Operator, earlier: Pod[]): Promise<Observation[]> {
+  const crashesOf = async (pod: Pod): Promise<Observation[]> => {
+    const { name: podName, namespace = "", uid } = pod.metadata;
+    const counts = earlier.filter(({ metadata }) => metadata.uid === uid).flatMap(containerStatusesOf);
+    const seen = containerStatusesOf(pod).map(async ({ name, restartCount: after, state }): Promise<Observation[]> => {
+      const before = counts.find((one) => one.name === name)?.restartCount ?? 0;
+      if (after <= before && !state?.terminated?.exitCode) return [];
+      const query = { container: name, previous: String(!state?.terminated), tailLines: "20" };
+      const path = `/api/v1/namespaces/${namespace}/pods/${podName}/log`;
+      return [
+        {
+          rule: "operator-crashed",
+          subject: nameOf({ apiVersion: "v1", kind: "Pod", metadata: pod.metadata }),
+          path: ".status.containerStatuses.restartCount",
+          before,
+          after,
+          what: `The operator's container ${name} has crashed.`,
+          evidence: await cluster.text({ path, query }).catch(() => undefined),
+        },
+      ];
+    });
+    return (await gather(seen)).flat();
+  };
+  return (await gather((await listOperatorPods(cluster, operator)).map(crashesOf))).flat();
+}

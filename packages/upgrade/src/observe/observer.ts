@@ -1,0 +1,122 @@
+// Reads snapshots from the cluster.
+import { causeOf, gather, silence } from "@slipway/core";
+import {
+  apiPath,
+  Cluster,
+  type Crd,
+  crdPath,
+  groupOf,
+  hasStatus,
+  ignoreStatus,
+  type KubeObject,
+  listServedResources,
+  metadataOnly,
+  type Target,
+} from "@slipway/kube";
+import { isProbe, type Snapshot, snapshotOf } from "./snapshot.ts";
+
+interface Kind {
+  apiVersion: string;
+  kind: string;
+  plural: string;
+}
+
+/** They change all the time by design, or cannot be owned. */
+const ignoredKinds = /^(Event|Lease|Endpoints|ComponentStatus|PodMetrics|NodeMetrics)$/;
+
+const keyOf = (kind: Pick<Kind, "apiVersion" | "kind">): string => `${groupOf(kind)}/${kind.kind}`;
+
+export class Observer {
+  readonly #cluster: Cluster;
+  readonly #warn: (text: string) => void;
+  readonly #crdNames: string[];
+  /** A kind is read in the version that it was first read in, as long as that is served. Else specs could not be compared. */
+  readonly #resourceKinds = new Map<string, Kind>();
+  readonly #ownedKinds = new Map<string, Kind>();
+  readonly #unread = new Set<string>();
+
+  constructor({ context, access }: Cluster, crdNames: string[]) {
+    // The server warns about each deprecated kind that is listed.
+    this.#cluster = new Cluster({ ...context, log: silence }, access);
+    this.#warn = (text) => {
+      context.log.warn(text);
+    };
+    this.#crdNames = crdNames;
+  }
+
+  /** Call it after the CRDs have changed. */
+  async readCrds(): Promise<void> {
+    for (const crd of await gather(this.#crdNames.map((name) => this.#cluster.find<Crd>(crdPath(name))))) {
+      if (!crd) continue;
+      const { group, names, versions } = crd.spec;
+      const served = versions.filter((one) => one.served).toSorted((a, b) => Number(b.storage) - Number(a.storage));
+      const kinds = served.map(({ name }) => ({
+        apiVersion: `${group}/${name}`,
+        kind: names.kind,
+        plural: names.plural,
+      }));
+      const earlier = this.#resourceKinds.get(crd.metadata.name);
+      const kind = kinds.find(({ apiVersion }) => apiVersion === earlier?.apiVersion) ?? kinds[0];
+      if (kind) this.#resourceKinds.set(crd.metadata.name, kind);
+      else this.#resourceKinds.delete(crd.metadata.name);
+    }
+  }
+
+  /** With the probes. */
+  listResources(cluster = this.#cluster): Promise<Target[]> {
+    return this.#list([...this.#resourceKinds.values()], undefined, cluster);
+  }
+
+  /** Reads the kinds that `scan` has found. */
+  async read({ withProbes = false } = {}): Promise<Snapshot> {
+    const [resources, others] = await Promise.all([this.listResources(), this.#list([...this.#ownedKinds.values()])]);
+    return snapshotOf(
+      resources.filter(({ object }) => withProbes || !isProbe(object.metadata)),
+      others,
+    );
+  }
+
+  /** Looks through every kind of the cluster for owned objects. */
+  async scan(): Promise<Snapshot> {
+    const own = new Set([...this.#resourceKinds.values()].map(keyOf));
+    const kinds = (await this.#discover()).filter((kind) => !own.has(keyOf(kind)));
+    const listings = kinds.map((kind) => this.#orSkip(kind.plural, this.#list([kind], metadataOnly)));
+    const [resources, ...others] = await gather([this.listResources(), ...listings]);
+    for (const { role, object, plural } of snapshotOf(resources ?? [], others.flat()).values())
+      if (role !== "resource")
+        this.#ownedKinds.set(keyOf(object), { apiVersion: object.apiVersion, kind: object.kind, plural });
+    return this.read();
+  }
+
+  async #discover(): Promise<Kind[]> {
+    const { groups } = await this.#cluster.json<{ groups: { preferredVersion: { groupVersion: string } }[] }>({
+      path: "/apis",
+    });
+    const kindsIn = async (apiVersion: string): Promise<Kind[]> =>
+      (await listServedResources(this.#cluster, apiVersion))
+        .filter(({ kind, verbs }) => verbs.includes("list") && !ignoredKinds.test(kind))
+        .map(({ kind, name }) => ({ apiVersion, kind, plural: name }));
+    const versions = ["v1", ...groups.map(({ preferredVersion }) => preferredVersion.groupVersion)];
+    return (await gather(versions.map((one) => this.#orSkip(one, kindsIn(one))))).flat();
+  }
+
+  /** An API of another component may be down, and an account may lack the rights for one. */
+  #orSkip<T>(name: string, listing: Promise<T[]>): Promise<T[]> {
+    return listing.catch((error: unknown) => {
+      if (!hasStatus(error, 403, 500, 503)) throw error;
+      if (!this.#unread.has(name)) this.#warn(`Owned objects among ${name} are not checked: ${causeOf(error)}`);
+      this.#unread.add(name);
+      return [];
+    });
+  }
+
+  async #list(kinds: Kind[], accept?: string, cluster = this.#cluster): Promise<Target[]> {
+    const list = async ({ apiVersion, kind, plural }: Kind): Promise<Target[]> => {
+      const items = await cluster
+        .list<KubeObject>(`${apiPath(apiVersion)}/${plural}`, {}, accept)
+        .catch(ignoreStatus(404));
+      return items?.map((item) => ({ plural, object: { ...item, apiVersion, kind } })) ?? [];
+    };
+    return (await gather(kinds.map(list))).flat();
+  }
+}

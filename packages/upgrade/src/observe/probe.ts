@@ -1,0 +1,85 @@
+// Shows that an operator is at work: it gets a copy of a custom resource, and must act on it.
+import { randomBytes } from "node:crypto";
+import { gather, isRecord } from "@slipway/core";
+import {
+  ApiError,
+  type Cluster,
+  collectionOf,
+  fieldManager,
+  identityOf,
+  type KubeObject,
+  nameOf,
+  remove,
+  type Target,
+} from "@slipway/kube";
+import type { Observer } from "./observer.ts";
+import { pollMs } from "./settle.ts";
+import { isOwnedBy, probePrefix, type Snapshot, withRole } from "./snapshot.ts";
+
+export interface Reaction {
+  original: Target;
+  /** Why the probe has failed, if it has. */
+  failure?: string;
+}
+
+/** One object of each kind that the operator has acted on. An object that the operator has made itself is not copied. */
+export function chooseOriginals(snapshot: Snapshot): Target[] {
+  const all = [...snapshot.values()];
+  const isActedOn = ({ object }: Target): boolean =>
+    (isRecord(object.status) && Object.keys(object.status).length > 0) ||
+    object.metadata.finalizers !== undefined ||
+    all.some((other) => isOwnedBy(other.object, object));
+  const candidates = withRole(snapshot, "resource").filter(
+    (one) => !one.object.metadata.ownerReferences && isActedOn(one),
+  );
+  return [...Map.groupBy(candidates, ({ object }) => object.kind).values()].flatMap((same) => same.slice(0, 1));
+}
+
+/** The copies are deleted afterwards, without a wait. */
+export function probe(
+  cluster: Cluster,
+  observer: Observer,
+  originals: Target[],
+  timeoutMs: number,
+): Promise<Reaction[]> {
+  const deadline = Date.now() + timeoutMs;
+  const probeWith = async (original: Target): Promise<Reaction> => {
+    const { name, namespace, labels } = original.object.metadata;
+    const metadata = { name: probePrefix + randomBytes(3).toString("hex"), namespace, labels };
+    const copy = { ...original, object: { ...original.object, metadata, status: undefined } };
+    let created: KubeObject;
+    try {
+      created = await cluster.json({
+        method: "POST",
+        path: collectionOf(copy),
+        query: { fieldManager },
+        body: copy.object,
+        isQuiet: true,
+      });
+    } catch (error) {
+      if (!(error instanceof ApiError) || error.isTransient) throw error;
+      return { original, failure: `A copy of ${name} was refused: ${error.message}` };
+    }
+    try {
+      while (!hasReacted(await observer.read({ withProbes: true }), created)) {
+        if (Date.now() > deadline)
+          return {
+            original,
+            failure: `The operator did not act on a copy of ${nameOf(original.object)} in ${timeoutMs / 1000} s.`,
+          };
+        await cluster.pause(pollMs);
+      }
+      return { original };
+    } finally {
+      await remove(cluster.forCleanUp(), copy, created);
+    }
+  };
+  return gather(originals.map(probeWith));
+}
+
+function hasReacted(snapshot: Snapshot, created: KubeObject): boolean {
+  return (
+    snapshot.get(identityOf(created))?.object.metadata.resourceVersion !== created.metadata.resourceVersion ||
+    [...snapshot.values()].some(({ object }) => isOwnedBy(object, created))
+  );
+}

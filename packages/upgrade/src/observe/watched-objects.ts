@@ -1,0 +1,136 @@
+// What the test knows about the custom resources, from the base to the rollback.
+import { listed } from "@slipway/core";
+import { type Cluster, describeProgress, identityOf, isWorkload, nameOf, type Target } from "@slipway/kube";
+import { type Operator, waitForLeadership, waitUntilOldPodsAreGone } from "../cluster/operator.ts";
+import type { Observation } from "../findings.ts";
+import { compare } from "./compare.ts";
+import type { Observer } from "./observer.ts";
+import { chooseOriginals, probe } from "./probe.ts";
+import { settle, type Settled } from "./settle.ts";
+import { type Snapshot, withRole } from "./snapshot.ts";
+import type { Known, Patience } from "./writes.ts";
+
+/** A short wait, where a longer one follows or has come before. */
+const briefMs = 1000;
+const leadershipMs = 60_000;
+
+export class WatchedObjects {
+  /** What the next comparison starts from. */
+  noted: Snapshot = new Map();
+  readonly #cluster: Cluster;
+  readonly #observer: Observer;
+  readonly #patience: Patience;
+  #known: Known = { restless: new Map(), stuck: new Set() };
+  /** The objects whose copies the base has acted on, without harm to others. */
+  #originals: Target[] = [];
+  #whyNoProbe = "The base's operator gives no custom resource a status, a finalizer or an owned object.";
+
+  constructor(cluster: Cluster, observer: Observer, patience: Patience) {
+    this.#cluster = cluster;
+    this.#observer = observer;
+    this.#patience = patience;
+  }
+
+  /** Also learns how the base behaves, so that only what is new counts later. */
+  async noteBase(): Promise<Observation[]> {
+    const { quietMs, timeoutMs } = this.#patience;
+    const first = await this.#waitForActivity();
+    const reactions = await probe(
+      this.#cluster,
+      this.#observer,
+      chooseOriginals(first),
+      Math.min(3 * quietMs, timeoutMs),
+    );
+    const { snapshot, loops } = await this.#settle();
+    this.noted = snapshot;
+    const harm = compare(first, snapshot, this.#known.restless).find(({ rule }) =>
+      /^(deleted|recreated|restarted)$/.test(rule),
+    );
+    this.#originals = harm ? [] : reactions.filter(({ failure }) => !failure).map(({ original }) => original);
+    this.#whyNoProbe = harm
+      ? `A copy of a custom resource disturbs ${harm.subject}.`
+      : (reactions.find(({ failure }) => failure)?.failure ?? this.#whyNoProbe);
+    return [
+      ...loops.map((loop) => ({ ...loop, what: `${loop.what} The base does this already, so the field is left out.` })),
+      ...[...this.#known.stuck]
+        .flatMap((identity) => snapshot.get(identity) ?? [])
+        .map(({ object }): Observation => ({
+          rule: "not-ready",
+          subject: nameOf(object),
+          path: ".status",
+          what: `It does not become ready with the base: ${(isWorkload(object) && describeProgress(object)) || "it was too slow"}.`,
+        })),
+    ].map((seen) => ({ ...seen, isWarning: true }));
+  }
+
+  /** After the new examples, as the start for the rollback. */
+  async noteAgain(): Promise<void> {
+    this.noted = await this.#settleBriefly();
+  }
+
+  /** Waits until `operator` is at work. `replaced` is the one that ran before it. */
+  async requireAtWork(operator: Operator, replaced: Operator): Promise<{ kinds: string; seen: Observation[] }> {
+    const { timeoutMs } = this.#patience;
+    const unproven = (subject: string, what: string): Observation => ({
+      rule: "operator-unproven",
+      subject,
+      path: "",
+      what,
+    });
+    const subject = operator.workloads.map(nameOf)[0] ?? "the operator";
+    await this.#observer.readCrds();
+    if (!(await waitUntilOldPodsAreGone(this.#cluster, [operator, replaced], timeoutMs)))
+      return {
+        kinds: "",
+        seen: [unproven(subject, `The pods from before are still there after ${timeoutMs / 1000} s.`)],
+      };
+    // The live object, because the API version or the schema may have changed.
+    const live = await this.#observer.read();
+    const originals = this.#originals.map((one) => live.get(identityOf(one.object)) ?? one);
+    if (originals.length === 0) {
+      await waitForLeadership(this.#cluster, operator, Math.min(leadershipMs, timeoutMs));
+      return {
+        kinds: "",
+        seen: [unproven(subject, `Nothing shows that the operator is at work. ${this.#whyNoProbe}`)],
+      };
+    }
+    const reactions = await probe(this.#cluster, this.#observer, originals, timeoutMs);
+    return {
+      kinds: listed(originals.map(({ object }) => object.kind)),
+      seen: reactions.flatMap(({ original, failure }) => (failure ? [unproven(nameOf(original.object), failure)] : [])),
+    };
+  }
+
+  async compare(): Promise<Observation[]> {
+    const { snapshot, loops } = await this.#settle();
+    return [...compare(this.noted, snapshot, this.#known.restless), ...loops];
+  }
+
+  /** Samples are applied without a wait, and an operator with leader election needs a while to start. */
+  async #waitForActivity(): Promise<Snapshot> {
+    const deadline = Date.now() + Math.min(3 * this.#patience.quietMs, this.#patience.timeoutMs);
+    for (;;) {
+      const snapshot = await this.#settleBriefly();
+      if (chooseOriginals(snapshot).length > 0 || withRole(snapshot, "resource").length === 0 || Date.now() > deadline)
+        return snapshot;
+    }
+  }
+
+  /** Writes that go on for a few seconds are no loop, so this learns only which workloads are stuck. */
+  async #settleBriefly(): Promise<Snapshot> {
+    const { snapshot, known } = await settle(
+      this.#cluster,
+      this.#observer,
+      { ...this.#patience, quietMs: briefMs },
+      this.#known,
+    );
+    this.#known = { ...this.#known, stuck: known.stuck };
+    return snapshot;
+  }
+
+  async #settle(): Promise<Settled> {
+    const settled = await settle(this.#cluster, this.#observer, this.#patience, this.#known);
+    this.#known = settled.known;
+    return settled;
+  }
+}

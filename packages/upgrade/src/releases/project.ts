@@ -1,0 +1,125 @@
+// What a release consists of, as far as that is known before anything is built.
+import { gather, lenient, lookUp, optional, resolveInputs, UsageError } from "@slipway/core";
+import { type CrdManifest, crdsAmong, readCrds } from "@slipway/crd";
+import {
+  type Cluster,
+  type Forward,
+  isWorkload,
+  type KubeObject,
+  type Manifest,
+  readManifests,
+  readSources,
+  renderSources,
+} from "@slipway/kube";
+import type { Address } from "@slipway/provider";
+import { chartInputs } from "@slipway/steps";
+import * as inputs from "@slipway/steps/inputs";
+import { type Example, type Job, readExamplesToTest, type Tool } from "@slipway/terraform";
+import type { Release } from "./release.ts";
+
+export interface TerraformPart {
+  examples: Example[];
+  variables: Job["variables"];
+  forwards: Forward[];
+  /** The provider to build. Without one, the examples install theirs from its registry. */
+  address?: Address;
+}
+
+export interface Project {
+  release: Release;
+  /** For `crds`. It is empty if only the manifests have CRDs. */
+  crdPaths: string;
+  crds: CrdManifest[];
+  terraform?: TerraformPart;
+  samples: Manifest[];
+}
+
+export function readProject(release: Release, findTool: () => Promise<Tool>): Promise<Project> {
+  return release.explain(async () => {
+    const { context } = release;
+    const { parts } = await resolveInputs({ parts: inputs.parts }, context);
+    if (!parts.includes("operator"))
+      throw new UsageError({
+        message: "`parts` does not have `operator`, so there is no operator to upgrade.",
+        fix: "To test the upgrade of a provider alone, set `prove-upgrade` for provider-check.",
+      });
+    const terraform = parts.includes("examples") ? await readTerraform(release, parts, findTool) : undefined;
+    const usesSamples = !terraform || lookUp("samples", context.sources) !== undefined;
+    const { samples } = usesSamples ? await resolveInputs({ samples: inputs.samples }, context) : {};
+    if (!terraform && !samples && release.isBase)
+      throw new UsageError({
+        message: "There are no Terraform examples and no `samples`, so the test would have no custom resources.",
+        fix: "Set `samples` to files with custom resources.",
+      });
+    return {
+      release,
+      terraform,
+      samples: samples ? await readManifests(context, samples) : [],
+      crdPaths: "",
+      crds: [],
+    };
+  });
+}
+
+async function readTerraform(
+  { context }: Release,
+  parts: string[],
+  findTool: () => Promise<Tool>,
+): Promise<TerraformPart | undefined> {
+  const { variables, varFiles, portForward } = inputs;
+  const given = await resolveInputs({ examples: optional(inputs.examples), variables, varFiles, portForward }, context);
+  const examples = await readExamplesToTest(context, given.examples ?? [], findTool, given.variables);
+  if (examples.length === 0) return undefined;
+  const { provider } = parts.includes("provider") ? await resolveInputs({ provider: inputs.provider }, context) : {};
+  return {
+    examples,
+    variables: { values: given.variables, files: given.varFiles },
+    forwards: given.portForward,
+    address: provider,
+  };
+}
+
+/** Generates the CRDs as a release would. The user's checkout is not written to: later steps read the planned files. */
+export async function withCrds(project: Project): Promise<Project> {
+  const { release } = project;
+  const { context } = release;
+  const { api } = await resolveInputs({ api: lenient(inputs.api) }, context);
+  const isGenerated = api !== undefined || lookUp("api", context.sources) !== undefined;
+  const { parts, crdOutput } = await resolveInputs({ parts: inputs.parts, crdOutput: inputs.crdOutput }, context);
+  if (!parts.includes("crds")) return project;
+  if (isGenerated) await release.run("crd-generate", { dryRun: !release.isBase });
+  if (context.planned.files.some((file) => file.endsWith(".go")))
+    context.log.warn(
+      "The generated Go code is out of date. A release generates it first, but this test uses it as it is.",
+    );
+  const crdPaths = lookUp("crds", context.sources)?.text ?? (context.planned.kindOf(crdOutput) ? crdOutput : "");
+  if (!crdPaths) return project;
+  return release.explain(async () => {
+    const { crds } = await resolveInputs(
+      { crds: inputs.crds },
+      { ...context, sources: [new Map([["crds", { text: crdPaths }]])] },
+    );
+    return { ...project, crdPaths, crds: await readCrds(context, crds) };
+  });
+}
+
+interface Installed {
+  crds: CrdManifest[];
+  workloads: KubeObject[];
+}
+
+/** What both releases put into a cluster. */
+export async function readInstalled(cluster: Cluster, projects: Project[]): Promise<Installed> {
+  const read = ({ release }: Project): Promise<Manifest[]> =>
+    release.explain(async () => {
+      const settings = await resolveInputs({ manifests: inputs.manifests, ...chartInputs }, release.context);
+      return renderSources(cluster, await readSources(release.context, settings.manifests, settings), settings, true);
+    });
+  const manifests = (await gather(projects.map(read))).flat();
+  const crds = [...projects.flatMap((project) => project.crds), ...crdsAmong(manifests)];
+  if (crds.length === 0) throw new UsageError("`crds` is not set, and the manifests contain no CRD.");
+  return {
+    crds: [...new Map(crds.map((crd) => [crd.object.metadata.name, crd])).values()],
+    workloads: manifests.map(({ object }) => object).filter(isWorkload),
+  };
+}

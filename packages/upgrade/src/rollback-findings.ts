@@ -1,0 +1,40 @@
+// What a rollback's observations mean. A side effect is only a warning: in an emergency, users accept it.
+import { listed } from "@slipway/core";
+import { nameOf, type UnreadableCrds } from "@slipway/kube";
+import type { Observation } from "./findings.ts";
+import { type Snapshot, withRole } from "./observe/snapshot.ts";
+
+export function afterRollback(seen: Observation): Observation {
+  const isSideEffect = seen.isWarning ?? /^(spec-changed|recreated|restarted)$/.test(seen.rule);
+  return {
+    ...seen,
+    rule: isSideEffect ? "rollback-changes" : "rollback-impossible",
+    isWarning: isSideEffect,
+    what: `After the rollback: ${seen.what}`,
+  };
+}
+
+export function describeUnreadable({ crds }: UnreadableCrds): Observation[] {
+  return crds.map(({ name, known, stored, problem }) => ({
+    rule: "rollback-impossible",
+    subject: `customresourcedefinition/${name}`,
+    path: ".status.storedVersions",
+    before: known,
+    after: stored,
+    what: `This release cannot be rolled back. ${problem.message}`,
+  }));
+}
+
+/** The base does not remove a finalizer that it does not know. One object of a kind stands for the others. */
+export function findNewFinalizers(base: Snapshot, now: Snapshot): Observation[] {
+  const known = withRole(base, "resource").flatMap(({ object }) => object.metadata.finalizers ?? []);
+  const found = withRole(now, "resource").flatMap(({ object }): [string, Observation][] => {
+    const { finalizers: after = [] } = object.metadata;
+    const added = after.filter((name) => !known.includes(name));
+    const before = after.filter((name) => known.includes(name));
+    const what = `After a rollback it may not be possible to delete it, because the base does not set ${listed(added)}.`;
+    const seen = { subject: nameOf(object), path: ".metadata.finalizers", before, after, what, isWarning: true };
+    return added.length > 0 ? [[object.kind, { rule: "rollback-changes", ...seen }]] : [];
+  });
+  return [...new Map(found).values()];
+}

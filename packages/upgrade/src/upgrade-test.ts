@@ -1,0 +1,123 @@
+import { count, defineStep, gather, isBreaking, memo, output } from "@slipway/core";
+import { describeRun } from "@slipway/forge";
+import { connect, Lease } from "@slipway/kube";
+import { headline } from "@slipway/report";
+import { readClusterAccess } from "@slipway/steps";
+import { findTerraform, type Tool } from "@slipway/terraform";
+import { Checklist, type StageResult } from "./checklist.ts";
+import { applyPrerequisites, readPrerequisites } from "./cluster/apply-files.ts";
+import { removeAll } from "./cluster/finalizers.ts";
+import { inspect, recordAsOwn, testApp } from "./cluster/guard.ts";
+import { deployOperator, deploySettingsOf } from "./cluster/operator.ts";
+import type { UpgradeFinding } from "./findings.ts";
+import { upgradeInputs } from "./inputs.ts";
+import { findBaseCommit } from "./releases/base-commit.ts";
+import { build, checkBuild } from "./releases/build.ts";
+import { type Project, readProject, withCrds } from "./releases/project.ts";
+import { Release } from "./releases/release.ts";
+import { Trial } from "./trial.ts";
+
+export default defineStep({
+  description:
+    "Install the base in an empty cluster, upgrade it to this checkout, and check the objects, the providers, the rollback and the finalizers.",
+  inputs: upgradeInputs,
+  outputs: {
+    findings: output.json<UpgradeFinding[]>(
+      "Each finding's `rule`, `severity`, `subject`, `path`, `before`, `after`, `message`, whether it is `allowed`, and the `step` that found it.",
+    ),
+    steps: output.json<StageResult[]>("The eight results: `id`, `step`, `status`, `seconds` and `summary`."),
+    base: output.string("The base's commit."),
+    canRollBack: output.string("`true` or `false`. It is empty if the test did not get as far as the rollback."),
+  },
+  needs: {
+    access: readClusterAccess,
+    prerequisites: (inputs, context) => readPrerequisites(context, inputs.prerequisites),
+    async releases(inputs, context) {
+      const once = memo<Tool>();
+      const findTool = (): Promise<Tool> =>
+        once("", () => findTerraform(context, inputs.terraform, { ...inputs.terraformEnv, ...inputs.upgradeEnv }));
+      const read = async (release: Release): Promise<Project> => {
+        const project = await withCrds(await readProject(release, findTool));
+        await gather([checkBuild(project, inputs), release.check("operator-deploy", deploySettingsOf(project))]);
+        return project;
+      };
+      const from = await findBaseCommit(context, inputs.base);
+      context.log.info(`The base is ${from.commit.slice(0, 12)} (${from.origin})`);
+      const [next, base] = [Release.ofCheckout(context).then(read), Release.ofBase(context, from).then(read)];
+      // A mistake in today's settings is one in the base's too, and is reported once.
+      await Promise.allSettled([next, base]);
+      const projects = { next: await next, base: await base };
+      return { ...projects, from, tool: (projects.base.terraform ?? projects.next.terraform) && (await findTool()) };
+    },
+  },
+  async run(inputs, context, { access, prerequisites, releases: { base, next, from, tool } }) {
+    const cluster = await connect(context, access);
+    const guard = (): ReturnType<typeof inspect> => inspect(cluster, [base, next], inputs.namespace);
+    await guard();
+    const checklist = new Checklist(context, inputs.allowUpgrade);
+    const name = `upgrade from ${from.commit.slice(0, 12)}`;
+    const outputs = { findings: checklist.findings, steps: checklist.results, base: from.commit, canRollBack: "" };
+    if (inputs.dryRun)
+      return { summary: `Dry run: the cluster is empty, and would be used to test the ${name}`, outputs };
+
+    const lease = new Lease(
+      cluster,
+      { name: `${testApp}-run`, namespace: "default" },
+      (await describeRun(context)).who,
+    );
+    const ended = new AbortController();
+    const signal = AbortSignal.any([context.signal, ended.signal]);
+    const settings = { imageSuffix: inputs.imageSuffix, tool };
+    // One after the other, so that they share Go's cache. The second is built while the base is tried.
+    const baseBuild = build(base, settings, signal);
+    const nextBuild = baseBuild.then(() => build(next, settings, signal));
+    const builds = Promise.allSettled([baseBuild, nextBuild]);
+    let trial: Trial | undefined;
+    try {
+      await lease.acquire(inputs.leaseTimeout);
+      // Another test may have run while this one waited.
+      const { observer, leftovers, namespace } = await guard();
+      await checklist.run("install", async () => {
+        await recordAsOwn(
+          cluster,
+          leftovers.map(({ object }) => object),
+        );
+        await removeAll(cluster, observer, leftovers);
+        const applied = await applyPrerequisites(cluster, prerequisites, {
+          namespace,
+          timeoutMs: inputs.rolloutTimeout,
+        });
+        const { imageRef } = await baseBuild;
+        // `prune` removes what an earlier test has deployed.
+        trial = new Trial(cluster, observer, await deployOperator(cluster, base, imageRef, true), {
+          base: { ...base, build: baseBuild },
+          next: { ...next, build: nextBuild },
+          prune: inputs.prune,
+          quietMs: inputs.settleTime,
+          timeoutMs: inputs.rolloutTimeout,
+          terraform: tool && { tool, access, atOnce: inputs.examplesAtOnce },
+        });
+        return {
+          summary: `${from.commit.slice(0, 12)} (${from.origin})${applied > 0 ? `, after ${count(applied, "prerequisite")}` : ""}`,
+        };
+      });
+      await trial?.run(checklist);
+    } finally {
+      ended.abort();
+      await Promise.all([builds, lease.release()]);
+    }
+
+    const { findings, problems, results, table } = checklist;
+    if (context.signal.aborted && problems.length === 0) problems.push({ message: "The step was cancelled." });
+    const breaking = findings.filter(isBreaking).length;
+    const rollback = trial?.canRollBack === undefined ? "" : `. It can${trial.canRollBack ? "" : "not"} be rolled back`;
+    const verdict = breaking > 0 ? `The ${name} has ${count(breaking, "breaking finding")}` : `The ${name} has passed`;
+    return {
+      summary: breaking === 0 && problems.length > 0 ? headline(problems) : verdict + rollback,
+      outputs: { ...outputs, steps: results, canRollBack: String(trial?.canRollBack ?? "") },
+      table,
+      isTableOpen: true,
+      problems,
+    };
+  },
+});
