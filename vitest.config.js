@@ -15,6 +15,7 @@ export default defineConfig({
       { test: { name: "sandbox", include: ["test/sandbox/*.test.ts"], ...slow } },
       { test: { name: "services", include: ["test/e2e/*.test.ts"], ...slow } },
       { test: { name: "node", include: ["test/e2e/node/*.test.ts"], ...slow } },
+      { test: { name: "upgrade", include: ["test/e2e/upgrade/*.test.ts"], ...slow, fileParallelism: false } },
     ],
   },
 });
