@@ -265,6 +265,8 @@ outputs:
     description: "`true` if stages run and may use secrets, or else `false`."
   checks-only:
     description: "`true` if stages run, but only those that need no secrets, or else `false`."
+  upgrade-test:
+    description: "`true` if a pull request has an operator and changes something that is shipped, or else `false`."
   other-label:
     description: "`true` if only an unrelated label has started the run, or else `false`."
   note:
@@ -291,6 +293,8 @@ outputs:
     description: "`allow-data-loss` for the stages that compare CRDs with the cluster's."
   allow-provider:
     description: "`allow-provider` for `provider-check`."
+  allow-upgrade:
+    description: "`allow-upgrade` for `upgrade-test`: `all` if the pull request has the label for breaking changes."
   refuse-crd:
     description: "`refuse-crd` for the stages that compare CRDs with the cluster's."
   image-suffix:

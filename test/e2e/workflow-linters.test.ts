@@ -18,6 +18,8 @@ const variants = forgeNames.flatMap((forge) => [
     .map((parts) => ({ forge, parts })),
   { forge, dialect: "tofu", usesHelm: true, usesKo: true, allowLocalState: true, folder: "my operator" },
   { forge, parts: ["operator"], usesKo: true },
+  { forge, parts: exampleOptions.parts, pullRequestCluster: "kind" },
+  { forge, parts: ["operator"], runsExamples: false, usesKo: true, usesHelm: true, pullRequestCluster: "kind" },
   ...(isGitHub(forge) ? subsetsOf(["bucket", "cluster"]).slice(1) : []).map((oidc) => ({ forge, oidc })),
 ]);
 

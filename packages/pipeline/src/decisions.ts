@@ -39,6 +39,7 @@ export interface Request {
   allowCrd?: string;
   allowProvider?: string;
   allowDataLoss?: string;
+  allowUpgrade?: string;
   /** Why no stage runs. It completes "because". */
   skip?: string;
   /** Only a label that gives no consent has started the run. */
@@ -110,6 +111,7 @@ export const settingDescriptions = {
   allowCrd: "`allow-crd` for the stages that compare CRDs.",
   allowDataLoss: "`allow-data-loss` for the stages that compare CRDs with the cluster's.",
   allowProvider: "`allow-provider` for `provider-check`.",
+  allowUpgrade: "`allow-upgrade` for `upgrade-test`: `all` if the pull request has the label for breaking changes.",
   refuseCrd: "`refuse-crd` for the stages that compare CRDs with the cluster's.",
   imageSuffix: "`image-suffix` for the stages that push, or try to.",
   version: "`version` for `provider-version`.",
@@ -146,6 +148,7 @@ export function settingsFor(request: Request, decisions: Decisions, stages: stri
     allowCrd: request.allowCrd ?? "",
     allowDataLoss: request.allowDataLoss ?? "",
     allowProvider: request.allowProvider ?? "",
+    allowUpgrade: request.allowUpgrade ?? "",
     // Pull requests share a cluster, so its CRDs block them only where live objects would lose data.
     refuseCrd: request.refuseCrd ?? (isPullRequest ? "data-loss" : ""),
     imageSuffix: request.imageSuffix ?? (isPullRequest ? "-pr" : ""),

@@ -49,6 +49,9 @@ const outputs: Record<string, Output<unknown>> = {
   goCache: output.string("`true` if the workflow should restore and save Go's caches, or else `false`."),
   deploys: output.string("`true` if stages run and may use secrets, or else `false`."),
   checksOnly: output.string("`true` if stages run, but only those that need no secrets, or else `false`."),
+  upgradeTest: output.string(
+    "`true` if a pull request has an operator and changes something that is shipped, or else `false`.",
+  ),
   otherLabel: output.string("`true` if only an unrelated label has started the run, or else `false`."),
   note: output.string("`note` for `report`: why a pull request is not deployed, if that is so."),
   stages: output.json("The stages that run, in order: the `id` and `step` of each, and in `after` what it waits for."),
@@ -87,16 +90,18 @@ export default defineStep({
       ({ usesGo, step }) => usesGo ?? (step === "image-publish" && inputs.builder === "ko"),
     );
     const goFolders = [directory, inputs.providerDirectory ?? [], inputs.api ?? []].flat();
-    const goVersion = usesGo ? await findGoVersion(goFolders, env) : "";
+    const testsUpgrade = !plan.skip && plan.decisions.isPullRequest && plan.decisions.has.operator;
+    const goVersion = usesGo || (testsUpgrade && inputs.builder === "ko") ? await findGoVersion(goFolders, env) : "";
     const goCache = inputs.goCache === "auto" ? !(await keepsGoCaches(env)) : inputs.goCache;
     return {
       summary: summarise(plan),
       outputs: {
         ...Object.fromEntries(stages.map(({ id }) => [id, String(planned.has(id))])),
         usesTerraform: String(plan.stages.some(({ usesTerraform }) => usesTerraform)),
-        usesGo: String(goVersion !== ""),
+        usesGo: String(usesGo && goVersion !== ""),
         goVersion,
-        goCache: String(goVersion !== "" && goCache),
+        goCache: String(usesGo && goVersion !== "" && goCache),
+        upgradeTest: String(testsUpgrade),
         deploys: String(runs && plan.decisions.deploys),
         checksOnly: String(runs && !plan.decisions.deploys),
         otherLabel: String(plan.isOtherLabel ?? false),

@@ -43,7 +43,7 @@ export async function applyEvent(request: Request, context: Context): Promise<Re
   };
 }
 
-type Consents = Pick<Request, "allowCrd" | "allowProvider" | "allowDataLoss">;
+type Consents = Pick<Request, "allowCrd" | "allowProvider" | "allowDataLoss" | "allowUpgrade">;
 
 function readConsents({ pull_request: pull }: WorkflowEvent, given: Consents): Consents {
   const allowIf = (label: string): string | undefined =>
@@ -51,6 +51,7 @@ function readConsents({ pull_request: pull }: WorkflowEvent, given: Consents): C
   return {
     allowCrd: allowIf(consentLabels.breaking) ?? given.allowCrd,
     allowProvider: allowIf(consentLabels.breaking) ?? given.allowProvider,
+    allowUpgrade: allowIf(consentLabels.breaking),
     allowDataLoss: allowIf(consentLabels.dataLoss) ?? given.allowDataLoss ?? "none",
   };
 }

@@ -10,6 +10,7 @@ const pinned = {
   terraform: "hashicorp/setup-terraform@dfe3c3f87815947d99a8997f908cb6525fc44e9e # v4.0.1",
   tofu: "opentofu/setup-opentofu@9d84900f3238fab8cd84ce47d658d25dd008be2f # v1.0.8",
   helm: "azure/setup-helm@1a275c3b69536ee54be43f2070a358922e12c8d4 # v4.3.1",
+  kind: "helm/kind-action@ef37e7f390d99f746eb8b610417061a60e82a6cc # v1.14.0",
   ko: "ko-build/setup-ko@d006021bd0c28d1ce33a07e7943d48b079944c8d # v0.9",
 };
 

@@ -5,12 +5,19 @@ import { forgeTitles, hostedLabel, isGitHub } from "./options.ts";
 export function adviseOnWorkflows({ options, drafts }: Drafts): string[] {
   const { forge, labels, actions } = options;
   const isHosted = (label: string): boolean => forge === "github" && /^(ubuntu|windows|macos)-/.test(label);
+  const usesKind = options.pullRequestCluster === "kind";
   const calledBefore = drafts.some(({ name, text }) => name !== "pipeline" && text?.includes("pipeline.yml"));
   return [
     forge !== "github" &&
       Object.values(labels).includes(hostedLabel) &&
       `Some jobs run on the label ${hostedLabel}, which ${forgeTitles[forge]} has only if you gave it to a runner. Set \`runs-on\` to the label of your runners.`,
-    labels.pullRequest === labels.release &&
+    usesKind &&
+      forge !== "github" &&
+      `The upgrade test runs the code of every pull request on ${labels.fork}, with Docker. That runner must be a whole machine that is thrown away after each job. Set \`fork-runs-on\` to such runners.`,
+    usesKind &&
+      "The upgrade test starts from an empty cluster. In slipway.yaml, set `prerequisites`, and `port-forward` and `upgrade-env` if the provider calls the operator. To try it, run `slipway upgrade-test`.",
+    !usesKind &&
+      labels.pullRequest === labels.release &&
       !isHosted(labels.release) &&
       `Pull requests and releases both run on ${labels.release}. If that runner keeps its disk, the code of a pull request can change what a release builds with, and can take the release's secrets. Set \`pull-request-runs-on\` to other runners.`,
     forge === "github" &&

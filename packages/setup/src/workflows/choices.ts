@@ -57,7 +57,8 @@ export function readChoices(files: WorkflowFile[]): FoundChoices {
     forge: forgeNames.find((name) => name === forge),
     labels: {
       release: labelOf(release, "release"),
-      pullRequest: labelOf(pull, "deploy"),
+      pullRequest:
+        labelOf(pull, "deploy") ?? (valueAt(pull, "jobs", "upgrade") ? labelOf(release, "release") : undefined),
       fork: labelOf(pull, "plan", "fork", "changes"),
     },
     defaultBranch: find(branches.flat(), /^[^*]+$/)?.[0],
@@ -67,6 +68,7 @@ export function readChoices(files: WorkflowFile[]): FoundChoices {
       ...(valuesOf("bucket-role").length > 0 ? ["bucket" as const] : []),
       ...(valuesOf("kube-audience").length > 0 ? ["cluster" as const] : []),
     ],
+    pullRequestCluster: valueAt(pull, "jobs", "upgrade") ? "kind" : "staging",
     allowLocalState: valuesOf("allow-local-state").includes(true),
     promotes: ![...entriesIn(release)].some(([key, value]) => key === "promote-from" && value === "none"),
   };

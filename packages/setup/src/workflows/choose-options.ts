@@ -25,6 +25,7 @@ export const workflowInputs = {
   runsOn: inputs.runsOn,
   pullRequestRunsOn: inputs.pullRequestRunsOn,
   forkRunsOn: inputs.forkRunsOn,
+  pullRequestCluster: inputs.pullRequestCluster,
   oidc: inputs.oidc,
   defaultBranch: inputs.defaultBranch,
   promoteFrom: optional({
@@ -96,6 +97,12 @@ export async function chooseOptions(
   const dialect = dialectOfName(given.terraform ?? project.settings.terraform);
   const manifests = given.manifests ?? (project.manifests ? [join(context.directory, project.manifests)] : []);
   const parts = given.parts ?? project.parts;
+  const pullRequestCluster = given.pullRequestCluster ?? earlier.pullRequestCluster ?? "staging";
+  if (pullRequestCluster === "kind" && !parts.includes("operator"))
+    throw new UsageError({
+      message: "`pull-request-cluster` is kind, but the project has no operator to test an upgrade of.",
+      fix: "Set it to staging.",
+    });
   const runsTerraform = parts.includes("provider") || parts.includes("examples");
   return {
     actions,
@@ -111,6 +118,7 @@ export async function chooseOptions(
     oidc,
     allowLocalState: earlier.allowLocalState ?? false,
     promotes: promoteFrom === undefined ? (earlier.promotes ?? true) : promoteFrom !== "none",
+    pullRequestCluster,
     folder: project.folder,
     parts,
     runsExamples: project.runsExamples && parts.includes("examples"),

@@ -26,7 +26,7 @@ export interface WorkflowFile {
 /** A file that the user has renamed is known by its mark and by this job. */
 const mainJobs: Record<WorkflowName, string> = {
   pipeline: "ship",
-  "pr-deploy": "deploy",
+  "pr-deploy": "result",
   staging: "staging",
   release: "release",
   rollback: "rollback",

@@ -4,7 +4,7 @@ import { isRecord } from "@slipway/core";
 import { partNames } from "@slipway/forge";
 import { ownAction } from "./actions.ts";
 import { type FoundChoices, parseWorkflow } from "./choices.ts";
-import type { Options } from "./options.ts";
+import { kindLabelOf, type Options } from "./options.ts";
 import type { WorkflowName } from "./workflows.ts";
 
 const mark = "# Written by slipway init";
@@ -65,6 +65,7 @@ function isChoice(value: unknown, path: string[], kept: Kept): boolean {
     staging: release,
     rollback: release,
     deploy: pullRequest,
+    upgrade: kindLabelOf(kept),
   };
   // The first release ticked the parts that it found. Now a form has only those, all ticked.
   if (key === "default" && partNames.some((part) => part === parent))

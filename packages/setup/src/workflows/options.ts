@@ -16,6 +16,7 @@ export interface Choices {
   allowLocalState: boolean;
   /** Whether each merge is tested in staging, and a release ships what passed there. */
   promotes: boolean;
+  pullRequestCluster: "staging" | "kind";
 }
 
 /** All that the workflows are generated from. */
@@ -48,6 +49,10 @@ export const forgeTitles = {
 /** A record is kept beside the operator's image, so a repository without an operator has no promotion. */
 export const usesPromotion = ({ promotes, parts }: Options): boolean => promotes && parts.includes("operator");
 
+/** kind needs Docker, and a fork's code gets root through it. Only GitHub has runners that are thrown away for sure. */
+export const kindLabelOf = ({ forge, labels }: { forge?: ForgeName; labels: { fork?: string } }): string =>
+  (forge === "github" ? undefined : labels.fork) ?? hostedLabel;
+
 /** The value of `runs-on`. */
 export const runsOn = (labels: string): string | string[] => (labels.includes(",") ? labels.split(",") : labels);
 
@@ -61,6 +66,7 @@ export const exampleOptions: Options = {
   oidc: [],
   allowLocalState: false,
   promotes: true,
+  pullRequestCluster: "staging",
   folder: ".",
   parts: ["crds", "operator", "provider", "examples"],
   runsExamples: true,

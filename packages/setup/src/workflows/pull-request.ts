@@ -4,15 +4,17 @@ import { environmentKeys, makeJobSteps, planStep } from "./job.ts";
 import { isGitHub, type Options, runsOn } from "./options.ts";
 import { stagingCredentials, usesOidc } from "./secrets.ts";
 import { findPossibleStages, planned } from "./stage-steps.ts";
+import { makeUpgradeJob, upgradePlanOutputs } from "./upgrade-job.ts";
 import { expression, type Job, type Workflow } from "./yaml.ts";
 
 export async function makePullRequestWorkflow(options: Options): Promise<Workflow> {
   const { parts, labels } = options;
-  const plan = { parts: parts.join(", "), "from-event": true };
+  const usesKind = options.pullRequestCluster === "kind";
+  const plan = { parts: parts.join(", "), "from-event": true, "checks-only": usesKind || undefined };
   const staging = environmentKeys(options, "staging");
   const permissions = { contents: "read", "pull-requests": "write" };
   const credentials = stagingCredentials(options);
-  const report = { note: planned("note"), "breaking-note": describeLabels(options) };
+  const report = { note: usesKind ? undefined : planned("note"), "breaking-note": describeLabels(options) };
   const checks = findPossibleStages(options, [{ parts, mergeBase: "base", checksOnly: true }]);
 
   const jobs: Record<string, Job> = {
@@ -20,13 +22,16 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
       "runs-on": runsOn(labels.fork),
       permissions: { contents: "read" },
       outputs: {
-        deploys: planned("deploys"),
+        ...Object.fromEntries((usesKind ? upgradePlanOutputs : ["deploys"]).map((name) => [name, planned(name)])),
         "checks-only": planned("checks-only"),
         "other-label": isGitHub(options.forge) ? undefined : planned("other-label"),
       },
       steps: [checkoutStep(options), planStep(options, plan)],
     },
-    deploy: {
+  };
+  if (usesKind) jobs.upgrade = makeUpgradeJob(options, permissions);
+  else
+    jobs.deploy = {
       comment: "Every part is deployed, because another pull request may have used the cluster last.",
       needs: "plan",
       if: "needs.plan.outputs.deploys == 'true'",
@@ -40,11 +45,12 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
         credentials,
         report,
       }),
-    },
-  };
+    };
   if (checks.length > 0)
     jobs.checks = {
-      comment: "A pull request from a fork or from Dependabot gets no secrets.",
+      comment: usesKind
+        ? "These checks need no secrets."
+        : "A pull request from a fork or from Dependabot gets no secrets.",
       needs: "plan",
       if: "needs.plan.outputs.checks-only == 'true'",
       "runs-on": runsOn(labels.fork),
@@ -64,16 +70,18 @@ export async function makePullRequestWorkflow(options: Options): Promise<Workflo
       merge_group: isGitHub(options.forge) ? { types: ["checks_requested"] } : undefined,
     },
     permissions: {},
-    ...staging.workflow,
+    ...(!usesKind && staging.workflow),
     env: { SLIPWAY_WORKING_DIRECTORY: options.folder, SLIPWAY_ENVIRONMENT: "staging" },
     jobs: { ...jobs, result: makeResultJob(options, Object.keys(jobs)) },
   };
 }
 
-function describeLabels({ parts }: Options): string | undefined {
+function describeLabels({ parts, pullRequestCluster }: Options): string | undefined {
   const labels = [
     `${consentLabels.breaking} accepts a breaking change`,
-    ...(parts.includes("crds") ? [`${consentLabels.dataLoss} accepts that live objects lose data`] : []),
+    ...(parts.includes("crds") && pullRequestCluster === "staging"
+      ? [`${consentLabels.dataLoss} accepts that live objects lose data`]
+      : []),
   ];
   const hasChecks = parts.includes("crds") || parts.includes("provider");
   return hasChecks

@@ -57,6 +57,17 @@ export const forkRunsOn = label(
   "`pull-request-runs-on`",
 );
 
+export const pullRequestCluster = optional(
+  text(
+    {
+      description:
+        "Where a pull request is tried: in `staging`, or with `upgrade-test` in a `kind` cluster of its own, which also works for forks.",
+      default: { says: "`staging`" },
+    },
+    oneOf("staging", "kind"),
+  ),
+);
+
 export const terraformVersion = optional(
   text(
     {

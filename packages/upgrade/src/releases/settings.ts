@@ -1,6 +1,6 @@
 // The settings that the steps within an upgrade test get. Those for a release, such as `tag` and `app`, are left out.
 import { realpath } from "node:fs/promises";
-import { join, relative } from "node:path";
+import { basename, join, relative } from "node:path";
 import {
   askGit,
   type Context,
@@ -18,6 +18,11 @@ import {
 import { placeNames, projectNames } from "../inputs.ts";
 
 const isInFile = ({ line }: Setting): boolean => line !== undefined;
+
+function fileNameOf(sources: Source[]): string | undefined {
+  const { file } = sources.flatMap((source) => [...source.values()]).find(isInFile) ?? {};
+  return file && basename(file).replace(/\.yml$/, ".yaml");
+}
 
 const select = (sources: Source[], wanted: (name: string, setting: Setting) => boolean): Source[] =>
   sources.map((source) => new Map([...source].filter(([name, setting]) => wanted(name, setting))));
@@ -56,11 +61,13 @@ export async function enterBase(context: Context, commit: string): Promise<Conte
   const here = await realpath(context.directory);
   const directory = join(tree, relative(top, here));
   const file = await context.settingsIn(directory);
-  const hasFile = [...file.values()].some(isInFile);
   const today = settingsOfCheckout(context);
+  // The base has no settings yet, or not those for this environment.
+  const hasFile =
+    fileNameOf([file]) !== undefined && fileNameOf([file]) === (fileNameOf(context.sources) ?? fileNameOf([file]));
   const sources = [
     ...select(today, (name, setting) => placeNames.includes(name) || !isInFile(setting) || !hasFile),
-    ...select([file], (name) => projectNames.includes(name)),
+    ...select([file], (name) => hasFile && projectNames.includes(name)),
     ...select(today, (name) => addedWithTheTest.includes(name)),
   ];
 
