@@ -8,8 +8,10 @@ import { buildProfile, releaseProfile } from "./profile.ts";
 import { cold, warm } from "./provider.ts";
 import { release } from "./release.ts";
 import { startUp } from "./start-up.ts";
+import { upgrade } from "./upgrade.ts";
 
-const races = { warm, cold, release, history, healthy, unpullable, crds, "start-up": startUp, growth };
+// An upgrade test refuses a cluster in which the others have deployed.
+const races = { upgrade, warm, cold, release, history, healthy, unpullable, crds, "start-up": startUp, growth };
 const groups = [...Object.keys(races), "profile"];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : groups;
 if (!chosen.every((name) => groups.includes(name))) {
@@ -27,7 +29,7 @@ function beginTable(headings) {
 console.log(
   `${cpus().length} cores (${cpus()[0].model}), ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}. Medians of ${runs} runs, with the least and the most.`,
 );
-const raced = chosen.filter((name) => name !== "profile");
+const raced = Object.keys(races).filter((name) => chosen.includes(name));
 if (raced.length > 0) beginTable(["Work", "Slipway", "Beside", "Ratio", "Target"]);
 for (const name of raced) for await (const cells of await races[name]()) print(cells);
 for (const profile of chosen.includes("profile") ? [buildProfile, releaseProfile] : []) {

@@ -2,6 +2,7 @@ export { retryOnConflict } from "./apply/apply.ts";
 export * from "./apply/changes.ts";
 export * from "./apply/deploy.ts";
 export { fieldManager } from "./apply/ownership.ts";
+export { secretDataOf } from "./apply/secret-data.ts";
 export { webhookIn } from "./apply/server-messages.ts";
 export * from "./apply/stored-versions.ts";
 export * from "./apply/targets.ts";

@@ -1,6 +1,7 @@
 // Makes sure that the cluster is a throwaway one: the test deletes custom resources, and removes finalizers.
 import { count, gather, jsonOf, listedUpTo, UsageError } from "@slipway/core";
 import {
+  type App,
   type Cluster,
   coreTarget,
   fieldManager,
@@ -22,11 +23,9 @@ export const testApp = "slipway-upgrade-test";
 const marker = coreTarget("ConfigMap", testApp, "default");
 const markerSchema = z.object({ format: z.literal(1), uids: z.array(z.string()) });
 
-/** Nothing if no upgrade test has run here. */
-async function readOwnUids(cluster: Cluster): Promise<Set<string | undefined> | undefined> {
+async function readOwnUids(cluster: Cluster): Promise<Set<string | undefined>> {
   const text = valueAt(await cluster.find(pathOf(marker)), "data", "record");
-  const { data } = markerSchema.safeParse(jsonOf(String(text)));
-  return data && new Set(data.uids);
+  return new Set(markerSchema.safeParse(jsonOf(String(text))).data?.uids);
 }
 
 /** Notes that the test has made these custom resources, so that the next test may delete them. */
@@ -68,8 +67,8 @@ export async function inspect(
   const leftovers = await observer.listResources();
   const resources = leftovers.map(({ object }) => object);
   const others = apps.filter(({ name }) => name !== testApp).map(({ name, namespace }) => `${name} in ${namespace}`);
-  const foreign = resources.filter(({ metadata }) => !own?.has(metadata.uid)).map(nameOf);
-  const running = apps.length === 0 && !own ? await findRunning(cluster, workloads, namespace) : [];
+  const foreign = resources.filter(({ metadata }) => !own.has(metadata.uid)).map(nameOf);
+  const running = others.length > 0 ? [] : await findRunning(cluster, workloads, namespace, apps);
   const reasons = [
     others.length > 0 && `Slipway's history of ${listedUpTo(5, others)}`,
     foreign.length > 0 &&
@@ -86,14 +85,18 @@ export async function inspect(
   return { observer, leftovers, namespace: namespace ?? workloads[0]?.metadata.namespace ?? cluster.defaultNamespace };
 }
 
+/** An operator that was deployed by hand has no history. `tested` are the test's own histories. */
 async function findRunning(
   cluster: Cluster,
   workloads: KubeObject[],
   namespace: string | undefined,
+  tested: App[],
 ): Promise<string[]> {
   const find = async (object: KubeObject): Promise<string[]> => {
     const [target] = await locate(cluster, [{ object }], object.metadata.namespace ?? namespace);
     return target && (await cluster.find(pathOf(target))) ? [nameOf(target.object)] : [];
   };
+  const homes = workloads.map(({ metadata }) => metadata.namespace ?? namespace ?? cluster.defaultNamespace);
+  if (tested.some((app) => app.namespace === namespace || homes.includes(app.namespace))) return [];
   return [...new Set((await gather(workloads.map(find))).flat())];
 }

@@ -8,6 +8,7 @@ import {
   listPods,
   nameOf,
   type Pod,
+  secretDataOf,
   valueAt,
   type Workload,
 } from "@slipway/kube";
@@ -92,13 +93,10 @@ export async function waitForLeadership(cluster: Cluster, operator: Operator, ti
 /** `earlier` are the operator's pods when its rollout had ended. */
 export async function findCrashes(cluster: Cluster, operator: Operator, earlier: Pod[]): Promise<Observation[]> {
   const crashesOf = async (pod: Pod): Promise<Observation[]> => {
-    const { name: podName, namespace = "", uid } = pod.metadata;
-    const counts = earlier.filter(({ metadata }) => metadata.uid === uid).flatMap(containerStatusesOf);
+    const counts = earlier.filter(({ metadata }) => metadata.uid === pod.metadata.uid).flatMap(containerStatusesOf);
     const seen = containerStatusesOf(pod).map(async ({ name, restartCount: after, state }): Promise<Observation[]> => {
       const before = counts.find((one) => one.name === name)?.restartCount ?? 0;
       if (after <= before && !state?.terminated?.exitCode) return [];
-      const query = { container: name, previous: String(!state?.terminated), tailLines: "20" };
-      const path = `/api/v1/namespaces/${namespace}/pods/${podName}/log`;
       return [
         {
           rule: "operator-crashed",
@@ -107,11 +105,22 @@ export async function findCrashes(cluster: Cluster, operator: Operator, earlier:
           before,
           after,
           what: `The operator's container ${name} has crashed.`,
-          evidence: await cluster.text({ path, query }).catch(() => undefined),
+          evidence: await readLog(cluster, pod, name, !state?.terminated).catch(() => undefined),
         },
       ];
     });
     return (await gather(seen)).flat();
   };
   return (await gather((await listOperatorPods(cluster, operator)).map(crashesOf))).flat();
+}
+
+/** A container may log a Secret's data. */
+async function readLog(cluster: Cluster, { metadata }: Pod, container: string, isPrevious: boolean): Promise<string> {
+  const namespace = `/api/v1/namespaces/${metadata.namespace ?? ""}`;
+  const query = { container, previous: String(isPrevious), tailLines: "20" };
+  const [log, secrets] = await Promise.all([
+    cluster.text({ path: `${namespace}/pods/${metadata.name}/log`, query }),
+    cluster.list<KubeObject>(`${namespace}/secrets`),
+  ]);
+  return secretDataOf(secrets.map((one) => ({ ...one, apiVersion: "v1", kind: "Secret" }))).redact(log);
 }
