@@ -141,7 +141,9 @@ const goodPhase = /^(ready|running|available|active|healthy|bound)$/i;
 function findLostReadiness(was: KubeObject, now: KubeObject): Observation[] {
   const about = { rule: "not-ready", subject: nameOf(was) } as const;
   if (isWorkload(was) && isWorkload(now)) {
-    const progress = describeProgress(was) === undefined && describeProgress(now);
+    // In a reconcile loop, Kubernetes is often one change behind. That says nothing about the pods.
+    const seen = { ...now, status: { ...now.status, observedGeneration: now.metadata.generation } };
+    const progress = describeProgress(was) === undefined && describeProgress(seen);
     return progress
       ? [{ ...about, path: ".status", before: "ready", after: progress, what: "It is no longer ready." }]
       : [];
