@@ -61,6 +61,28 @@ test("a pipeline.yml that the user's own workflow calls is updated, and not remo
   expect(filesOf(cwd)["pipeline.yml"]).toContain("OWNER/slipway/actions/pipeline-plan@v1");
 });
 
+test.each(["github", "gitea"])(
+  "on %s, a cluster for each pull request is a choice that an update keeps",
+  async (forge) => {
+    const choices = {
+      forge,
+      "workflows-directory": ".github/workflows",
+      "runs-on": "private",
+      "fork-runs-on": "public",
+    };
+    const cwd = await initialised(choices);
+    const before = filesOf(cwd);
+    expect((await update(cwd, { "pull-request-cluster": "kind" })).outputs.files).toEqual([
+      ".github/workflows/pr-deploy.yml",
+    ]);
+    const label = forge === "github" ? "ubuntu-latest" : "public";
+    expect(filesOf(cwd)["pr-deploy.yml"]).toMatch(new RegExp(`^ {2}upgrade:\\n.*\\n.*\\n {4}runs-on: ${label}$`, "m"));
+    expect((await update(cwd)).stderr).toContain("The workflows are up to date");
+    expect((await update(cwd, { "pull-request-cluster": "staging" })).status).toBe(0);
+    expect(filesOf(cwd)).toEqual(before);
+  },
+);
+
 test("an edit is dropped only with consent, and does not make a workflow out of date", async () => {
   const cwd = await initialised();
   const original = filesOf(cwd);

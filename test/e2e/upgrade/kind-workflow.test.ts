@@ -51,7 +51,7 @@ test(
     edit(join(cwd, "slipway.yaml"), /$/, "settle-time: 2\n");
     await commitAll(cwd, "Set up Slipway");
     const workflow = readFileSync(join(cwd, ".github/workflows/pr-deploy.yml"), "utf8");
-    expect(workflow).not.toMatch(/secrets\.|concurrency/);
+    expect(workflow).not.toMatch(/secrets\.\w|concurrency/);
 
     const forge = await hostOn(gitea, cwd);
     await git("switch", "--detach");

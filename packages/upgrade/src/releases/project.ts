@@ -1,12 +1,14 @@
 // What a release consists of, as far as that is known before anything is built.
-import { gather, lenient, lookUp, optional, resolveInputs, UsageError } from "@slipway/core";
+import { type Context, gather, lenient, lookUp, optional, resolveInputs, UsageError } from "@slipway/core";
 import { type CrdManifest, crdsAmong, readCrds } from "@slipway/crd";
 import {
   type Cluster,
   type Forward,
+  identityOf,
   isWorkload,
   type KubeObject,
   type Manifest,
+  nameOf,
   readManifests,
   readSources,
   renderSources,
@@ -54,11 +56,21 @@ export function readProject(release: Release, findTool: () => Promise<Tool>): Pr
     return {
       release,
       terraform,
-      samples: samples ? await readManifests(context, samples) : [],
+      samples: samples ? await readSamples(context, samples) : [],
       crdPaths: "",
       crds: [],
     };
   });
+}
+
+/** kubebuilder writes a sample for each API version, all with one name. */
+async function readSamples(context: Context, paths: string[]): Promise<Manifest[]> {
+  const byIdentity = Map.groupBy(await readManifests(context, paths), ({ object }) => identityOf(object));
+  for (const { object } of [...byIdentity.values()].flatMap((same) => same.slice(1)))
+    context.log.info(
+      `The sample ${nameOf(object)} of ${object.apiVersion} is left out, because an earlier one has that name.`,
+    );
+  return [...byIdentity.values()].flatMap((same) => same.slice(0, 1));
 }
 
 async function readTerraform(

@@ -5,6 +5,7 @@ import {
   askGit,
   type Context,
   gather,
+  isContent,
   isWithin,
   kindOfPath,
   listed,
@@ -82,14 +83,12 @@ export async function enterBase(context: Context, commit: string): Promise<Conte
     return real;
   };
   const findHere = (path: string): string =>
-    path.length < 1000 && kindOfPath(resolvePath(here, path)) ? resolvePath(here, path) : path;
+    path && !isContent(path) && kindOfPath(resolvePath(here, path)) ? resolvePath(here, path) : path;
   const move = async (name: string, text: string): Promise<string> => {
     if (projectPaths.includes(name))
       return (await gather(splitList(text).map((one) => findInBase(name, one)))).join("\n");
     if (name === "build-secret-files") return text.replace(/(?<=^[^=\n]*=).*/gm, (path) => findHere(path.trim()));
-    return /^(kubeconfig|registry-ca|controller-gen)$/.test(name) && !text.trim().includes("\n")
-      ? findHere(text.trim())
-      : text;
+    return /^(kubeconfig|registry-ca|controller-gen)$/.test(name) ? findHere(text.trim()) : text;
   };
   const moved = await gather(
     [...projectNames, ...placeNames].map(async (name) => {
