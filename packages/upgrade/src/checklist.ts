@@ -76,7 +76,8 @@ export class Checklist {
     const { log, signal } = this.#context;
     if (signal.aborted) return false;
     const began = Date.now();
-    const name = `${Object.keys(titles).indexOf(id) + 1}. ${titles[id]}`;
+    const number = Object.keys(titles).indexOf(id) + 1;
+    const name = `${number}. ${titles[id]}`;
     log.info(name);
     log.status?.(name);
     const end = (status: StageResult["status"], summary: string): void => {
@@ -93,7 +94,7 @@ export class Checklist {
       return true;
     } catch (error) {
       const problems = this.#context.signal.aborted ? [{ message: "The step was cancelled." }] : problemsOf(error);
-      this.problems.push(...problems.map((one) => ({ ...one, message: `${titles[id]}: ${one.message}` })));
+      this.problems.push(...problems.map((one) => ({ ...one, message: `Step ${number}: ${one.message}` })));
       end("failed", headline(problems));
       return false;
     }

@@ -15,7 +15,7 @@ async function standInForKind() {
   const folder = folderWith({ calls: "" });
   const config = {
     version: "0.1",
-    storage: { filesystem: { rootdirectory: folder } },
+    storage: { filesystem: { rootdirectory: folderWith() } },
     http: { addr: "127.0.0.1:5050" },
   };
   const kubeconfig = JSON.parse(await must("kubectl", ["config", "view", "--raw", "--output=json"]));
