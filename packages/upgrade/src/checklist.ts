@@ -1,5 +1,5 @@
 // The eight results of an upgrade test.
-import { type Context, count, isBreaking, type Problem, problemsOf, tally } from "@slipway/core";
+import { type Context, count, Failure, isBreaking, type Problem, problemsOf, tally } from "@slipway/core";
 import { headline, icons } from "@slipway/report";
 import { type Allowance, allowanceFor, judge, type Observation, type UpgradeFinding } from "./findings.ts";
 
@@ -28,6 +28,8 @@ export interface Verdict {
   /** For the case that nothing breaking was seen. */
   summary: string;
   seen?: Observation[];
+  /** What could not be done. */
+  problems?: Problem[];
 }
 
 export class Checklist {
@@ -85,8 +87,9 @@ export class Checklist {
       log.info(`${name}: ${status}. ${summary}`);
     };
     try {
-      const { summary, seen = [] } = await work();
+      const { summary, seen = [], problems = [] } = await work();
       const found = seen.map((one) => this.#add(id, one));
+      if (problems.length > 0) throw new Failure(problems);
       const breaking = found.filter(isBreaking);
       const allowed = found.filter((one) => one.allowed).length;
       if (breaking.length > 0) end("failed", `Found: ${tally(breaking.map(({ rule }) => rule))}`);

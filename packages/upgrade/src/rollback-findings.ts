@@ -1,6 +1,6 @@
 // What a rollback's observations mean. A side effect is only a warning: in an emergency, users accept it.
-import { listed } from "@slipway/core";
-import { nameOf, type UnreadableCrds } from "@slipway/kube";
+import { listed, type Problem, problemsOf } from "@slipway/core";
+import { nameOf, UnreadableCrds } from "@slipway/kube";
 import type { Observation } from "./findings.ts";
 import { type Snapshot, withRole } from "./observe/snapshot.ts";
 
@@ -14,14 +14,20 @@ export function afterRollback(seen: Observation): Observation {
   };
 }
 
-export function describeUnreadable({ crds }: UnreadableCrds): Observation[] {
-  return crds.map(({ name, known, stored, problem }) => ({
+export function describeFailedRollback(error: unknown, operator: string): Observation[] {
+  const about = ({ message, evidence }: Problem): Pick<Observation, "rule" | "what" | "evidence"> => ({
     rule: "rollback-impossible",
+    what: `This release cannot be rolled back. ${message}`,
+    evidence,
+  });
+  if (!(error instanceof UnreadableCrds))
+    return problemsOf(error).map((problem) => ({ ...about(problem), subject: operator, path: "" }));
+  return error.crds.map(({ name, known, stored, problem }) => ({
+    ...about(problem),
     subject: `customresourcedefinition/${name}`,
     path: ".status.storedVersions",
     before: known,
     after: stored,
-    what: `This release cannot be rolled back. ${problem.message}`,
   }));
 }
 

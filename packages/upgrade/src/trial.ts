@@ -1,30 +1,20 @@
-// The eight stages of an upgrade test, in a cluster that has passed the guard.
-import { count, Failure, gather, listed, problemsOf, tally } from "@slipway/core";
-import { type Cluster, identityOf, nameOf, type Pod, remove, UnreadableCrds } from "@slipway/kube";
+// The stages of an upgrade test that follow the install of the base.
+import { count, Failure, gather, type Problem, tally } from "@slipway/core";
+import { type Cluster, nameOf, type Pod } from "@slipway/kube";
 import type { Checklist, Verdict } from "./checklist.ts";
-import { applyManifests, type Placement } from "./cluster/apply-files.ts";
 import { DeletionWatch } from "./cluster/finalizers.ts";
 import { recordAsOwn, testApp } from "./cluster/guard.ts";
-import { deployOperator, findCrashes, listOperatorPods, type Operator } from "./cluster/operator.ts";
-import { Examples, type Setup, type TerraformSettings } from "./examples.ts";
+import { deployOperator, findCrashes, listOperatorPods, nameOfOperator, type Operator } from "./cluster/operator.ts";
 import type { Observation } from "./findings.ts";
+import { Fixtures, type FixtureSettings } from "./fixtures/fixtures.ts";
 import type { Observer } from "./observe/observer.ts";
 import { isProbe, type Snapshot, withRole } from "./observe/snapshot.ts";
 import { WatchedObjects } from "./observe/watched-objects.ts";
 import type { Patience } from "./observe/writes.ts";
-import type { Build } from "./releases/build.ts";
-import type { Project } from "./releases/project.ts";
-import { afterRollback, describeUnreadable, findNewFinalizers } from "./rollback-findings.ts";
+import { afterRollback, describeFailedRollback, findNewFinalizers } from "./rollback-findings.ts";
 
-export interface Candidate extends Project {
-  build: Promise<Build>;
-}
-
-export interface TrialSettings extends Patience {
-  base: Candidate;
-  next: Candidate;
+export interface TrialSettings extends Patience, FixtureSettings {
   prune: boolean;
-  terraform?: Omit<TerraformSettings, "namespace">;
 }
 
 export class Trial {
@@ -35,26 +25,24 @@ export class Trial {
   readonly #settings: TrialSettings;
   readonly #objects: WatchedObjects;
   readonly #deletions: DeletionWatch;
+  readonly #fixtures: Fixtures;
   readonly #baseOperator: Operator;
-  readonly #examples: Examples | undefined;
-  readonly #samples = new Set<string>();
   /** The UIDs of the custom resources that come with the operator. */
   readonly #builtIn = new Set<string | undefined>();
   #baseSnapshot: Snapshot = new Map();
-  #operator: Operator;
+  #newOperator: Operator;
+  /** The operator's pods at the last look for crashes. */
   #pods: Pod[] = [];
   #isRolledBack = false;
 
-  /** The base's operator runs already. */
   constructor(cluster: Cluster, observer: Observer, operator: Operator, settings: TrialSettings) {
     this.#cluster = cluster;
     this.#observer = observer;
     this.#settings = settings;
-    this.#operator = this.#baseOperator = operator;
+    this.#newOperator = this.#baseOperator = operator;
     this.#objects = new WatchedObjects(cluster, observer, settings);
     this.#deletions = new DeletionWatch(cluster, observer, settings.timeoutMs);
-    const { terraform } = settings;
-    this.#examples = terraform && new Examples(cluster.context, { ...terraform, namespace: operator.namespace });
+    this.#fixtures = new Fixtures(cluster, settings, { namespace: operator.namespace, timeoutMs: settings.timeoutMs });
   }
 
   async run(checklist: Checklist): Promise<void> {
@@ -63,7 +51,7 @@ export class Trial {
       note: () => this.#note(),
       upgrade: () => this.#upgrade(),
       compare: () => this.#compare(),
-      examples: () => this.#deletions.during(() => this.#tryExamples()),
+      examples: () => this.#tryExamples(),
       rollback: () => this.#rollBack(),
     };
     for (const [id, stage] of Object.entries(stages)) {
@@ -71,7 +59,7 @@ export class Trial {
       if (!(await checklist.run(id as keyof typeof stages, recorded))) break;
     }
     await checklist.run("destroy", () => this.#destroy().finally(() => this.#record()));
-    checklist.problems.push(...(this.#examples?.describeKeptStates() ?? []));
+    checklist.problems.push(...this.#fixtures.describeKeptStates());
   }
 
   /** Without the record, the next test refuses this cluster. That is safe, so an error here fails nothing. */
@@ -79,31 +67,14 @@ export class Trial {
     const cluster = this.#cluster.forCleanUp();
     await this.#observer
       .listResources(cluster)
-      .then((resources) =>
-        recordAsOwn(
-          cluster,
-          resources.map(({ object }) => object),
-        ),
-      )
+      .then((resources) => recordAsOwn(cluster, resources))
       .catch(() => undefined);
   }
 
-  get #placement(): Placement {
-    return { namespace: this.#baseOperator.namespace, timeoutMs: this.#settings.timeoutMs };
-  }
-
-  async #applySamples({ release, samples }: Project): Promise<void> {
-    for (const target of await release.explain(() => applyManifests(this.#cluster, samples, this.#placement)))
-      this.#samples.add(identityOf(target.object));
-  }
-
   async #create(): Promise<Verdict> {
-    const { base } = this.#settings;
     await this.#observer.readCrds();
     for (const { object } of await this.#observer.listResources()) this.#builtIn.add(object.metadata.uid);
-    await this.#applySamples(base);
-    const setup = await setupOf(base);
-    return { seen: setup && (await this.#examples?.applyBase(setup)), summary: `Applied ${describeFixtures(base)}` };
+    return this.#fixtures.applyBase();
   }
 
   async #note(): Promise<Verdict> {
@@ -121,139 +92,95 @@ export class Trial {
 
   async #deployNext(): Promise<void> {
     const { next, prune } = this.#settings;
-    this.#operator = await deployOperator(this.#cluster, next, (await next.build).imageRef, prune);
+    this.#newOperator = await deployOperator(this.#cluster, next, (await next.build).imageRef, prune);
+  }
+
+  async #findNewCrashes(operator: Operator): Promise<Observation[]> {
+    const earlier = this.#pods;
+    this.#pods = await listOperatorPods(this.#cluster, operator);
+    return findCrashes(this.#cluster, earlier, this.#pods);
   }
 
   async #upgrade(): Promise<Verdict> {
     await this.#deployNext();
-    this.#pods = await listOperatorPods(this.#cluster, this.#operator);
-    const { kinds, seen } = await this.#objects.requireAtWork(this.#operator, this.#baseOperator);
+    this.#pods = await listOperatorPods(this.#cluster, this.#newOperator);
+    const { kinds, seen } = await this.#objects.requireAtWork(this.#newOperator, this.#baseOperator);
     return { seen, summary: `The new operator acts on ${kinds}` };
   }
 
   async #compare(): Promise<Verdict> {
-    const seen = await this.#objects.compare();
     return {
-      seen: [...seen, ...(await findCrashes(this.#cluster, this.#operator, this.#pods))],
+      seen: [...(await this.#objects.compare()), ...(await this.#findNewCrashes(this.#newOperator))],
       summary: `No spec changed, nothing was restarted, and nothing was written for ${this.#settings.quietMs / 1000} s`,
     };
   }
 
   async #tryExamples(): Promise<Verdict> {
-    const { base, next } = this.#settings;
-    const [older, newer] = await Promise.all([setupOf(base), setupOf(next)]);
-    const [seen, done]: [Observation[], string[]] = [[], []];
-    if (older && this.#examples) {
-      seen.push(...(await this.#examples.requireEmptyPlan(older, "old-provider", "with the old provider")));
-      const provider = newer?.provider?.address === older.provider?.address ? newer?.provider : undefined;
-      const isNew = provider && provider.build?.h1 !== older.provider?.build?.h1;
-      if (isNew)
-        seen.push(
-          ...(await this.#examples.requireEmptyPlan({ ...older, provider }, "new-provider", "with the new provider")),
-        );
-      done.push(
-        `The plan is empty with ${isNew ? "the old and the new provider" : provider ? "the provider, which is unchanged" : "the old provider"}`,
-      );
-    }
-    seen.push(...((await this.#examples?.applyNew(newer)) ?? []));
-    await this.#applySamples(next).catch((error: unknown) => {
-      this.#cluster.context.signal.throwIfAborted();
-      for (const { message, evidence } of problemsOf(error))
-        seen.push({ rule: "new-examples", subject: "samples", path: "", what: message, evidence });
-    });
-    return { seen, summary: [...done, `Applied ${describeFixtures(next)}`].join(". ") };
+    const { seen, summary } = await this.#deletions.during(() => this.#fixtures.planAndApplyNew());
+    await this.#objects.noteAgain();
+    return { seen: [...seen, ...(await this.#findNewCrashes(this.#newOperator))], summary };
   }
 
   async #rollBack(): Promise<Verdict> {
-    const { base, next, prune } = this.#settings;
-    const { namespace, revision } = this.#baseOperator;
-    await this.#objects.noteAgain();
-    const seen = findNewFinalizers(this.#baseSnapshot, this.#objects.noted);
+    const { next, prune } = this.#settings;
+    const operator = this.#baseOperator;
     try {
-      await next.release.run("rollback", { app: testApp, namespace, revision, prune });
+      await next.release.run("rollback", {
+        app: testApp,
+        namespace: operator.namespace,
+        revision: operator.revision,
+        prune,
+      });
     } catch (error) {
-      if (this.#cluster.context.signal.aborted) throw error;
+      this.#cluster.context.signal.throwIfAborted();
       this.canRollBack = false;
-      const failed = (): Observation[] =>
-        problemsOf(error).map(({ message, evidence }) => ({
-          rule: "rollback-impossible",
-          subject: this.#baseOperator.workloads.map(nameOf)[0] ?? "the operator",
-          path: "",
-          what: `This release cannot be rolled back. ${message}`,
-          evidence,
-        }));
-      return { seen: error instanceof UnreadableCrds ? describeUnreadable(error) : failed(), summary: "" };
+      return { seen: describeFailedRollback(error, nameOfOperator(operator)), summary: "" };
     }
     this.#isRolledBack = true;
-    const pods = await listOperatorPods(this.#cluster, this.#baseOperator);
-    const atWork = await this.#objects.requireAtWork(this.#baseOperator, this.#operator);
-    const older = await setupOf(base);
-    const checks = await gather([
-      this.#objects.compare(),
-      older && this.#examples?.requireEmptyPlan(older, "old-provider", "with the old provider"),
-    ]);
-    const crashes = await findCrashes(this.#cluster, this.#baseOperator, pods);
+    this.#pods = await listOperatorPods(this.#cluster, operator);
+    const atWork = await this.#objects.requireAtWork(operator, this.#newOperator);
+    const checks = await gather([this.#objects.compare(), this.#fixtures.planWithOldProvider()]);
     // If no probe is possible, the upgrade has reported that already.
-    const found = [...(atWork.kinds ? atWork.seen : []), ...checks.flatMap((one) => one ?? []), ...crashes].map(
-      afterRollback,
-    );
-    this.canRollBack = found.every(({ isWarning }) => isWarning);
-    const effects = [...seen, ...found].length;
-    return {
-      seen: [...seen, ...found],
-      summary: `This release can be rolled back${effects > 0 ? `, with ${count(effects, "side effect")}` : ""}`,
-    };
+    const unproven = this.#objects.canProbe ? atWork.seen : [];
+    const seen = [
+      ...findNewFinalizers(this.#baseSnapshot, this.#objects.noted),
+      ...[...unproven, ...checks.flat(), ...(await this.#findNewCrashes(operator))].map(afterRollback),
+    ];
+    this.canRollBack = seen.every(({ isWarning }) => isWarning);
+    const effects = seen.length > 0 ? `, with ${count(seen.length, "side effect")}` : "";
+    const doubt = this.#objects.canProbe ? "" : ". Nothing shows that the old operator is at work again";
+    return { seen, summary: `This release can be rolled back${effects}${doubt}` };
   }
 
   /** With the new operator, which is the one that users will delete objects with. */
   async #destroy(): Promise<Verdict> {
     if (this.#isRolledBack) {
       await this.#deployNext();
-      await this.#objects.requireAtWork(this.#operator, this.#baseOperator);
+      await this.#objects.requireAtWork(this.#newOperator, this.#baseOperator);
     }
     await this.#observer.readCrds();
-    const problems = await this.#deletions.during(async () => {
-      const failures = (await this.#examples?.destroyAll()) ?? [];
-      const samples = (await this.#observer.listResources()).filter(({ object }) =>
-        this.#samples.has(identityOf(object)),
-      );
-      await gather(samples.map((one) => remove(this.#cluster, one, one.object)));
+    const destroy = async (): Promise<Problem[]> => {
+      const resources = await this.#observer.listResources();
+      const failures = await this.#deletions.during(() => this.#fixtures.destroy(resources));
+      await this.#deletions.waitForDeletions();
       return failures;
-    });
-    await this.#deletions.waitForDeletions();
-    const { stuck } = this.#deletions;
-    if (problems.length > 0)
-      throw new Failure([...stuck.map(({ subject, what }) => ({ message: `${subject}: ${what}` })), ...problems]);
-    const left = (await this.#observer.listResources()).filter(
-      ({ object: { metadata } }) => !this.#builtIn.has(metadata.uid) && !isProbe(metadata) && !metadata.ownerReferences,
-    );
-    const what = "It is still there after the destroy.";
+    };
+    let problems = await destroy();
+    // The provider may have given up before the test removed the finalizer.
+    if (problems.length > 0 && this.#deletions.stuck.length > 0) problems = await destroy();
+    const left = (await this.#observer.listResources())
+      .map(({ object }) => object)
+      .filter(({ metadata }) => !this.#builtIn.has(metadata.uid) && !isProbe(metadata) && !metadata.ownerReferences);
+    const isLeft = {
+      rule: "left-behind",
+      path: "",
+      what: "It is still there after the destroy.",
+      isWarning: true,
+    } as const;
     return {
-      seen: [
-        ...stuck,
-        ...left.map(({ object }): Observation => ({
-          rule: "left-behind",
-          subject: nameOf(object),
-          path: "",
-          what,
-          isWarning: true,
-        })),
-      ],
+      seen: [...this.#deletions.stuck, ...left.map((object) => ({ ...isLeft, subject: nameOf(object) }))],
       summary: "No finalizer is stuck",
+      problems,
     };
   }
-}
-
-async function setupOf({ release, terraform, build }: Candidate): Promise<Setup | undefined> {
-  return terraform && { ...terraform, release, provider: (await build).provider };
-}
-
-function describeFixtures({ terraform, samples }: Project): string {
-  const examples = terraform?.examples.length ?? 0;
-  return (
-    listed([
-      ...(examples > 0 ? [count(examples, "example")] : []),
-      ...(samples.length > 0 ? [count(samples.length, "sample")] : []),
-    ]) || "nothing"
-  );
 }

@@ -7,7 +7,7 @@ import { findTerraform, type Tool } from "@slipway/terraform";
 import { Checklist, type StageResult } from "./checklist.ts";
 import { applyPrerequisites, readPrerequisites } from "./cluster/apply-files.ts";
 import { removeAll } from "./cluster/finalizers.ts";
-import { inspect, recordAsOwn, testApp } from "./cluster/guard.ts";
+import { inspect, testApp } from "./cluster/guard.ts";
 import { deployOperator, deploySettingsOf } from "./cluster/operator.ts";
 import type { UpgradeFinding } from "./findings.ts";
 import { upgradeInputs } from "./inputs.ts";
@@ -78,10 +78,6 @@ export default defineStep({
       // Another test may have run while this one waited.
       const { observer, leftovers, namespace } = await guard();
       await checklist.run("install", async () => {
-        await recordAsOwn(
-          cluster,
-          leftovers.map(({ object }) => object),
-        );
         await removeAll(cluster, observer, leftovers);
         const applied = await applyPrerequisites(cluster, prerequisites, {
           namespace,

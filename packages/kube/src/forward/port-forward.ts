@@ -88,7 +88,7 @@ async function relay(
     if (backend)
       try {
         const forwarder = new PortForward(await cluster.configForSockets());
-        const tunnel = await forwarder.portForward(
+        const tunnel: unknown = await forwarder.portForward(
           target.namespace,
           backend.pod,
           [backend.port],

@@ -29,8 +29,8 @@ async function readOwnUids(cluster: Cluster): Promise<Set<string | undefined>> {
 }
 
 /** Notes that the test has made these custom resources, so that the next test may delete them. */
-export async function recordAsOwn(cluster: Cluster, resources: KubeObject[]): Promise<void> {
-  const record = JSON.stringify({ format: 1, uids: resources.map(({ metadata }) => metadata.uid) });
+export async function recordAsOwn(cluster: Cluster, resources: Target[]): Promise<void> {
+  const record = JSON.stringify({ format: 1, uids: resources.map(({ object }) => object.metadata.uid) });
   await cluster.text({
     method: "PATCH",
     path: pathOf(marker),

@@ -23,6 +23,8 @@ export interface Operator {
   workloads: Workload[];
 }
 
+export const nameOfOperator = ({ workloads }: Operator): string => workloads.map(nameOf)[0] ?? "the operator";
+
 /** The CRDs are checked by crd-check. Here, what a change does to objects shows in the objects. */
 export const deploySettingsOf = ({ crdPaths }: Project): Record<string, string> => ({
   crds: crdPaths,
@@ -46,7 +48,7 @@ export async function deployOperator(
   return { namespace, revision, workloads: await readWorkloads(cluster, objects) };
 }
 
-async function readWorkloads(cluster: Cluster, objects: AppliedObject[]): Promise<Workload[]> {
+async function readWorkloads(cluster: Cluster, objects: Omit<AppliedObject, "action">[]): Promise<Workload[]> {
   const found = objects
     .filter(({ kind }) => /^(Deployment|StatefulSet|DaemonSet)$/.test(kind))
     .map(({ kind, name, namespace = "" }) =>
@@ -68,11 +70,29 @@ async function waitWhile(cluster: Cluster, timeoutMs: number, isSo: () => Promis
   return true;
 }
 
-/** Until then, it may be the operator from before that acts. False if they stay. */
-export function waitUntilOldPodsAreGone(cluster: Cluster, operators: Operator[], timeoutMs: number): Promise<boolean> {
-  return waitWhile(cluster, timeoutMs, async () =>
-    (await gather(operators.map((one) => listOperatorPods(cluster, one, "leaving")))).some((pods) => pods.length > 0),
+/** Until then, it may be the operator from before that acts. Returns why that stays so, if it does. */
+export async function waitUntilReplaced(
+  cluster: Cluster,
+  operator: Operator,
+  old: Operator,
+  timeoutMs: number,
+): Promise<string | undefined> {
+  const isRenamed = !old.workloads.some((one) => operator.workloads.map(nameOf).includes(nameOf(one)));
+  const stays =
+    isRenamed &&
+    (
+      await readWorkloads(
+        cluster,
+        old.workloads.map(({ kind, metadata }) => ({ kind, ...metadata })),
+      )
+    ).length > 0;
+  if (stays) return `${nameOfOperator(old)} still runs beside it, because it has another name. Set \`prune\`.`;
+  const isGone = await waitWhile(cluster, timeoutMs, async () =>
+    (await gather([operator, old].map((one) => listOperatorPods(cluster, one, "leaving")))).some(
+      (pods) => pods.length > 0,
+    ),
   );
+  return isGone ? undefined : `The pods from before are still there after ${timeoutMs / 1000} s.`;
 }
 
 /** With leader election, an operator starts to work when it has taken the Lease, whose holder is named after its pod. */
@@ -90,8 +110,7 @@ export async function waitForLeadership(cluster: Cluster, operator: Operator, ti
   );
 }
 
-/** `earlier` are the operator's pods when its rollout had ended. */
-export async function findCrashes(cluster: Cluster, operator: Operator, earlier: Pod[]): Promise<Observation[]> {
+export async function findCrashes(cluster: Cluster, earlier: Pod[], pods: Pod[]): Promise<Observation[]> {
   const crashesOf = async (pod: Pod): Promise<Observation[]> => {
     const counts = earlier.filter(({ metadata }) => metadata.uid === pod.metadata.uid).flatMap(containerStatusesOf);
     const seen = containerStatusesOf(pod).map(async ({ name, restartCount: after, state }): Promise<Observation[]> => {
@@ -111,7 +130,7 @@ export async function findCrashes(cluster: Cluster, operator: Operator, earlier:
     });
     return (await gather(seen)).flat();
   };
-  return (await gather((await listOperatorPods(cluster, operator)).map(crashesOf))).flat();
+  return (await gather(pods.map(crashesOf))).flat();
 }
 
 /** A container may log a Secret's data. */

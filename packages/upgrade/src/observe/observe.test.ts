@@ -100,7 +100,7 @@ describe("the wait for writes to settle", () => {
     const at = (now) => snapshot((all) => change(all, now));
     const log = new WriteLog(at(0), 0, patience, { restless, stuck: new Set() });
     let now = 0;
-    while (!log.isOver) log.add(at((now += 250)), now);
+    while (!log.isOver()) log.add(at((now += 250)), now);
     return { now, loops: log.loops.flatMap(({ seen }) => seen.map(({ subject, path }) => `${subject} ${path}`)) };
   }
 

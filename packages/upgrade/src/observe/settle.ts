@@ -17,13 +17,13 @@ export interface Settled {
 export async function settle(cluster: Cluster, observer: Observer, patience: Patience, known: Known): Promise<Settled> {
   const log = new WriteLog(await observer.scan(), Date.now(), patience, known);
   do {
-    while (!log.isOver) {
+    while (!log.isOver()) {
       await cluster.pause(pollMs);
       log.add(await observer.read(), Date.now());
     }
     // Objects of another kind may have been created since the first scan.
     log.add(await observer.scan(), Date.now());
-  } while (!log.isOver);
+  } while (!log.isOver());
 
   const { loops, unready, snapshot } = log;
   const restless = new Map(known.restless);

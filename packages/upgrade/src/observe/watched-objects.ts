@@ -1,7 +1,7 @@
 // What the test knows about the custom resources, from the base to the rollback.
 import { listed } from "@slipway/core";
 import { type Cluster, describeProgress, identityOf, isWorkload, nameOf, type Target } from "@slipway/kube";
-import { type Operator, waitForLeadership, waitUntilOldPodsAreGone } from "../cluster/operator.ts";
+import { nameOfOperator, type Operator, waitForLeadership, waitUntilReplaced } from "../cluster/operator.ts";
 import type { Observation } from "../findings.ts";
 import { compare } from "./compare.ts";
 import type { Observer } from "./observer.ts";
@@ -29,6 +29,10 @@ export class WatchedObjects {
     this.#cluster = cluster;
     this.#observer = observer;
     this.#patience = patience;
+  }
+
+  get canProbe(): boolean {
+    return this.#originals.length > 0;
   }
 
   /** Also learns how the base behaves, so that only what is new counts later. */
@@ -77,17 +81,14 @@ export class WatchedObjects {
       path: "",
       what,
     });
-    const subject = operator.workloads.map(nameOf)[0] ?? "the operator";
+    const subject = nameOfOperator(operator);
     await this.#observer.readCrds();
-    if (!(await waitUntilOldPodsAreGone(this.#cluster, [operator, replaced], timeoutMs)))
-      return {
-        kinds: "",
-        seen: [unproven(subject, `The pods from before are still there after ${timeoutMs / 1000} s.`)],
-      };
+    const doubt = await waitUntilReplaced(this.#cluster, operator, replaced, timeoutMs);
+    if (doubt) return { kinds: "", seen: [unproven(subject, doubt)] };
     // The live object, because the API version or the schema may have changed.
     const live = await this.#observer.read();
     const originals = this.#originals.map((one) => live.get(identityOf(one.object)) ?? one);
-    if (originals.length === 0) {
+    if (!this.canProbe) {
       await waitForLeadership(this.#cluster, operator, Math.min(leadershipMs, timeoutMs));
       return {
         kinds: "",

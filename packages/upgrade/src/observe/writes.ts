@@ -89,7 +89,7 @@ export class WriteLog {
     );
   }
 
-  get isOver(): boolean {
+  isOver(): boolean {
     const { quietMs, timeoutMs } = this.#patience;
     const waited = this.#now - this.#began;
     if (waited >= Math.max(timeoutMs, periods * quietMs)) return true;

@@ -16,10 +16,16 @@ const commitOf = (context: Context, ref: string): Promise<string | undefined> =>
   askGit(context, "rev-parse", "--verify", "--end-of-options", `${ref}^{commit}`);
 
 export async function findBaseCommit(context: Context, given: string | undefined): Promise<BaseCommit> {
-  const [head, edits] = await gather([commitOf(context, "HEAD"), askGit(context, "status", "--porcelain")]);
+  // In a workflow, edits are those of an earlier step. They are no change to test.
+  const [head, edits] = await gather([
+    commitOf(context, "HEAD"),
+    context.env.GITHUB_ACTIONS ? "" : askGit(context, "status", "--porcelain", "--untracked-files=no"),
+  ]);
   if (!head) throw new UsageError("An upgrade test reads the base from git, but this is not a git checkout.");
   if (given !== undefined) {
     const commit = await commitOf(context, given);
+    if (commit === head && !edits)
+      context.log.warn("`base` is the commit that is checked out, so it is compared with itself.");
     if (commit) return { commit, origin: given };
     throw new UsageError({ message: `\`base\`: ${quoted(given)} is not a commit in this clone.`, fix: fetchAll });
   }

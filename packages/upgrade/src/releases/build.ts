@@ -8,9 +8,14 @@ import { type Installation, selectFreshBuild, type Tool } from "@slipway/terrafo
 import type { Project } from "./project.ts";
 import type { Release } from "./release.ts";
 
-export interface Build {
+interface Build {
   imageRef: string;
   provider?: Installation;
+}
+
+/** A release whose build may still be running. */
+export interface Candidate extends Project {
+  build: Promise<Build>;
 }
 
 interface BuildSettings {
