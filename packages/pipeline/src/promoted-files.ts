@@ -9,6 +9,7 @@ import {
   Failure,
   gather,
   type Input,
+  isWithin,
   kebabCase,
   kindOfPath,
   listed,
@@ -104,9 +105,9 @@ async function findInCommit(
   if (!text) return undefined;
   const here = await realpath(context.directory);
   const moved = (input.shape === "list" ? splitList(text) : [text.trim()]).map(async (entry) => {
-    const fromTop = relative(top, resolve(here, isAbsolute(entry) ? relative(context.directory, entry) : entry));
-    if (fromTop.startsWith("..")) return entry;
-    const inCommit = join(tree, fromTop);
+    const real = resolve(here, isAbsolute(entry) ? relative(context.directory, entry) : entry);
+    if (!isWithin(top, real)) return entry;
+    const inCommit = join(tree, relative(top, real));
     const isWritten = name === "crd-output" || (name === "crds" && generates);
     if (isWritten || kindOfPath(inCommit) || /[*?{[]/.test(entry)) return inCommit;
     if (await askGit(context, "--literal-pathspecs", "ls-files", "--", entry)) return inCommit;

@@ -1,7 +1,7 @@
 // The eight results of an upgrade test.
 import { type Context, count, Failure, isBreaking, type Problem, problemsOf, tally } from "@slipway/core";
 import { headline, icons } from "@slipway/report";
-import { type Allowance, allowanceFor, judge, type Observation, type UpgradeFinding } from "./findings.ts";
+import { type Allowance, allowanceFor, allows, judge, type Observation, type UpgradeFinding } from "./findings.ts";
 
 const titles = {
   install: "Install the base",
@@ -71,6 +71,16 @@ export class Checklist {
           `${subject}: ${message}`,
         ]),
     ];
+  }
+
+  /** Such an entry would also accept a later change that nobody meant. */
+  warnOfUnusedAllowances(): void {
+    if (this.results.some(({ status }) => status === "skipped")) return;
+    for (const allowance of this.#allowances)
+      if (allowance.rule !== "all" && !this.findings.some((one) => allows(allowance, one)))
+        this.#context.log.warn(
+          `\`allow-upgrade\`: ${[allowance.rule, ...allowance.qualifiers].join(":")} matches no finding. You can remove it.`,
+        );
   }
 
   /** False if the stage could not be done. A stage with findings has failed, but later stages can still run. */

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Context, Finding, Values } from "@slipway/core";
 import type { allowUpgrade, upgradeRules } from "@slipway/steps/inputs";
 
@@ -10,6 +11,8 @@ export interface Observation {
   /** "deployment/hello in acme", or "acme_thing.a in examples/basic". */
   subject: string;
   path: string;
+  /** What the message calls the field, if not by its path. */
+  label?: string;
   before?: unknown;
   after?: unknown;
   /** One sentence that says what happened. */
@@ -32,7 +35,10 @@ function show(value: unknown): string {
   return text.length > maxShown ? `${text.slice(0, maxShown)}…` : text;
 }
 
-export function allows({ rule, qualifiers }: Allowance, { rule: found, subject, path }: Observation): boolean {
+export function allows(
+  { rule, qualifiers }: Allowance,
+  { rule: found, subject, path }: Pick<Finding, "rule" | "subject" | "path">,
+): boolean {
   const [name = "", place] = subject.toLowerCase().split(" in ");
   const names = [subject.toLowerCase(), name, name.split(/[/.]/)[0], place];
   const isAbove = (field: string): boolean => path.startsWith(field) && /^($|[.[])/.test(path.slice(field.length));
@@ -52,8 +58,9 @@ export function judge(secrets: Context["secrets"], seen: Observation, allowances
   // Masked first, because a secret that is cut short can no longer be found.
   const [before, after] = [secrets.redactData(seen.before ?? null), secrets.redactData(seen.after ?? null)];
   const allowed = !isWarning && allowances.some((one) => allows(one, seen));
-  const hasValues = seen.before !== undefined || seen.after !== undefined;
-  const values = hasValues ? ` ${path || "It"} was ${show(before)}, and is ${show(after)}.` : "";
+  const hasValues = !isDeepStrictEqual(before, after);
+  const field = path && !hasValues ? ` The field is ${path}.` : "";
+  const values = hasValues ? ` ${seen.label ?? (path || "It")} was ${show(before)}, and is ${show(after)}.` : field;
   return {
     rule,
     severity: isWarning || allowed ? "warning" : "breaking",

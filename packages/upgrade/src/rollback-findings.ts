@@ -31,16 +31,15 @@ export function describeFailedRollback(error: unknown, operator: string): Observ
   }));
 }
 
-/** The base does not remove a finalizer that it does not know. One object of a kind stands for the others. */
+/** The base does not remove a finalizer that it does not know. */
 export function findNewFinalizers(base: Snapshot, now: Snapshot): Observation[] {
   const known = withRole(base, "resource").flatMap(({ object }) => object.metadata.finalizers ?? []);
-  const found = withRole(now, "resource").flatMap(({ object }): [string, Observation][] => {
+  return withRole(now, "resource").flatMap(({ object }): Observation[] => {
     const { finalizers: after = [] } = object.metadata;
     const added = after.filter((name) => !known.includes(name));
     const before = after.filter((name) => known.includes(name));
     const what = `After a rollback it may not be possible to delete it, because the base does not set ${listed(added)}.`;
     const seen = { subject: nameOf(object), path: ".metadata.finalizers", before, after, what, isWarning: true };
-    return added.length > 0 ? [[object.kind, { rule: "rollback-changes", ...seen }]] : [];
+    return added.length > 0 ? [{ rule: "rollback-changes", ...seen }] : [];
   });
-  return [...new Map(found).values()];
 }

@@ -1,13 +1,13 @@
 // The stages of an upgrade test that follow the install of the base.
 import { count, Failure, gather, type Problem, tally } from "@slipway/core";
-import { type Cluster, nameOf, type Pod } from "@slipway/kube";
+import { type Cluster, nameOf } from "@slipway/kube";
 import type { Checklist, Verdict } from "./checklist.ts";
 import { DeletionWatch } from "./cluster/finalizers.ts";
 import { recordAsOwn, testApp } from "./cluster/guard.ts";
-import { deployOperator, findCrashes, listOperatorPods, nameOfOperator, type Operator } from "./cluster/operator.ts";
-import type { Observation } from "./findings.ts";
+import { deployOperator, nameOfOperator, type Operator } from "./cluster/operator.ts";
 import { Fixtures, type FixtureSettings } from "./fixtures/fixtures.ts";
 import type { Observer } from "./observe/observer.ts";
+import { OperatorHealth } from "./observe/operator-health.ts";
 import { isProbe, type Snapshot, withRole } from "./observe/snapshot.ts";
 import { WatchedObjects } from "./observe/watched-objects.ts";
 import type { Patience } from "./observe/writes.ts";
@@ -31,8 +31,8 @@ export class Trial {
   readonly #builtIn = new Set<string | undefined>();
   #baseSnapshot: Snapshot = new Map();
   #newOperator: Operator;
-  /** The operator's pods at the last look for crashes. */
-  #pods: Pod[] = [];
+  #baseHealth: OperatorHealth | undefined;
+  #newHealth: OperatorHealth | undefined;
   #isRolledBack = false;
 
   constructor(cluster: Cluster, observer: Observer, operator: Operator, settings: TrialSettings) {
@@ -78,7 +78,12 @@ export class Trial {
   }
 
   async #note(): Promise<Verdict> {
-    const seen = await this.#objects.noteBase();
+    this.#baseHealth = await OperatorHealth.afterRollout(this.#cluster, this.#baseOperator);
+    const seen = [...(await this.#objects.noteBase()), ...(await this.#baseHealth.check())].map((one) => ({
+      ...one,
+      what: `With the base already: ${one.what}`,
+      isWarning: true,
+    }));
     this.#baseSnapshot = this.#objects.noted;
     const resources = withRole(this.#baseSnapshot, "resource");
     if (resources.length === 0)
@@ -95,22 +100,16 @@ export class Trial {
     this.#newOperator = await deployOperator(this.#cluster, next, (await next.build).imageRef, prune);
   }
 
-  async #findNewCrashes(operator: Operator): Promise<Observation[]> {
-    const earlier = this.#pods;
-    this.#pods = await listOperatorPods(this.#cluster, operator);
-    return findCrashes(this.#cluster, earlier, this.#pods);
-  }
-
   async #upgrade(): Promise<Verdict> {
     await this.#deployNext();
-    this.#pods = await listOperatorPods(this.#cluster, this.#newOperator);
+    this.#newHealth = await OperatorHealth.afterRollout(this.#cluster, this.#newOperator, this.#baseHealth);
     const { kinds, seen } = await this.#objects.requireAtWork(this.#newOperator, this.#baseOperator);
     return { seen, summary: `The new operator acts on ${kinds}` };
   }
 
   async #compare(): Promise<Verdict> {
     return {
-      seen: [...(await this.#objects.compare()), ...(await this.#findNewCrashes(this.#newOperator))],
+      seen: [...(await this.#objects.compare()), ...((await this.#newHealth?.check()) ?? [])],
       summary: `No spec changed, nothing was restarted, and nothing was written for ${this.#settings.quietMs / 1000} s`,
     };
   }
@@ -118,7 +117,7 @@ export class Trial {
   async #tryExamples(): Promise<Verdict> {
     const { seen, summary } = await this.#deletions.during(() => this.#fixtures.planAndApplyNew());
     await this.#objects.noteAgain();
-    return { seen: [...seen, ...(await this.#findNewCrashes(this.#newOperator))], summary };
+    return { seen: [...seen, ...((await this.#newHealth?.check()) ?? [])], summary };
   }
 
   async #rollBack(): Promise<Verdict> {
@@ -137,14 +136,14 @@ export class Trial {
       return { seen: describeFailedRollback(error, nameOfOperator(operator)), summary: "" };
     }
     this.#isRolledBack = true;
-    this.#pods = await listOperatorPods(this.#cluster, operator);
+    const health = await OperatorHealth.afterRollout(this.#cluster, operator, this.#baseHealth);
     const atWork = await this.#objects.requireAtWork(operator, this.#newOperator);
     const checks = await gather([this.#objects.compare(), this.#fixtures.planWithOldProvider()]);
     // If no probe is possible, the upgrade has reported that already.
     const unproven = this.#objects.canProbe ? atWork.seen : [];
     const seen = [
       ...findNewFinalizers(this.#baseSnapshot, this.#objects.noted),
-      ...[...unproven, ...checks.flat(), ...(await this.#findNewCrashes(operator))].map(afterRollback),
+      ...[...unproven, ...checks.flat(), ...(await health.check())].map(afterRollback),
     ];
     this.canRollBack = seen.every(({ isWarning }) => isWarning);
     const effects = seen.length > 0 ? `, with ${count(seen.length, "side effect")}` : "";

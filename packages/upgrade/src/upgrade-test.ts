@@ -103,6 +103,7 @@ export default defineStep({
       await Promise.all([builds, lease.release()]);
     }
 
+    checklist.warnOfUnusedAllowances();
     const { findings, problems, results, table } = checklist;
     if (context.signal.aborted && problems.length === 0) problems.push({ message: "The step was cancelled." });
     const breaking = findings.filter(isBreaking).length;

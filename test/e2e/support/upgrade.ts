@@ -58,6 +58,9 @@ export const changes = {
   "a new label"(change) {
     change(controller, /(?<=pod.Labels = .*function.Name)/, ', "tier": "functions"');
   },
+  "a new selector"(change) {
+    change(controller, /"function": function.Name/g, '$&, "tier": "functions"');
+  },
   "a reconcile loop"(change) {
     change(controller, '"context"', '$&\n\t"time"');
     change(

@@ -85,6 +85,15 @@ test("a new label that restarts owned pods is named, and `allow-upgrade` accepts
   ]);
 });
 
+test("an operator whose updates of existing objects are refused does not pass", long, async () => {
+  const { status, stderr, breaking, notDone } = await tryUpgrade("a new selector");
+  expect(breaking.map(({ rule, subject, path }) => [rule, subject, path]).sort(), stderr).toEqual([
+    ["request-refused", "deployment/function-extract", ".spec.selector"],
+    ["request-refused", "deployment/function-hello", ".spec.selector"],
+  ]);
+  expect([status, notDone]).toEqual([1, ["compare"]]);
+});
+
 test("a reconcile loop is named with its field", long, async () => {
   const { status, stderr, breaking, notDone } = await tryUpgrade("a reconcile loop");
   const loop = { rule: "reconcile-loop", path: ".metadata.annotations.reconciled-at", before: expect.any(String) };

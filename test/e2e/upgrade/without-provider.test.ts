@@ -1,4 +1,5 @@
 // An operator without a provider. Its image only pauses, so the tests need no build, and it never acts.
+import { renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { commitAll } from "../../demo/team.ts";
@@ -59,6 +60,20 @@ test("a cluster with another history, with objects of these CRDs, or with the op
   ]);
 });
 
+test("a base without settings, whose project was in another folder, is found", async () => {
+  const { cwd, git } = await project();
+  await git("rm", "--cached", "slipway.yaml");
+  await git("-c", "user.name=Sample", "-c", "user.email=sample@slipway.test", "commit", "--message=Before Slipway");
+  await git("tag", "before");
+  folderWith({ "ops/README": "" }, cwd);
+  for (const name of ["slipway.yaml", "Dockerfile", "crds", "deployments", "config"])
+    renameSync(join(cwd, name), join(cwd, "ops", name));
+  await commitAll(cwd, "Move");
+  const inputs = { base: "before", image: newImage(), "dry-run": true };
+  const { status, stderr } = await slipway("upgrade-test", inputs, { cwd: join(cwd, "ops"), env: loginEnv });
+  expect([status, stderr]).toEqual([0, expect.not.stringContaining("warning")]);
+});
+
 test("bad input is refused before the cluster is touched", async () => {
   const { cwd, git, run } = await project();
   const refusalOf = async (inputs) => {
@@ -69,7 +84,7 @@ test("bad input is refused before the cluster is touched", async () => {
   expect(await refusalOf({ base: "nowhere" })).toContain('"nowhere" is not a commit');
   expect(await refusalOf({ prerequisites: "http://example.test/a.yaml" })).toContain("is not an https URL");
   await git("tag", "--delete", "v1.0.0");
-  expect(await refusalOf()).toContain("no merge base and no earlier release");
+  expect(await refusalOf()).toContain("no merge base or release that differs");
   edit(join(cwd, "crds/things.yaml"), "scope:", "scope: [\n");
   await commitAll(cwd, "Break");
   await git("checkout", "HEAD^", "--", "crds");

@@ -1,8 +1,9 @@
 // Finds the pod and the port that a Service leads to at this moment.
-import { Failure, listed } from "@slipway/core";
+import { Failure, findNearest, listed } from "@slipway/core";
 import { coreTarget, pathOf } from "../apply/targets.ts";
+import { ignoreStatus } from "../client/api-error.ts";
 import type { Cluster } from "../client/cluster.ts";
-import { recordsIn, valueAt } from "../objects.ts";
+import { type KubeObject, recordsIn, valueAt } from "../objects.ts";
 import { isReady, labelSelectorOf, type Pod } from "../rollout/revision.ts";
 
 export interface ServicePort {
@@ -25,11 +26,14 @@ export async function findBackend(
 ): Promise<{ pod: string; port: number } | undefined> {
   const name = `service/${service} in ${namespace}`;
   const { spec } = (await cluster.find<Service>(pathOf(coreTarget("Service", service, namespace)))) ?? {};
-  if (!spec)
+  if (!spec) {
+    const all = await cluster.list<KubeObject>(`/api/v1/namespaces/${namespace}/services`).catch(ignoreStatus(403));
+    const meant = findNearest(service, all?.map(({ metadata }) => metadata.name) ?? []);
     throw new Failure({
       message: `There is no ${name}.`,
-      fix: "In `port-forward`, write SERVICE.NAMESPACE, or set `namespace`.",
+      fix: meant ? `Did you mean ${meant}?` : "In `port-forward`, write SERVICE.NAMESPACE, or set `namespace`.",
     });
+  }
   if (!spec.selector) throw new Failure(`${name} has no selector, so it has no pod to forward to.`);
   const ports = spec.ports?.filter(({ protocol }) => protocol === "TCP") ?? [];
   const { targetPort } = ports.find((one) => one.name === port || String(one.port) === port) ?? {};

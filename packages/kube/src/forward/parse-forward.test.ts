@@ -24,9 +24,9 @@ test.each([
 });
 
 test.each([
-  ["api", "does not name a Service and a port"],
-  ["URL=http://api", "does not name a Service and a port"],
-  ["deployment/api:80", "does not name a Service and a port"],
+  ["api", "does not name both a Service and its port"],
+  ["URL=http://api", "does not name both a Service and its port"],
+  ["deployment/api:80", "does not name both a Service and its port"],
   ["api:http", "has no local port"],
   ["api:0:80", "not between 1 and 65535"],
   ["api:70000", "not between 1 and 65535"],

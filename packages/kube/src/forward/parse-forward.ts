@@ -27,7 +27,7 @@ export function parseForward(text: string): Forward {
       message: `${text.includes("@") ? "An entry" : quoted(text)} ${why}.`,
       fix: "Write SERVICE:PORT, SERVICE:LOCAL_PORT:PORT, or VARIABLE=http://SERVICE:PORT.",
     });
-  if (!service || !port) throw refuse("does not name a Service and a port");
+  if (!service || !port) throw refuse("does not name both a Service and its port");
   const isNumber = /^\d+$/.test(port);
   if ([local, isNumber ? port : undefined].some((one) => one && (Number(one) < 1 || Number(one) > 65_535)))
     throw refuse("has a port that is not between 1 and 65535");

@@ -82,7 +82,7 @@ async function relay(
     client.destroy();
   });
   const deadline = Date.now() + waitMs;
-  while (!client.destroyed) {
+  for (let attempt = 1; !client.destroyed; attempt++) {
     const backend = await findBackend(cluster, target);
     let cause = "it has no ready pod";
     if (backend)
@@ -111,6 +111,8 @@ async function relay(
       throw new Failure(
         `service/${target.service} in ${target.namespace} was not reached in ${waitMs / 1000} s: ${cause}.`,
       );
+    if (attempt === 5)
+      cluster.context.log.info(`Waiting for service/${target.service} in ${target.namespace}: ${cause}`);
     await cluster.pause(pollMs);
   }
 }

@@ -16,6 +16,9 @@ export function adviseOnWorkflows({ options, drafts }: Drafts): string[] {
       `The upgrade test runs the code of every pull request on ${labels.fork}, with Docker. That runner must be a whole machine that is thrown away after each job. Set \`fork-runs-on\` to such runners.`,
     usesKind &&
       "The upgrade test starts from an empty cluster. In slipway.yaml, set `prerequisites`, and `port-forward` and `upgrade-env` if the provider calls the operator. To try it, run `slipway upgrade-test`.",
+    usesKind &&
+      !options.parts.includes("crds") &&
+      "`parts` has no `crds`, so a pull request is not checked for breaking CRD changes. In slipway.yaml, set `crds` to their folder, add `crds` to `parts`, and run `slipway init --update`.",
     !usesKind &&
       labels.pullRequest === labels.release &&
       !isHosted(labels.release) &&

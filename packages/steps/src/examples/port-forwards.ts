@@ -1,4 +1,4 @@
-import { causeOf, type Context, lenient, resolveInputs, type Values } from "@slipway/core";
+import { causeOf, type Context, lenient, resolveInputs, UsageError, type Values } from "@slipway/core";
 import { type Access, connect, type Forward, type OpenForward, openForward, tryForward } from "@slipway/kube";
 import type { Tool } from "@slipway/terraform";
 import { clusterInputs, readClusterAccess } from "../cluster/cluster-access.ts";
@@ -24,6 +24,10 @@ export async function readForwarding(
   context: Context,
 ): Promise<Forwarding | undefined> {
   if (forwards.length === 0) return undefined;
+  const twice = forwards.find(
+    (one) => one.localPort > 0 && forwards.some((other) => other !== one && other.localPort === one.localPort),
+  );
+  if (twice) throw new UsageError(`\`port-forward\` has the local port ${twice.localPort} twice.`);
   const inputs = await resolveInputs({ ...clusterInputs, namespace }, context);
   const access = await readClusterAccess(inputs, context);
   return { access, forwards, namespace: inputs.namespace ?? access.namespace };

@@ -55,6 +55,7 @@ export const settleTime = text(
 export const upgradeRules = [
   "operator-unproven",
   "operator-crashed",
+  "request-refused",
   "spec-changed",
   "deleted",
   "recreated",

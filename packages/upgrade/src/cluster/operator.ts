@@ -3,16 +3,13 @@ import { gather } from "@slipway/core";
 import {
   type AppliedObject,
   type Cluster,
-  containerStatusesOf,
   type KubeObject,
   listPods,
   nameOf,
   type Pod,
-  secretDataOf,
   valueAt,
   type Workload,
 } from "@slipway/kube";
-import type { Observation } from "../findings.ts";
 import { pollMs } from "../observe/settle.ts";
 import type { Project } from "../releases/project.ts";
 import { testApp } from "./guard.ts";
@@ -108,38 +105,4 @@ export async function waitForLeadership(cluster: Cluster, operator: Operator, ti
       isOfOldPod,
     ),
   );
-}
-
-export async function findCrashes(cluster: Cluster, earlier: Pod[], pods: Pod[]): Promise<Observation[]> {
-  const crashesOf = async (pod: Pod): Promise<Observation[]> => {
-    const counts = earlier.filter(({ metadata }) => metadata.uid === pod.metadata.uid).flatMap(containerStatusesOf);
-    const seen = containerStatusesOf(pod).map(async ({ name, restartCount: after, state }): Promise<Observation[]> => {
-      const before = counts.find((one) => one.name === name)?.restartCount ?? 0;
-      if (after <= before && !state?.terminated?.exitCode) return [];
-      return [
-        {
-          rule: "operator-crashed",
-          subject: nameOf({ apiVersion: "v1", kind: "Pod", metadata: pod.metadata }),
-          path: ".status.containerStatuses.restartCount",
-          before,
-          after,
-          what: `The operator's container ${name} has crashed.`,
-          evidence: await readLog(cluster, pod, name, !state?.terminated).catch(() => undefined),
-        },
-      ];
-    });
-    return (await gather(seen)).flat();
-  };
-  return (await gather(pods.map(crashesOf))).flat();
-}
-
-/** A container may log a Secret's data. */
-async function readLog(cluster: Cluster, { metadata }: Pod, container: string, isPrevious: boolean): Promise<string> {
-  const namespace = `/api/v1/namespaces/${metadata.namespace ?? ""}`;
-  const query = { container, previous: String(isPrevious), tailLines: "20" };
-  const [log, secrets] = await Promise.all([
-    cluster.text({ path: `${namespace}/pods/${metadata.name}/log`, query }),
-    cluster.list<KubeObject>(`${namespace}/secrets`),
-  ]);
-  return secretDataOf(secrets.map((one) => ({ ...one, apiVersion: "v1", kind: "Secret" }))).redact(log);
 }

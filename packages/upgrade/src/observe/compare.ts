@@ -64,7 +64,7 @@ const isFinished = (object: KubeObject): boolean =>
 function findReplacement(was: KubeObject, now: KubeObject | undefined): Observation | undefined {
   const about = { subject: nameOf(was), path: ".metadata.uid", before: was.metadata.uid };
   if (!now || (now.metadata.deletionTimestamp && now.metadata.uid === was.metadata.uid))
-    return { rule: "deleted", ...about, what: "It was deleted, or has lost its owner." };
+    return { rule: "deleted", ...about, what: "It was deleted." };
   if (now.metadata.uid === was.metadata.uid) return undefined;
   return { rule: "recreated", ...about, after: now.metadata.uid, what: "It was deleted, and created again." };
 }
@@ -111,6 +111,7 @@ function judgeOwned({ object: was }: Noted, now: KubeObject, changes: FieldChang
       rule: "restarted",
       subject,
       path: ".metadata.uid",
+      label: "The pod's UID",
       before: pod.metadata.uid,
       after: live?.metadata.uid === pod.metadata.uid ? undefined : live?.metadata.uid,
       what: `Its pod ${pod.metadata.name} was deleted or replaced.`,

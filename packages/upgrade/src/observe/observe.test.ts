@@ -81,6 +81,14 @@ describe("a comparison", () => {
     expect(found(({ db }) => (db.spec = { size: 2, kind: "b" }), restless)).toEqual(["spec-changed db/db .spec.kind"]);
   });
 
+  test("an object that has lost its owner is not called deleted", () => {
+    const [before, after] = [snapshot(), [...snapshot().values()]];
+    after.find(({ object }) => object.kind === "Deployment").object.metadata.ownerReferences = undefined;
+    expect(compare(before, snapshotOf(after.slice(0, 1), after.slice(1), before), new Map())).toMatchObject([
+      { rule: "owned-changed", path: ".metadata.ownerReferences" },
+    ]);
+  });
+
   test("shows no Secret's data", () => {
     const seen = compare(
       snapshot(),

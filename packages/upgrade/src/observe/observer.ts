@@ -68,16 +68,17 @@ export class Observer {
   }
 
   /** Reads the kinds that `scan` has found. */
-  async read({ withProbes = false } = {}): Promise<Snapshot> {
+  async read({ withProbes, earlier }: { withProbes?: boolean; earlier?: Snapshot } = {}): Promise<Snapshot> {
     const [resources, others] = await Promise.all([this.listResources(), this.#list([...this.#ownedKinds.values()])]);
     return snapshotOf(
       resources.filter(({ object }) => withProbes || !isProbe(object.metadata)),
       others,
+      earlier,
     );
   }
 
   /** Looks through every kind of the cluster for owned objects. */
-  async scan(): Promise<Snapshot> {
+  async scan(earlier?: Snapshot): Promise<Snapshot> {
     const own = new Set([...this.#resourceKinds.values()].map(keyOf));
     const kinds = (await this.#discover()).filter((kind) => !own.has(keyOf(kind)));
     const listings = kinds.map((kind) => this.#orSkip(kind.plural, this.#list([kind], metadataOnly)));
@@ -85,7 +86,7 @@ export class Observer {
     for (const { role, object, plural } of snapshotOf(resources ?? [], others.flat()).values())
       if (role !== "resource")
         this.#ownedKinds.set(keyOf(object), { apiVersion: object.apiVersion, kind: object.kind, plural });
-    return this.read();
+    return this.read({ earlier });
   }
 
   async #discover(): Promise<Kind[]> {

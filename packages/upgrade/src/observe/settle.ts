@@ -14,15 +14,21 @@ export interface Settled {
 }
 
 /** Waits until nothing is written any more and the owned workloads are ready, or until it is clear that they will not be. */
-export async function settle(cluster: Cluster, observer: Observer, patience: Patience, known: Known): Promise<Settled> {
-  const log = new WriteLog(await observer.scan(), Date.now(), patience, known);
+export async function settle(
+  cluster: Cluster,
+  observer: Observer,
+  patience: Patience,
+  known: Known,
+  earlier?: Snapshot,
+): Promise<Settled> {
+  const log = new WriteLog(await observer.scan(earlier), Date.now(), patience, known);
   do {
     while (!log.isOver()) {
       await cluster.pause(pollMs);
-      log.add(await observer.read(), Date.now());
+      log.add(await observer.read({ earlier }), Date.now());
     }
     // Objects of another kind may have been created since the first scan.
-    log.add(await observer.scan(), Date.now());
+    log.add(await observer.scan(earlier), Date.now());
   } while (!log.isOver());
 
   const { loops, unready, snapshot } = log;

@@ -22,13 +22,16 @@ export const withRole = (snapshot: Snapshot, role: Noted["role"]): Noted[] =>
 export const isOwnedBy = (object: KubeObject, { metadata: { uid } }: KubeObject): boolean =>
   object.metadata.ownerReferences?.some((owner) => owner.uid === uid) ?? false;
 
-/** Follows the owner references from `resources` through `others`. */
-export function snapshotOf(resources: Target[], others: Target[]): Snapshot {
+/** Follows the owner references from `resources` through `others`. What was owned `earlier` counts, even without an owner. */
+export function snapshotOf(resources: Target[], others: Target[], earlier?: Snapshot): Snapshot {
   const children = Map.groupBy(
     others.flatMap((child) => child.object.metadata.ownerReferences?.map(({ uid }) => ({ uid, child })) ?? []),
     ({ uid }) => uid,
   );
   const noted = new Map<string, Noted>(resources.map((one) => [identityOf(one.object), { ...one, role: "resource" }]));
+  for (const one of others)
+    if (earlier?.get(identityOf(one.object))?.role === "owned")
+      noted.set(identityOf(one.object), { ...one, role: "owned" });
   // The loop also visits the entries that it adds.
   for (const [identity, { object, role, under }] of noted) {
     // The Jobs of a CronJob come and go by themselves.

@@ -55,16 +55,16 @@ export class WatchedObjects {
       ? `A copy of a custom resource disturbs ${harm.subject}.`
       : (reactions.find(({ failure }) => failure)?.failure ?? this.#whyNoProbe);
     return [
-      ...loops.map((loop) => ({ ...loop, what: `${loop.what} The base does this already, so the field is left out.` })),
+      ...loops,
       ...[...this.#known.stuck]
         .flatMap((identity) => snapshot.get(identity) ?? [])
         .map(({ object }): Observation => ({
           rule: "not-ready",
           subject: nameOf(object),
           path: ".status",
-          what: `It does not become ready with the base: ${(isWorkload(object) && describeProgress(object)) || "it was too slow"}.`,
+          what: `It does not become ready: ${(isWorkload(object) && describeProgress(object)) || "it was too slow"}.`,
         })),
-    ].map((seen) => ({ ...seen, isWarning: true }));
+    ];
   }
 
   /** After the new examples, as the start for the rollback. */
@@ -130,7 +130,7 @@ export class WatchedObjects {
   }
 
   async #settle(): Promise<Settled> {
-    const settled = await settle(this.#cluster, this.#observer, this.#patience, this.#known);
+    const settled = await settle(this.#cluster, this.#observer, this.#patience, this.#known, this.noted);
     this.#known = settled.known;
     return settled;
   }

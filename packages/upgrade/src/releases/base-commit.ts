@@ -40,7 +40,7 @@ export async function findBaseCommit(context: Context, given: string | undefined
   const tagged = tag && (await commitOf(context, `refs/tags/${tag}`));
   if (tagged) return { commit: tagged, origin: `the last release, ${tag}` };
   throw new UsageError({
-    message: "`base` is not set, and there is no merge base and no earlier release to upgrade from.",
+    message: "`base` is not set, and there is no merge base or release that differs from this checkout.",
     fix: `Set \`base\` to a commit, a branch or a tag. ${fetchAll}`,
   });
 }

@@ -14,6 +14,7 @@ import {
   type Setting,
   type Source,
   splitList,
+  UsageError,
   writeCommitFiles,
 } from "@slipway/core";
 import { placeNames, projectNames } from "../inputs.ts";
@@ -60,7 +61,7 @@ export async function enterBase(context: Context, commit: string): Promise<Conte
       `This clone lacks the submodules ${listed(missing.map(({ path }) => path))} of the base, so their folders are empty.`,
     );
   const here = await realpath(context.directory);
-  const directory = join(tree, relative(top, here));
+  const directory = join(tree, await findProjectFolder(context, commit, tree, relative(top, here)));
   const file = await context.settingsIn(directory);
   const today = settingsOfCheckout(context);
   // The base has no settings yet, or not those for this environment.
@@ -75,8 +76,8 @@ export async function enterBase(context: Context, commit: string): Promise<Conte
   const findInBase = async (name: string, entry: string): Promise<string> => {
     const given = resolvePath(context.directory, entry);
     const real = isWithin(context.directory, given) ? join(here, relative(context.directory, given)) : given;
-    if (!isWithin(top, real)) return real;
-    const inBase = join(tree, relative(top, real));
+    const inBase = join(directory, relative(here, real));
+    if (!isWithin(tree, inBase)) return real;
     if (kindOfPath(inBase) || !kindOfPath(real) || /^(crds|crd-output)$/.test(name)) return inBase;
     if (name !== "samples" && (await askGit(context, "--literal-pathspecs", "ls-files", "--", real))) return inBase;
     context.log.warn(`\`${name}\`: The base does not have ${entry}, so it is used as it is now.`);
@@ -103,6 +104,33 @@ export async function enterBase(context: Context, commit: string): Promise<Conte
     directory,
     commit,
     sources: [new Map(moved.flat())],
-    settingsOf: (environment) => context.settingsIn(directory, environment),
+    // They name the image that the manifests have.
+    settingsOf: async (environment) =>
+      new Map([...(await context.settingsOf(environment)), ...(await context.settingsIn(directory, environment))]),
   };
+}
+
+/** `folder` is today's, from the repository's root. If the project has moved, git knows where its files came from. */
+async function findProjectFolder(context: Context, commit: string, tree: string, folder: string): Promise<string> {
+  if (kindOfPath(join(tree, folder))) return folder;
+  const renames = await askGit(
+    context,
+    "diff",
+    "--no-relative",
+    "--find-renames",
+    "--diff-filter=R",
+    "--name-status",
+    "-z",
+    commit,
+  );
+  const origins = [...(renames ?? "").matchAll(/R\d+\0([^\0]+)\0([^\0]+)/g)].flatMap(([, from = "", to = ""]) => {
+    const inner = to.slice(folder.length);
+    return to.startsWith(`${folder}/`) && `/${from}`.endsWith(inner) ? [`/${from}`.slice(0, -inner.length)] : [];
+  });
+  const [usual] = [...Map.groupBy(origins, (one) => one).values()].sort((a, b) => b.length - a.length).flat();
+  if (usual !== undefined) return usual;
+  throw new UsageError({
+    message: `The base has no folder ${folder}, so there is no earlier release of this project to upgrade from.`,
+    fix: "Set `base` to a commit that has the project.",
+  });
 }

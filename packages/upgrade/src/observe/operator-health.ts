@@ -1,0 +1,80 @@
+// Looks at the operator's own pods for crashes and refused requests. Each is reported once.
+import { gather, type Secrets } from "@slipway/core";
+import {
+  type Cluster,
+  containerStatusesOf,
+  ignoreStatus,
+  type KubeObject,
+  nameOf,
+  type Pod,
+  secretDataOf,
+} from "@slipway/kube";
+import { listOperatorPods, type Operator } from "../cluster/operator.ts";
+import type { Observation } from "../findings.ts";
+import { findRefusals } from "./refusals.ts";
+
+export class OperatorHealth {
+  /** The subjects of the refusals that were seen. */
+  readonly refused: Set<string>;
+  readonly #cluster: Cluster;
+  readonly #operator: Operator;
+  #pods: Pod[];
+
+  private constructor(cluster: Cluster, operator: Operator, pods: Pod[], refused: Iterable<string>) {
+    this.#cluster = cluster;
+    this.#operator = operator;
+    this.#pods = pods;
+    this.refused = new Set(refused);
+  }
+
+  /** Restarts during the rollout do not count, and neither do the refusals that the base had too. */
+  static async afterRollout(cluster: Cluster, operator: Operator, base?: OperatorHealth): Promise<OperatorHealth> {
+    return new OperatorHealth(cluster, operator, await listOperatorPods(cluster, operator), base?.refused ?? []);
+  }
+
+  async check(): Promise<Observation[]> {
+    const earlier = this.#pods;
+    this.#pods = await listOperatorPods(this.#cluster, this.#operator);
+    const crashes = (await gather(this.#pods.map((pod) => this.#findCrashes(pod, earlier)))).flat();
+    const logs = this.#pods.flatMap((pod) => pod.spec.containers.map(({ name }) => this.#readLog(pod, name, 2000)));
+    const refusals = findRefusals((await gather(logs)).join("\n")).filter(({ subject }) => !this.refused.has(subject));
+    for (const { subject } of refusals) this.refused.add(subject);
+    const seen = [...crashes, ...refusals];
+    const secrets = seen.length > 0 ? await this.#readSecrets() : undefined;
+    return seen.map((one) => ({ ...one, evidence: secrets?.redact(one.evidence ?? "") }));
+  }
+
+  async #findCrashes(pod: Pod, earlier: Pod[]): Promise<Observation[]> {
+    const counts = earlier.filter(({ metadata }) => metadata.uid === pod.metadata.uid).flatMap(containerStatusesOf);
+    const crashes = containerStatusesOf(pod).flatMap((status) => {
+      const was = counts.find(({ name }) => name === status.name);
+      const hasJustEnded = Boolean(status.state?.terminated?.exitCode) && !was?.state?.terminated;
+      const before = was?.restartCount ?? 0;
+      return status.restartCount > before || hasJustEnded ? [{ ...status, before }] : [];
+    });
+    return gather(
+      crashes.map(async ({ name, before, restartCount, state }): Promise<Observation> => ({
+        rule: "operator-crashed",
+        subject: nameOf({ apiVersion: "v1", kind: "Pod", metadata: pod.metadata }),
+        path: ".status.containerStatuses.restartCount",
+        before,
+        after: restartCount,
+        what: `The operator's container ${name} has crashed.`,
+        evidence: await this.#readLog(pod, name, 20, !state?.terminated),
+      })),
+    );
+  }
+
+  /** A container that has not started has no log. */
+  async #readLog({ metadata }: Pod, container: string, lines: number, isPrevious = false): Promise<string> {
+    const path = `/api/v1/namespaces/${metadata.namespace ?? ""}/pods/${metadata.name}/log`;
+    const query = { container, previous: String(isPrevious), tailLines: String(lines), limitBytes: "16000000" };
+    return (await this.#cluster.text({ path, query }).catch(ignoreStatus(400, 404))) ?? "";
+  }
+
+  /** A container may log a Secret's data. */
+  async #readSecrets(): Promise<Secrets> {
+    const secrets = await this.#cluster.list<KubeObject>("/api/v1/secrets");
+    return secretDataOf(secrets.map((one) => ({ ...one, apiVersion: "v1", kind: "Secret" })));
+  }
+}
