@@ -121,7 +121,8 @@ test("a cancel ends an exec plugin that ignores signals", async () => {
   const { status, seconds } = await running;
   expect(status).toBe(1);
   expect(seconds).toBeLessThan(45);
-  expect(existsSync(`/proc/${pid}`)).toBe(false);
+  // A killed process is listed until its parent has collected it.
+  await expect.poll(() => existsSync(`/proc/${pid}`), { timeout: 3000 }).toBe(false);
 });
 
 test("the user and the groups to impersonate are sent", async () => {

@@ -21,7 +21,7 @@ describe("pipeline-plan", () => {
       "target-check crd-generate crd-check crd-check image-publish crd-apply operator-deploy",
     );
     const trueOnes = Object.keys(outputs).filter((name) => outputs[name] === "true");
-    expect(trueOnes).toEqual([...stages.map(({ id }) => id), "uses-go", "deploys"]);
+    expect(trueOnes).toEqual([...stages.map(({ id }) => id), "uses-go", "upgrade-test", "deploys"]);
     expect(outputs).toMatchObject({
       "provider-publish": "false",
       "uses-terraform": "false",

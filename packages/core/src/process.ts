@@ -144,6 +144,7 @@ function stopWhenNeeded(
     if (!neverKill) timers.push(setTimeout(kill, gracePeriodMs));
   };
   signal.addEventListener("abort", interrupt);
+  if (!neverKill) killAtExit(child);
 
   if (timeoutMs !== undefined) {
     timers.push(setTimeout(kill, timeoutMs, `did not finish in ${timeoutMs / 1000} s, and was killed`));
@@ -161,6 +162,22 @@ function stopWhenNeeded(
     if (signal.aborted && !neverKill) kill();
     return exceededLimit;
   };
+}
+
+const running = new Set<ChildProcess>();
+
+/** A step can end before its child does, when other work beside the child has failed or was cancelled. */
+function killAtExit(child: ChildProcess): void {
+  if (running.size === 0) process.once("exit", killRunning);
+  running.add(child);
+  child.once("close", () => {
+    running.delete(child);
+    if (running.size === 0) process.off("exit", killRunning);
+  });
+}
+
+function killRunning(): void {
+  running.forEach(killGroup);
 }
 
 function killGroup(child: ChildProcess): void {

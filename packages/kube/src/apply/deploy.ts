@@ -1,5 +1,6 @@
 import { listed, type Problem, problemsOf } from "@slipway/core";
 import type { Change } from "./changes.ts";
+import { ApiError } from "../client/api-error.ts";
 import type { Cluster } from "../client/cluster.ts";
 import { checkHelmReleases } from "./helm-release.ts";
 import { eventsOf } from "../manifests/hooks.ts";
@@ -107,8 +108,16 @@ async function undo(
   rollback: RollbackOptions | undefined,
 ): Promise<RolledBack[]> {
   const { changes, surroundings } = applying;
-  // Throws if another deploy has taken the Lease.
-  await cluster.beforeWrite?.();
+  try {
+    // Throws if another deploy has taken the Lease.
+    await cluster.beforeWrite?.();
+  } catch (error) {
+    // An error about the Lease's renewal must not hide why the rollout has failed.
+    if (!(error instanceof ApiError)) throw error;
+    return rollback
+      ? [{ notes: [], problems: [{ message: `The objects could not be restored: ${error.message}` }] }]
+      : [];
+  }
   if (changes.some(({ isOvertaken }) => isOvertaken)) return [];
   const unread: Problem[] = rollback
     ? await includeOrigins(cluster, changes, surroundings.origins).then(() => [], problemsOf)

@@ -103,7 +103,7 @@ async function relay(
         cause = causeOf((event as { error?: unknown }).error ?? event);
         if (/response: 40[13]$/.test(cause))
           throw new Failure({
-            message: `The cluster refused a port-forward to pod/${backend.pod} in ${target.namespace} (${cause.slice(-3)}).`,
+            message: `The cluster refused to forward a port of pod/${backend.pod} in ${target.namespace} (${cause.slice(-3)}).`,
             fix: "The account needs the verbs get and create on pods/portforward.",
           });
       }
