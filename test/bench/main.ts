@@ -27,7 +27,7 @@ function beginTable(headings) {
 }
 
 console.log(
-  `${cpus().length} cores (${cpus()[0].model}), ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}. Medians of ${runs} runs, with the least and the most.`,
+  `${cpus().length} cores (${cpus()[0].model}), ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.versions.node}. Medians of ${runs} runs unless docs/performance.md says otherwise, with the least and the most.`,
 );
 const raced = Object.keys(races).filter((name) => chosen.includes(name));
 if (raced.length > 0) beginTable(["Work", "Slipway", "Beside", "Ratio", "Target"]);
