@@ -12,7 +12,7 @@ beforeAll(async () => (gitea = await startGiteaWithRunner()) && undefined);
 afterAll(() => gitea?.stop());
 
 // Both environments are one namespace here. promotion.test.ts keeps them apart.
-test("a merge is tested in staging, released without a build, and rolled back", async () => {
+test("a merge is tested in staging, released without a build, and rolled back", { tags: "long" }, async () => {
   const team = await teamOnGitea("promoted", gitea, "PRODUCTION", {});
   const { cwd, forge, runs } = team;
   await team.ignorePullRequests();
