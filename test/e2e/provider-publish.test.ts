@@ -7,7 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { describe, expect, test } from "vitest";
 import { freePort } from "../sandbox/processes.ts";
 import { fakeProgram } from "./support/fake-programs.ts";
-import { folderWith, peakMemory, must, root, ship, slipway, start, unique } from "./support/programs.ts";
+import { folderWith, isFullRun, peakMemory, must, root, ship, slipway, start, unique } from "./support/programs.ts";
 import { faultProxy, listen } from "./support/proxy.ts";
 import { aclPublic, key, listing, newKey, newRegistry, releaseOf, requiring } from "./support/registry.ts";
 import { minio, seaweed, stores, suspendedCeph, versionedCeph } from "./support/stores.ts";
@@ -163,7 +163,7 @@ test("a dry run writes nothing", async () => {
   expect(await registry.keys()).toEqual([]);
 });
 
-test.for([minio, suspendedCeph, seaweed])(
+test.for([minio, suspendedCeph, ...(isFullRun ? [seaweed] : [])])(
   "on $name, a dry run fails with read-only credentials, and spares what is stored",
   async (store) => {
     const [registry, next] = [await newRegistry({ store }), await releaseOf("1.1.0")];

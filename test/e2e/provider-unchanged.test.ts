@@ -109,7 +109,7 @@ test.for([
   expect(await hashOf(change)).toBeUndefined();
 });
 
-test("an unchanged provider is not built or given a new number, but is verified", async () => {
+test("an unchanged provider is not built or given a new number, but is verified", { tags: "long" }, async () => {
   const registry = await newRegistry();
   const cwd = await repositoryWith({ "README.md": "One\n" });
   cpSync(join(root, "test/fixtures/provider"), join(cwd, "provider"), { recursive: true });

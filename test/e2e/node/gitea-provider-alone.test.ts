@@ -29,23 +29,27 @@ async function hostedProvider(files) {
   return { cwd, registry, forge, dispatch: (file, inputs) => runs.run(() => runs.dispatch(file, inputs)) };
 }
 
-test("the workflows release it, and stop a pull request whose fragment has an unknown argument", async () => {
-  const { cwd, registry, forge, dispatch } = await hostedProvider();
-  const release = await dispatch("slipway-release.yml", { version: "1.0.0" });
-  expect(release.jobs, release.log).toEqual({ release: "success", bump: "success" });
-  expect(release.log).toContain("6 folders not run (validation: 6 passed)");
-  expect(await registry.listed()).toEqual(["1.0.0"]);
-  expect(await forge.pulls()).toEqual([]);
+test(
+  "the workflows release it, and stop a pull request whose fragment has an unknown argument",
+  { tags: "long" },
+  async () => {
+    const { cwd, registry, forge, dispatch } = await hostedProvider();
+    const release = await dispatch("slipway-release.yml", { version: "1.0.0" });
+    expect(release.jobs, release.log).toEqual({ release: "success", bump: "success" });
+    expect(release.log).toContain("6 folders not run (validation: 6 passed)");
+    expect(await registry.listed()).toEqual(["1.0.0"]);
+    expect(await forge.pulls()).toEqual([]);
 
-  await must("git", ["switch", "--detach"], { cwd });
-  edit(join(cwd, "examples/resources/garden_bed/resource.tf"), "rows ", "rose ");
-  await commitAll(cwd, "Change");
-  const stopped = await openPullRequest(forge);
-  expect(stopped.jobs, stopped.log).toMatchObject({ deploy: "failure", result: "failure" });
-  expect(await stopped.comments()).toEqual([
-    expect.stringMatching(/garden.+bed\/resource\.tf[^]*rose.* is not expected/),
-  ]);
-});
+    await must("git", ["switch", "--detach"], { cwd });
+    edit(join(cwd, "examples/resources/garden_bed/resource.tf"), "rows ", "rose ");
+    await commitAll(cwd, "Change");
+    const stopped = await openPullRequest(forge);
+    expect(stopped.jobs, stopped.log).toMatchObject({ deploy: "failure", result: "failure" });
+    expect(await stopped.comments()).toEqual([
+      expect.stringMatching(/garden.+bed\/resource\.tf[^]*rose.* is not expected/),
+    ]);
+  },
+);
 
 test(
   "a workflow that calls pipeline.yml publishes, ships no part that is unticked, and can be a dry run",

@@ -25,7 +25,7 @@ const firstReleaseOf = (name) => ({
   versions: ["0.1.0"],
 });
 
-test("a release from another branch is refused", async () => {
+test("a release from another branch is refused", { tags: "long" }, async () => {
   const unchanged = await teamOnGitea("untouched", gitea, "PRODUCTION");
   await unchanged.forge.api("POST", `/repos/${unchanged.forge.name}/branches`, { new_branch_name: "other" });
   const { jobs, log } = await unchanged.release(first, "other");

@@ -83,7 +83,7 @@ test("it is installed, and all three webhooks answer as soon as the pipeline has
   expect(gitStatus).toBe("");
 });
 
-test("it is upgraded, and the new rule holds as soon as the pipeline has ended", async () => {
+test("it is upgraded, and the new rule holds as soon as the pipeline has ended", { tags: "long" }, async () => {
   const rule = '\tif obj.Name == "banned" {\n\t\treturn nil, context.Canceled\n\t}\n';
   edit(webhook, /func .* ValidateCreate\(.*\n/, `$&${rule}`);
   const { outputs } = await succeeds(release("Ban a name"));
