@@ -7,10 +7,10 @@ import { isFullRun, succeeds } from "../support/programs.ts";
 beforeAll(() => pushBusybox(boxImage("good")));
 
 /** A cut after a read leaves what the cut after the write before it leaves, so the usual run cuts only after writes. */
-const counts = isFullRun ? () => true : isWrite;
+const usualCuts = isFullRun ? () => true : isWrite;
 
 /** Calls `check` for each cut point, until a run ends before its cut. Returns how many there were. */
-async function atEveryCut(signal, prepare, run, check) {
+async function atEveryCut(signal, prepare, run, check, counts = usualCuts) {
   const server = await plainApiServer();
   for (let number = 1; ; number++) {
     const app = await newApp();
@@ -65,6 +65,8 @@ describe.for(["SIGKILL", "SIGTERM"])("after %s at any request", (signal) => {
         expect(await stateOf(app), where).toEqual([boxImage("good"), ["kept"], "good"]);
         expect(await app.status(), where).toMatchObject({ revision: "1", drifted: false });
       },
+      // Its rollout is polled, and a cut after each poll would take more than 20 minutes.
+      isWrite,
     );
     expect(cuts).toBeGreaterThan(6);
   });
