@@ -30,7 +30,7 @@ async function deployUntilStall(namespace, objects, isTime) {
 /** No node has this label, so the pods never start. */
 const pod = { nodeSelector: { absent: "true" } };
 
-test.concurrent("a rollout and its rollback end in time when the API server stalls", async () => {
+test("a rollout and its rollback end in time when the API server stalls", async () => {
   const namespace = await newNamespace();
   const all = (replicas) =>
     Array.from({ length: 15 }, (_, index) => workload({}, { name: `app-${index}`, replicas, pod }));
@@ -43,7 +43,7 @@ test.concurrent("a rollout and its rollback end in time when the API server stal
   expect(seconds).toBeLessThan(35);
 });
 
-test.concurrent("the wait for a Job ends in time when the API server stalls", async () => {
+test("the wait for a Job ends in time when the API server stalls", async () => {
   const { template } = workload({}, { pod: { ...pod, restartPolicy: "Never" } }).spec;
   const job = { apiVersion: "batch/v1", kind: "Job", metadata: { name: "migrate" }, spec: { template } };
   const namespace = await newNamespace();
